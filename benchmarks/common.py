@@ -1,0 +1,67 @@
+"""Timing, simulated inputs, and peers that run in environments of their own."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from nirapp.records.session_dataset import session_dataset
+from nirapp.tasks.simulate import simulated_session
+
+HERE = Path(__file__).parent
+
+
+def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """Return the median time."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    """Return a call that runs Python with these arguments in a fresh process."""
+    words = [sys.executable, *map(str, arguments)]
+    return lambda: subprocess.run(words, check=True, capture_output=True)
+
+
+def compare(title: str, ours: float, peer: str, theirs: float) -> None:
+    ratio = (
+        f"{theirs / ours:.1f}× faster" if ours * 1.2 < theirs else f"{ours / theirs:.3f}× its time"
+    )
+    print(f"{title}: {ours:.4g} s; {peer}: {theirs:.4g} s; {ratio}", flush=True)
+
+
+def fruit(count: int = 170, seed: int = 7) -> tuple[Floats, Floats]:
+    """Return the absorbance of simulated fruit at the study's 247 bands, and their moisture."""
+    samples = session_dataset(simulated_session(count, seed)).averaged()
+    return -np.log10(np.maximum(samples.values[:, 9:], 1e-3)), samples.numbers("moisture")
+
+
+def peer_seconds(requirement: str, script: str, X: Floats, y: Floats) -> float:
+    """Time a script of `peers/`, with BLAS on one thread and on all, and return the better.
+
+    The peers are under copyleft licences, so each is installed apart from nirapp.
+    """
+    environment = HERE.parent / f".venv-{script}"
+    python = environment / ("Scripts" if os.name == "nt" else "bin") / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-q", requirement], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(data := Path(folder) / "data.npz", X=X, y=y)
+        run = [python, HERE / "peers" / f"{script}.py", data]
+        outputs = [
+            subprocess.check_output(run, env=os.environ | threads)
+            for threads in ({}, {"OPENBLAS_NUM_THREADS": "1"})
+        ]
+    return min(float(output.split()[-1]) for output in outputs)

@@ -1,0 +1,20 @@
+"""Print the seconds that one IntelELM fit takes."""
+
+import sys
+import time
+
+import numpy as np
+from intelelm import MhaElmRegressor
+
+data = np.load(sys.argv[1])
+model = MhaElmRegressor(
+    layer_sizes=(100,),
+    act_name="sigmoid",
+    obj_name="RMSE",
+    optim="BaseGA",
+    optim_params={"epoch": 100, "pop_size": 50},
+    seed=0,
+)
+started = time.perf_counter()
+model.fit(data["X"], data["y"])
+print(time.perf_counter() - started)

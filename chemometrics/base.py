@@ -1,0 +1,132 @@
+"""What all steps share: they fit plain arrays, then leave applying them to `inference`."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from chemometrics.arrays import Floats, Indices, Mask
+from chemometrics.errors import DataError
+from chemometrics.inference.models import Model
+from chemometrics.inference.transforms import Columns, Transform
+from chemometrics.parallel import one_blas_thread
+from chemometrics.plots import WAVELENGTH, Plot, Series
+from chemometrics.progress import Progress, silent
+
+MIN_SAMPLES = 3
+
+
+def require_count(name: str, value: object, low: int, high: int) -> None:
+    if not (isinstance(value, Integral) and low <= int(value) <= high):
+        raise DataError(
+            "bad_count",
+            "{name} must be a whole number from {low} to {high}, not {value}.",
+            name=name,
+            low=low,
+            high=high,
+            value=value,
+        )
+
+
+def require_choice(name: str, value: object, choices: Any) -> None:
+    if value not in choices:
+        raise DataError(
+            "bad_choice",
+            "{name} must be one of {choices}, not {value}.",
+            name=name,
+            choices=", ".join(map(str, choices)),
+            value=value,
+        )
+
+
+def spread(X: Floats) -> Floats:
+    """Return each column's SD, or infinity for a constant one so that scaling zeroes it."""
+    sd = X.std(axis=0)
+    return np.asarray(np.where(sd > 1e-12 * abs(X).max(axis=0), sd, np.inf))
+
+
+class Step(BaseEstimator):
+    """After `fit`, `axis_` is the wavelength of each input and `plots_` shows what was done."""
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        axis: ArrayLike | None = None,
+        progress: Progress = silent,
+    ) -> Self:
+        """Fit to X of shape (n_samples, n_wavelengths). Without `axis`, columns count from 0."""
+        if self.__sklearn_tags__().target_tags.required:
+            spectra, target = validate_data(
+                self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=MIN_SAMPLES
+            )
+        else:
+            spectra, target = validate_data(self, X, dtype=np.float64), ()
+        columns = np.arange(spectra.shape[1])
+        self.axis_ = np.asarray(columns if axis is None else axis, dtype=float)
+        if self.axis_.shape != columns.shape:
+            raise DataError(
+                "axis_length",
+                "The axis has {axis} wavelengths, but the spectra have {columns}.",
+                axis=self.axis_.size,
+                columns=columns.size,
+            )
+        self.plots_: list[Plot] = []
+        with one_blas_thread():
+            # Memory order changes the order of sums, and so the last bits.
+            self.fitted_ = self._fit(
+                np.ascontiguousarray(spectra), np.asarray(target, dtype=float), progress
+            )
+        return self
+
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform | Model:
+        raise NotImplementedError
+
+    def _apply(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self, "fitted_")
+        with one_blas_thread():
+            return self.fitted_(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+
+
+class Pretreatment(TransformerMixin, Step):
+    def transform(self, X: ArrayLike) -> Floats:
+        treated = self._apply(X)
+        undefined = np.flatnonzero(np.isnan(treated).any(axis=1))
+        if undefined.size:
+            raise DataError(
+                "flat_spectrum",
+                "Spectrum {row} is flat, so {step} is undefined for it.",
+                row=int(undefined[0]) + 1,
+                step=type(self).__name__,
+            )
+        return treated
+
+
+class Selector(SelectorMixin, Step):
+    """Keeps the columns in `selected_`."""
+
+    def _keep(self, X: Floats, columns: Indices) -> Columns:
+        self.selected_ = np.sort(columns)
+        mean = X.mean(axis=0)
+        chosen = Series("points", self.axis_[self.selected_], mean[self.selected_], "Chosen")
+        series = (Series("line", self.axis_, mean, "Mean spectrum"), chosen)
+        self.plots_.append(Plot("Chosen wavelengths", WAVELENGTH, "Pretreated signal", series))
+        return Columns(self.selected_)
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self, "fitted_")
+        return np.isin(np.arange(self.n_features_in_), self.selected_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+class Regressor(RegressorMixin, Step):
+    def predict(self, X: ArrayLike) -> Floats:
+        return self._apply(X)

@@ -1,0 +1,1 @@
+"""Applying a fitted calibration, with numpy alone."""

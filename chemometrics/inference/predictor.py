@@ -1,0 +1,63 @@
+"""A prediction with its interval and the grounds for its verdict."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Mask
+from chemometrics.inference.models import Model
+from chemometrics.inference.stored import Stored
+from chemometrics.inference.transforms import Transform, apply_all
+
+
+@dataclass(frozen=True)
+class Screen(Stored, kind="screen"):
+    """Principal components of the calibration spectra, with limits on T² and Q."""
+
+    steps: tuple[Transform, ...]
+    mean: Floats
+    loadings: Floats  # (n_variables, n_components)
+    variances: Floats
+    t2_limit: float
+    q_limit: float
+
+    def distances(self, spectra: Floats) -> tuple[Floats, Floats]:
+        """Return Hotelling's T² and the residual Q, each as a multiple of its limit."""
+        centred = apply_all(self.steps, spectra) - self.mean
+        scores = centred @ self.loadings
+        residual = centred - scores @ self.loadings.T
+        t2 = scores**2 @ (1 / self.variances)
+        return t2 / self.t2_limit, np.einsum("ij,ij->i", residual, residual) / self.q_limit
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """One entry a spectrum. `predicted` is NaN where it cannot be evaluated."""
+
+    predicted: Floats
+    distance: Floats  # above 1, the spectrum is not like the calibration's
+    out_of_range: Mask
+
+
+@dataclass(frozen=True)
+class Predictor(Stored, kind="predictor"):
+    model: Model
+    screens: tuple[Screen, ...]
+    half_width: float  # of the 95 % interval
+    low: float  # the range of the calibration's reference values
+    high: float
+    spread_limit: float  # how far apart the predictions of one sample's replicates may lie
+
+    def predict(self, spectra: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            predicted = self.model(spectra)
+        return np.where(np.isfinite(predicted), predicted, np.nan)
+
+    def assess(self, spectra: Floats) -> Assessment:
+        predicted = self.predict(spectra)
+        distance = np.zeros(len(spectra))
+        with np.errstate(all="ignore"):
+            for screen in self.screens:
+                distance = np.maximum(distance, np.maximum(*screen.distances(spectra)))
+        predicted[np.isnan(distance)] = np.nan
+        return Assessment(predicted, distance, (predicted < self.low) | (predicted > self.high))

@@ -1,0 +1,36 @@
+"""Fitted parts as trees of plain arrays, so that a file never holds a pickle."""
+
+from dataclasses import fields
+from typing import Any, ClassVar
+
+
+class Stored:
+    """Base of frozen dataclasses whose `kind` and field names are part of the file format."""
+
+    kind: ClassVar[str]
+    _classes: ClassVar[dict[str, type["Stored"]]] = {}
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        if kind:
+            cls.kind = kind
+            Stored._classes[kind] = cls
+
+
+def to_tree(part: Any) -> Any:
+    """Return nested dicts of arrays, numbers and text."""
+    if isinstance(part, tuple):
+        return {"kind": "list"} | {str(number): to_tree(item) for number, item in enumerate(part)}
+    if isinstance(part, Stored):
+        names = [field.name for field in fields(part)]  # type: ignore[arg-type]
+        return {"kind": part.kind} | {name: to_tree(getattr(part, name)) for name in names}
+    return part
+
+
+def from_tree(tree: Any) -> Any:
+    """Undo `to_tree`. An unknown kind raises KeyError."""
+    if not isinstance(tree, dict):
+        return tree
+    parts = {name: from_tree(value) for name, value in tree.items() if name != "kind"}
+    if tree["kind"] == "list":
+        return tuple(parts[str(number)] for number in range(len(parts)))
+    return Stored._classes[tree["kind"]](**parts)

@@ -1,0 +1,81 @@
+"""From a recipe string to a scikit-learn pipeline."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.pipeline import Pipeline
+
+import chemometrics
+from chemometrics.base import Selector, Step
+from chemometrics.errors import DataError
+from chemometrics.inference.models import Chain
+from chemometrics.inference.transforms import Transform
+from chemometrics.plots import Plot
+from chemometrics.progress import Event, Progress, part, silent
+from chemometrics.steps import PARAMETERS, ParsedStep, parse_recipe
+
+
+class Recipe(Pipeline):
+    """A pipeline that hands each step the axis that survives to it, and a share of the progress."""
+
+    def __init__(
+        self,
+        steps: list[tuple[str, Step]],
+        *,
+        axis: ArrayLike | None = None,
+        memory: Any = None,
+        verbose: bool = False,
+    ) -> None:
+        super().__init__(steps, memory=memory, verbose=verbose)
+        self.axis = axis
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None, progress: Progress = silent) -> Self:
+        axis = self.axis
+        # Pretreatments take no time to speak of.
+        costs = np.array([isinstance(step, Selector) for _, step in self.steps[:-1]] + [2.0])
+        ends = costs.cumsum() / costs.sum()
+        for (name, step), cost, end in zip(self.steps, costs / costs.sum(), ends, strict=True):
+            step.fit(X, y, axis=axis, progress=part(progress, end - cost, end))
+            progress(Event(name, end))
+            if step is not self[-1]:
+                X, axis = step.transform(X), step.axis_[getattr(step, "selected_", slice(None))]
+        return self
+
+    def chain(self) -> Chain:
+        """Return the fitted recipe as plain arrays."""
+        return Chain(tuple(step.fitted_ for _, step in self.steps[:-1]), self[-1].fitted_)
+
+    def pretreatment(self) -> tuple[Transform, ...]:
+        """Return the fitted steps that come before any selector or the model."""
+        steps = []
+        for _, step in self.steps[:-1]:
+            if isinstance(step, Selector):
+                break
+            steps.append(step.fitted_)
+        return tuple(steps)
+
+    def plots(self) -> list[Plot]:
+        return [plot for _, step in self.steps for plot in step.plots_]
+
+
+def _estimator(step: ParsedStep, random_state: int | None) -> Step:
+    options = {PARAMETERS.get(name, name): value for name, value in step.options.items()}
+    estimator: Step = getattr(chemometrics, step.kind.estimator)(**step.kind.preset | options)
+    if "random_state" in estimator.get_params():
+        estimator.set_params(random_state=random_state)
+    return estimator
+
+
+def make_recipe(recipe: str, random_state: int | None = 0, axis: ArrayLike | None = None) -> Recipe:
+    """Return an unfitted pipeline for a recipe such as "snv+spa+ga-elm".
+
+    `axis` gives each column's wavelength in nm; `crop` needs it.
+    """
+    steps: dict[str, Step] = {}
+    for number, step in enumerate(parse_recipe(recipe), start=1):
+        if step.name == "crop" and axis is None:
+            raise DataError("crop_needs_axis", "The crop step needs the wavelength axis.")
+        name = f"{step.name}-{number}" if step.name in steps else step.name
+        steps[name] = _estimator(step, random_state)
+    return Recipe(list(steps.items()), axis=axis)

@@ -1,0 +1,1 @@
+"""Models from spectra to a property."""

@@ -1,0 +1,97 @@
+"""Partial least squares for one property, many fits at a time."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Indices
+from chemometrics.base import Regressor, require_count
+from chemometrics.inference.models import Linear
+from chemometrics.plots import Plot, Series
+from chemometrics.progress import Progress
+
+INNER_FOLDS = 10
+MAX_COMPONENTS = 100
+
+
+def pls_path(
+    gram_times: Callable[[Floats], Floats], covariance: Floats, components: int
+) -> Iterator[Floats]:
+    """Yield the coefficients of 1, 2 … `components` components for a stack of problems.
+
+    This is Dayal and MacGregor's second kernel algorithm (1997). `covariance` is Xᵀy, of shape
+    (..., n_variables); `gram_times(r)` gives XᵀX r. Once a problem's rank is used up, its
+    coefficients stop changing.
+    """
+    xy = covariance.copy()
+    R = np.zeros((*xy.shape[:-1], components, xy.shape[-1]))
+    P = np.zeros_like(R)
+    coefficients = np.zeros_like(xy)
+    floor = 1e-26 * np.vecdot(xy, xy)
+    for a in range(components):
+        r = xy - ((xy[..., None, :] @ P[..., :a, :].mT) @ R[..., :a, :])[..., 0, :]
+        loading = gram_times(r)
+        tt = np.vecdot(r, loading)
+        weight = (1 / np.where((np.vecdot(xy, xy) > floor) & (tt > 0), tt, np.inf))[..., None]
+        q = np.vecdot(r, xy)[..., None] * weight
+        R[..., a, :], P[..., a, :] = r, loading * weight
+        xy -= loading * q
+        coefficients = coefficients + r * q
+        yield coefficients
+
+
+def interleaved_folds(y: Floats, count: int) -> Indices:
+    """Deal the samples out in order of reference value, so that every fold spans the range."""
+    return y.argsort(kind="stable").argsort() % min(count, len(y))
+
+
+def cross_validate_pls(X: Floats, y: Floats, components: int) -> tuple[Floats, Floats]:
+    """Fit every fold and the whole in one pass.
+
+    Returns out-of-fold predictions (components, n_samples) and the coefficients on all the
+    samples (components, n_variables).
+    """
+    folds = interleaved_folds(y, INNER_FOLDS)
+    training = (folds != np.arange(folds.max() + 2)[:, None]).astype(float)  # the last has all
+    share = training / training.sum(axis=1, keepdims=True)
+    X = X - X.mean(axis=0)
+
+    def centred(values: Floats) -> Floats:
+        return np.asarray(values - np.vecdot(share, values)[:, None])
+
+    def gram_times(r: Floats) -> Floats:
+        return np.asarray((training * centred(r @ X.T)) @ X)
+
+    predictions, coefficients = [], []
+    for stack in pls_path(gram_times, (training * centred(y)) @ X, components):
+        predictions.append((centred(stack @ X.T) + (share @ y)[:, None])[folds, np.arange(len(y))])
+        coefficients.append(stack[-1])
+    return np.array(predictions), np.array(coefficients)
+
+
+class PLSRegressor(Regressor):
+    """PLS on centred, unscaled spectra.
+
+    Without `n_components`, the count up to `max_components` with the lowest ten-fold
+    cross-validated error is used.
+    """
+
+    def __init__(self, n_components: int | None = None, max_components: int = 25) -> None:
+        self.n_components = n_components
+        self.max_components = max_components
+
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Linear:
+        require_count("max_components", self.max_components, 1, MAX_COMPONENTS)
+        rank = min(len(y) - 1, X.shape[1], MAX_COMPONENTS)
+        if self.n_components is not None:
+            require_count("components", self.n_components, 1, rank)
+        most = self.n_components or min(self.max_components, rank, max(1, len(y) // 2))
+        predictions, coefficients = cross_validate_pls(X, y, most)
+        errors = np.sqrt(np.mean((predictions - y) ** 2, axis=1))
+        self.n_components_ = self.n_components or int(errors.argmin()) + 1
+        self.coef_ = coefficients[self.n_components_ - 1]
+        curve = Series("line", np.arange(1.0, most + 1), errors)
+        self.plots_.append(
+            Plot("PLS components", "Components", "RMSECV (used to choose)", (curve,))
+        )
+        return Linear(self.coef_, float(y.mean() - X.mean(axis=0) @ self.coef_))

@@ -1,0 +1,1 @@
+"""Choosing the wavelengths that carry the property."""

@@ -1,0 +1,109 @@
+"""The successive projections algorithm (Araújo et al., 2001)."""
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Indices
+from chemometrics.base import Selector, require_count, spread
+from chemometrics.inference.transforms import Transform
+from chemometrics.parallel import thread_map
+from chemometrics.plots import Plot, Series
+from chemometrics.progress import Event, Progress
+
+BATCH_VALUES = 400_000  # basis vectors held at once, so that a batch of starts stays in cache
+SPENT = 1e-12  # share of a column's squared length below which it is only rounding error
+
+
+def _grow_chains(columns: Floats, starts: Indices, length: int) -> tuple[Indices, Floats]:
+    """Return each start's chain, and an orthonormal basis for every prefix of it.
+
+    This is a pivoted Cholesky factorisation of the Gram matrix, with each row of the factor
+    got by one product for the whole batch. A chain that has run out of rank gets zero vectors.
+    """
+    batch = np.arange(len(starts))
+    chains = np.empty((len(starts), length), dtype=np.intp)
+    basis = np.empty((len(starts), length, columns.shape[1]))
+    remaining = np.tile(np.vecdot(columns, columns), (len(starts), 1))
+    floor = SPENT * remaining.max()
+    pivots = starts
+    for step in range(length):
+        chains[:, step] = pivots
+        vectors, earlier = columns[pivots][:, None, :], basis[:, :step]
+        for _ in range(2):  # once is not enough for nearly collinear wavelengths
+            vectors -= (vectors @ earlier.mT) @ earlier
+        squares = np.vecdot(vectors, vectors)
+        basis[:, step] = vectors[:, 0] / np.sqrt(np.where(squares > floor, squares, np.inf))
+        remaining -= np.square(basis[:, step] @ columns.T)
+        remaining[batch, pivots] = -np.inf
+        pivots = remaining.argmax(axis=1)
+    return chains, basis
+
+
+def _leave_one_out(basis: Floats, y: Floats) -> Floats:
+    """Return the exact leave-one-out RMSE of least squares on each prefix of each basis."""
+    residuals = np.tile(y, (len(basis), 1))
+    freedom = np.full(residuals.shape, 1 - 1 / len(y))
+    errors = np.empty(basis.shape[:2])
+    for step, vectors in enumerate(basis.transpose(1, 0, 2)):
+        residuals -= vectors * (vectors @ y)[:, None]
+        freedom -= vectors * vectors
+        left_out = residuals / np.maximum(freedom, 1e-12)
+        errors[:, step] = np.where(vectors.any(axis=1), np.vecdot(left_out, left_out), np.inf)
+    return np.sqrt(errors / len(y))
+
+
+def search_chains(
+    X: Floats, y: Floats, starts: Indices, length: int, progress: Progress
+) -> tuple[Indices, Floats]:
+    """Return the chain from each start and the error of each prefix: both (n_starts, length)."""
+    scaled = (X - X.mean(axis=0)) / spread(X)
+    # Projections need only the columns' inner products, which a triangular factor keeps.
+    is_tall = len(scaled) > 2 * scaled.shape[1]
+    lift, reduced = np.linalg.qr(scaled) if is_tall else (None, scaled)
+    columns, centred = np.ascontiguousarray(reduced.T), y - y.mean()
+
+    def score(batch: Indices) -> tuple[Indices, Floats]:
+        chains, basis = _grow_chains(columns, batch, length)
+        if lift is not None:
+            basis = (basis.reshape(-1, lift.shape[1]) @ lift.T).reshape(len(batch), length, -1)
+        return chains, _leave_one_out(basis, centred)
+
+    size = max(4, BATCH_VALUES // (length * len(y)))
+    batches = np.array_split(starts, -(-len(starts) // size))
+    scored = []
+    with thread_map() as spread_over_cores:
+        for result in spread_over_cores(score, batches):
+            scored.append(result)
+            progress(Event("spa", len(scored) / len(batches)))
+    chains, errors = zip(*scored, strict=True)
+    return np.concatenate(chains), np.concatenate(errors)
+
+
+class SPA(Selector):
+    """Choose the least collinear wavelengths that predict best.
+
+    From every starting wavelength a chain grows by the column that is longest after projecting
+    out those before it. The prefix with the lowest leave-one-out error wins. Chains stop at
+    `max_variables` or a third of the samples, beyond which they fit noise.
+
+    Attributes
+    ----------
+    selected_ : the chosen columns, rising.
+    errors_ : the best leave-one-out RMSE for 1, 2 … wavelengths.
+    """
+
+    def __init__(self, max_variables: int = 50) -> None:
+        self.max_variables = max_variables
+
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
+        require_count("max_variables", self.max_variables, 1, 500)
+        length = min(self.max_variables, len(y) // 3, X.shape[1])
+        chains, errors = search_chains(X, y, np.arange(X.shape[1]), length, progress)
+        start, last = np.unravel_index(errors.argmin(), errors.shape)
+        self.errors_ = errors.min(axis=0)
+        curve = Series("line", np.arange(1.0, length + 1), self.errors_)
+        self.plots_.append(
+            Plot(
+                "Error against wavelength count", "Wavelengths", "RMSECV (used to choose)", (curve,)
+            )
+        )
+        return self._keep(X, chains[start, : last + 1])

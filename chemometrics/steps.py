@@ -1,0 +1,116 @@
+"""The table of recipe steps, and the parser of recipes. Imports nothing heavy.
+
+A recipe is steps joined by `+`, ending in a model: `crop(low=928)+snv+spa+ga-elm(hidden=60)`.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from chemometrics.errors import DataError
+
+DEFAULT_RECIPE = "snv+spa+ga-elm"
+MAX_RECIPE_LENGTH = 500
+
+Value = int | float | str
+
+
+@dataclass(frozen=True)
+class StepKind:
+    role: Literal["pretreatment", "selector", "model"]
+    estimator: str  # a name in the `chemometrics` package
+    summary: str
+    options: dict[str, type] = field(default_factory=dict)
+    preset: dict[str, Value] = field(default_factory=dict)
+
+
+# Option names that differ from the estimator's parameter.
+PARAMETERS = {"hidden": "n_hidden", "components": "n_components"}
+
+STEPS = {
+    "crop": StepKind(
+        "pretreatment", "Crop", "Keep a range of wavelengths", {"low": float, "high": float}
+    ),
+    "snv": StepKind("pretreatment", "SNV", "Standard normal variate: removes scatter"),
+    "spa": StepKind(
+        "selector",
+        "SPA",
+        "Successive projections: a few wavelengths that repeat each other least",
+        {"max_variables": int},
+    ),
+    "pls": StepKind("model", "PLSRegressor", "Partial least squares", {"components": int}),
+    "elm": StepKind(
+        "model", "ELMRegressor", "Extreme learning machine", {"hidden": int, "activation": str}
+    ),
+    "ga-elm": StepKind(
+        "model",
+        "GAELMRegressor",
+        "Extreme learning machine with a hidden layer found by a genetic search",
+        {"hidden": int, "activation": str, "population": int, "generations": int},
+    ),
+}
+
+
+@dataclass(frozen=True)
+class ParsedStep:
+    name: str
+    options: dict[str, Value]
+
+    @property
+    def kind(self) -> StepKind:
+        return STEPS[self.name]
+
+    def __str__(self) -> str:
+        options = ",".join(f"{name}={value}" for name, value in self.options.items())
+        return f"{self.name}({options})" if options else self.name
+
+
+def _parse_option(step: str, text: str) -> tuple[str, Value]:
+    name, _, value = text.partition("=")
+    allowed = STEPS[step].options
+    if name not in allowed:
+        raise DataError(
+            "unknown_option",
+            "The step {step} has no option '{name}'. Its options: {options}.",
+            step=step,
+            name=name,
+            options=", ".join(allowed) or "-",
+        )
+    try:
+        return name, allowed[name](value)
+    except ValueError:
+        raise DataError(
+            "bad_option",
+            "'{value}' is not a valid value for {name} in the step {step}.",
+            value=value,
+            name=name,
+            step=step,
+        ) from None
+
+
+def _parse_step(text: str) -> ParsedStep:
+    match = re.fullmatch(r"([\w-]+)(?:\(([^()]*)\))?", text)
+    if not match or match[1] not in STEPS:
+        raise DataError(
+            "unknown_step",
+            "'{text}' is not a recipe step. The steps are: {steps}.",
+            text=text,
+            steps=", ".join(STEPS),
+        )
+    options = [_parse_option(match[1], part) for part in (match[2] or "").split(",") if part]
+    return ParsedStep(match[1], dict(options))
+
+
+def parse_recipe(recipe: str) -> list[ParsedStep]:
+    if len(recipe) > MAX_RECIPE_LENGTH:
+        raise DataError(
+            "long_recipe", "A recipe may have at most {limit} characters.", limit=MAX_RECIPE_LENGTH
+        )
+    steps = [_parse_step(text) for text in "".join(recipe.lower().split()).split("+")]
+    if [step.kind.role == "model" for step in steps] != [False] * (len(steps) - 1) + [True]:
+        raise DataError(
+            "no_model",
+            "A recipe has one model, as its last step: one of {models}.",
+            models=", ".join(name for name, kind in STEPS.items() if kind.role == "model"),
+        )
+    return steps

@@ -1,0 +1,46 @@
+"""The uncertainty of a lot's mean: sampling error, and the error that its samples share."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Indices, group_means
+from chemometrics.validation.student import t_975
+
+MIN_LOTS = 4
+
+
+@dataclass(frozen=True)
+class SharedError:
+    """Where it is not known, `sd` is the whole error, which bounds it."""
+
+    sd: float
+    freedom: float
+    is_known: bool
+
+
+def shared_error(residuals: Floats, lots: Indices) -> SharedError:
+    """Estimate it from out-of-fold residuals: the lot means' scatter beyond sampling noise."""
+    sizes = np.bincount(lots)
+    if len(sizes) < MIN_LOTS or len(residuals) < 2 * len(sizes):
+        return SharedError(float(np.sqrt(np.mean(residuals**2))), len(residuals), is_known=False)
+    means = group_means(residuals, lots)
+    within = np.sum((residuals - means[lots]) ** 2) / (len(residuals) - len(sizes))
+    # Taken about zero, so that a common bias counts. The calibration's own level is never
+    # known better than its samples allow.
+    between = max(np.mean(means**2 - within / sizes), within / len(residuals))
+    return SharedError(math.sqrt(between), len(sizes) - 1, is_known=True)
+
+
+def mean_half_width(values: Floats, shared: SharedError) -> float:
+    """Return the 95 % half-width, with Satterthwaite's degrees of freedom; NaN for one value."""
+    if len(values) < 2:
+        return math.nan
+    sampling, common = float(values.var(ddof=1)) / len(values), shared.sd**2
+    if not sampling + common:
+        return 0.0
+    freedom = (sampling + common) ** 2 / (
+        sampling**2 / (len(values) - 1) + common**2 / shared.freedom
+    )
+    return t_975(freedom) * math.sqrt(sampling + common)

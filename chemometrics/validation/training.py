@@ -1,0 +1,48 @@
+"""Fitting a recipe together with the cross-validation that says how good it is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Indices
+from chemometrics.inference.models import Chain
+from chemometrics.inference.transforms import Transform
+from chemometrics.parallel import run_all
+from chemometrics.plots import Plot
+from chemometrics.progress import Progress, silent
+from chemometrics.recipes import make_recipe
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Chain  # fitted to every sample
+    pretreatment: tuple[Transform, ...]
+    plots: tuple[Plot, ...]
+    cross_validated: Floats  # each sample's prediction by a recipe that never saw its fold
+
+
+def train(
+    recipe: str,
+    X: Floats,
+    y: Floats,
+    folds: Indices,
+    *,
+    axis: Floats | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Trained:
+    """Every learned step, selection and genetic search included, is repeated inside each fold."""
+    held_out = [np.zeros(len(y), dtype=bool)] + [folds == fold for fold in np.unique(folds)]
+    seeds = [seed, *np.random.SeedSequence(seed).generate_state(len(held_out) - 1).tolist()]
+
+    def fit(number: int, report: Progress) -> Trained:
+        held = held_out[number]
+        fitted = make_recipe(recipe, seeds[number], axis).fit(X[~held], y[~held], progress=report)
+        predicted = fitted.predict(X[held]) if held.any() else np.empty(0)
+        return Trained(fitted.chain(), fitted.pretreatment(), tuple(fitted.plots()), predicted)
+
+    whole, *parts = run_all(fit, range(len(held_out)), progress, "folds")
+    cross_validated = np.empty(len(y))
+    for held, fold in zip(held_out[1:], parts, strict=True):
+        cross_validated[held] = fold.cross_validated
+    return Trained(whole.model, whole.pretreatment, whole.plots, cross_validated)

@@ -1,0 +1,1 @@
+"""Light in, checked spectra out: spectrometers, acquisition and referencing."""

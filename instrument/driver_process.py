@@ -1,0 +1,82 @@
+"""The child process that holds the driver: JSON requests in, one JSON line per answer out."""
+
+import base64
+import dataclasses
+import faulthandler
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from instrument.ocean import OceanDevice, list_devices
+from instrument.spectrometer import InstrumentError
+
+
+class _Driver:
+    """Each method is a request, and yields its answers."""
+
+    device: OceanDevice
+
+    def list(self, backend: str) -> Iterator[object]:
+        yield list_devices(backend)
+
+    def open(self, backend: str, serial: str | None) -> Iterator[object]:
+        self.device = OceanDevice(backend, serial)
+        info = self.device.info
+        yield dataclasses.asdict(info) | {"wavelengths": info.wavelengths.tolist()}
+
+    def set_integration_ms(self, milliseconds: int) -> Iterator[object]:
+        self.device.set_integration_ms(milliseconds)
+        yield None
+
+    def scans(self, count: int) -> Iterator[object]:
+        for _ in range(count):
+            yield base64.b64encode(self.device.scan().tobytes()).decode()
+
+    def temperature(self) -> Iterator[object]:
+        yield self.device.temperature()
+
+    def close(self) -> Iterator[object]:
+        self.device.close()
+        yield None
+
+
+def _listen(requests: "queue.SimpleQueue[dict[str, Any]]") -> None:
+    for line in sys.stdin:
+        requests.put(json.loads(line))
+    os._exit(0)  # the parent is gone, perhaps while the main thread is stuck in a scan
+
+
+def _answer(driver: _Driver, request: dict[str, Any]) -> Iterator[dict[str, object]]:
+    try:
+        for value in getattr(driver, request["name"])(*request["arguments"]):
+            yield {"value": value}
+    except InstrumentError as error:
+        yield {"code": error.code, "template": error.template, "values": error.values}
+    except Exception as error:  # seabreeze and pyusb raise many types
+        yield {"failure": str(error) or type(error).__name__}
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    answers = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # the C library prints its complaints
+    requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    driver = _Driver()
+    while True:
+        request = requests.get()
+        # Some calls hang while holding the GIL. This watchdog needs none, so the process
+        # ends even if its parent was killed.
+        faulthandler.dump_traceback_later(request["seconds"], exit=True)
+        for answer in _answer(driver, request):
+            answers.write(json.dumps(answer) + "\n")
+        faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,204 @@
+"""The commands and their options. Imports nothing heavy, so that `--help` is instant."""
+
+import argparse
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+
+import nirapp
+from chemometrics.steps import DEFAULT_RECIPE, STEPS
+
+QUANTITIES = ("reflectance", "percent-reflectance", "absorbance", "counts")
+Parser = argparse.ArgumentParser
+
+
+def _whole(low: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) < 2**32):
+            raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of {low} or more")
+        return int(text)
+
+    return parse
+
+
+def _recipe_help() -> str:
+    lines = ["recipe steps, joined by +:"]
+    for name, kind in STEPS.items():
+        options = f" ({', '.join(kind.options)})" if kind.options else ""
+        lines += textwrap.wrap(
+            f"  {name:11}{kind.summary}{options}", 79, subsequent_indent=" " * 13
+        )
+    return "\n".join(lines)
+
+
+def _reading(parser: Parser, *, where: bool = True) -> None:
+    group = parser.add_argument_group("reading data")
+    if where:
+        group.add_argument(
+            "--where", action="append", default=[], metavar="COLUMN=VALUE", help="keep these rows"
+        )
+    group.add_argument("--given", choices=QUANTITIES, help="what spectra are that do not say")
+    group.add_argument("--samples-in", choices=("rows", "columns"), help="if a table is unclear")
+    group.add_argument("--axis-unit", choices=("nm", "cm-1"), help="if a table is unclear")
+    group.add_argument("--decimal", choices=("point", "comma"), help="if a table is unclear")
+
+
+def _json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one flat JSON object")
+
+
+def _devices(parser: Parser) -> None:
+    parser.add_argument(
+        "--backend",
+        choices=("cseabreeze", "pyseabreeze"),
+        default="cseabreeze",
+        help="the seabreeze driver (default: %(default)s)",
+    )
+
+
+def _measure(parser: Parser) -> None:
+    add = parser.add_argument
+    add("session", type=Path, metavar="SESSION.h5")
+    add("--device", metavar="mock|SERIAL", help="default: the only real instrument")
+    add("--calibration", type=Path, metavar="CAL.h5", help="predict each fruit; its settings rule")
+    add("--given", choices=QUANTITIES[:3], help="what the calibration's spectra were, if unstated")
+    add("--fruit", type=_whole(1), default=1, metavar="N", help="how many (default: 1)")
+    add("--sample", default="", metavar="ID", help="the first fruit's id; later ones count up")
+    add("--lot", default="")
+    add("--operator", default="")
+    add("--notes", default="")
+    add("--variety", default="")
+    add("--temperature", type=float, default=float("nan"), help="of the fruit, in °C")
+    add("--integration-ms", type=float, metavar="MS", help="default: 18")
+    add("--auto-exposure", action="store_true", help="find the time on the white tile first")
+    add("--scans", type=int, metavar="N", help="scans averaged (default: 32)")
+    add("--boxcar", type=int, metavar="N", help="pixels averaged on each side (default: 3)")
+    add("--points", type=int, default=3, metavar="N", help="points a fruit (default: 3)")
+    add("--seed", type=_whole(0), metavar="N", help="for the mock")
+    _devices(parser)
+
+
+def _simulate(parser: Parser) -> None:
+    parser.add_argument("session", type=Path, metavar="SESSION.h5")
+    parser.add_argument("--fruit", type=_whole(1), default=220, metavar="N", help="default: 220")
+    parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
+
+
+def _export(parser: Parser) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
+    )
+    parser.add_argument("--quantity", choices=QUANTITIES, help="convert the spectra to this")
+    _reading(parser)
+
+
+def _request(parser: Parser) -> None:
+    add = parser.add_argument
+    add("data", nargs="+", metavar="DATA")
+    add("--target", required=True, metavar="NAME", help="the column of reference values")
+    add(
+        "--test",
+        default="",
+        metavar="spxy|random|none|COLUMN=VALUE",
+        help="the test samples (default: whole lots or days if there are five, else spxy)",
+    )
+    add("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
+    add("--exclude", action="append", default=[], metavar="ID=REASON", help="leave a sample out")
+    add("--unit", default="", help="of the reference values")
+    add("--method", default="", help="how the reference values were determined")
+    _reading(parser)
+
+
+def _calibrate(parser: Parser) -> None:
+    _request(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="CAL.h5")
+    add("--recipe", default=DEFAULT_RECIPE, metavar="R", help="default: %(default)s")
+    add("--name", default="", help="shown at the bench (default: the file's name)")
+    add("--notes", default="")
+    _json(parser)
+    parser.epilog = _recipe_help()
+
+
+def _predict(parser: Parser) -> None:
+    parser.add_argument("calibration", type=Path, metavar="CAL.h5")
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
+    )
+    _reading(parser)
+
+
+def _lot(parser: Parser) -> None:
+    add = parser.add_argument
+    add("calibration", type=Path, metavar="CAL.h5")
+    add("session", type=Path, metavar="SESSION.h5")
+    add("--lot", required=True)
+    add("--min", type=float, help="the lowest mean that passes")
+    add("--max", type=float, help="the highest mean that passes")
+    add("--certificate", type=Path, metavar="FILE.pdf")
+    add("--operator", default="")
+    add("--given", choices=QUANTITIES[:3], help="what the calibration's spectra were, if unstated")
+    _json(parser)
+
+
+def _oven(parser: Parser) -> None:
+    add = parser.add_argument
+    add("sessions", type=Path, nargs="+", metavar="SESSION.h5")
+    add("--dish", default="", help="the dish to record a weight for")
+    add("--sample", action="append", default=[], metavar="ID", help="repeat for a group of fruit")
+    add("--empty", type=float, metavar="G", help="the empty dish; 0 if the balance was tared")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--wet", type=float, metavar="G", help="dish and wet fruit")
+    action.add_argument("--dry", type=float, metavar="G", help="dish and dried fruit")
+    action.add_argument("--take-back", action="store_true", help="withdraw the last weighing")
+    add("--method", choices=("105c", "vacuum-70c"), default="105c", help="default: %(default)s")
+    add("--operator", default="")
+
+
+def _info(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    _json(parser)
+    _reading(parser, where=False)
+
+
+def _nothing(parser: Parser) -> None:
+    pass
+
+
+# Each command is run by the function `<module>.<name>_command` of this package.
+COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
+    "demo": ("window", _nothing, "open the window with a simulated spectrometer and calibration"),
+    "devices": ("bench", _devices, "list the spectrometers"),
+    "measure": ("bench", _measure, "measure fruit in the terminal"),
+    "lot": ("bench", _lot, "judge a lot, and issue its certificate"),
+    "oven": ("oven", _oven, "list the dishes in the oven, or record a weight"),
+    "simulate": ("data", _simulate, "write a session of simulated fruit with oven values"),
+    "export": ("data", _export, "write one row a sample"),
+    "calibrate": ("modelling", _calibrate, "build a calibration"),
+    "predict": ("data", _predict, "apply a calibration"),
+    "info": ("data", _info, "say what a file holds, and verify it"),
+}
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="nirapp",
+        usage="nirapp [FILE]\n       nirapp COMMAND ...",
+        description="Near-infrared spectroscopy at the bench. With no command, opens the window.",
+        epilog="exit status: 0 done, 1 validation failed, 2 bad input, 3 instrument or disk "
+        "fault, 4 a bug",
+    )
+    parser.add_argument("--version", action="version", version=f"nirapp {nirapp.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="nirapp")
+    for name, (_, add_options, summary) in COMMANDS.items():
+        add_options(
+            commands.add_parser(
+                name,
+                help=summary,
+                description=summary.capitalize() + ".",
+                formatter_class=argparse.RawDescriptionHelpFormatter,
+            )
+        )
+    return parser

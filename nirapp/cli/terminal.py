@@ -1,0 +1,52 @@
+"""Tables go to standard output; everything else goes to standard error."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+
+from chemometrics.progress import Event, Progress, silent
+from nirapp.formats.writing import Output, csv_chunks, csv_line
+from nirapp.records.request import ReadOptions
+
+
+def say(*messages: object) -> None:
+    for message in messages:
+        print(message, file=sys.stderr, flush=True)
+
+
+def read_options(options: Namespace) -> ReadOptions:
+    return ReadOptions(*(getattr(options, field.name) or "" for field in fields(ReadOptions)))
+
+
+def print_table(output: Output) -> None:
+    sys.stdout.writelines(csv_chunks(output))
+
+
+def print_facts(facts: Mapping[str, object], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(facts, ensure_ascii=False))
+        return
+    print("name,value")
+    for name, value in facts.items():
+        if value is not None:
+            text = f"{value:.6g}" if isinstance(value, float) else str(value)
+            print(csv_line([name, text.lower() if isinstance(value, bool) else text]))
+
+
+@contextmanager
+def progress_line(title: str) -> Iterator[Progress]:
+    """Show a percentage that overwrites itself, but only to a person."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+
+    def show(event: Event) -> None:
+        print(f"\r{title} {event.fraction:4.0%}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print("\r" + " " * (len(title) + 5), end="\r", file=sys.stderr)

@@ -1,0 +1,199 @@
+"""A table of cells as a dataset: ids, spectra, and the other columns."""
+
+import contextlib
+import math
+from collections import Counter
+from dataclasses import replace
+from itertools import chain, islice
+from operator import itemgetter
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Texts
+from nirapp.formats import axis as axes
+from nirapp.formats.delimited import Grid
+from nirapp.formats.layout import Layout, clean, find_layout, id_rank
+from nirapp.formats.numbers import COMMA, POINT, decimal_mark, is_ambiguous, plain_number
+from nirapp.messages import InputError, Message, Question, some
+from nirapp.records.dataset import MISSING, Dataset, folded, texts
+from nirapp.records.quantities import STATED, UNSTATED
+from nirapp.records.request import ReadOptions
+
+SUMMARY_ROWS = frozenset(
+    {"total", "totals", "sum", "mean", "average", "sd", "合计", "总计", "平均", "平均值", "summe"}
+)
+EVIDENCE_CELLS = 100_000
+
+
+def _spectra(layout: Layout, positions: list[int], mark: str | None) -> Floats:
+    pick = itemgetter(*positions)
+    spectra = np.empty((len(layout.rows), len(positions)))
+    for number, row in enumerate(layout.rows):
+        with contextlib.suppress(ValueError):
+            if mark != COMMA:
+                spectra[number] = pick(row)
+                continue
+            joined = "\0".join(pick(row))
+            if "." not in joined:
+                spectra[number] = joined.replace(",", ".").split("\0")
+                continue
+        spectra[number] = [_spectral_value(layout, number, column, mark) for column in positions]
+    spectra[np.isinf(spectra)] = np.nan
+    return spectra
+
+
+def _spectral_value(layout: Layout, row: int, column: int, mark: str | None) -> float:
+    cell = layout.rows[row][column].strip()
+    if cell.casefold() in MISSING or cell.casefold().lstrip("+-") in ("inf", "infinity"):
+        return math.nan
+    number = plain_number(cell, mark)
+    if number:
+        return float(number[:-1]) / 100 if number.endswith("%") else float(number)
+    place = {"source": layout.source, "line": layout.line_of(row, column), "cell": cell[:60]}
+    if is_ambiguous(cell):
+        raise Question(
+            "decimal",
+            "In line {line} of {source}, the comma in '{cell}' could mark decimals or thousands, "
+            "so the decimal mark may be a point or a comma.",
+            choices=(POINT, COMMA),
+            **place,
+        )
+    raise InputError(
+        "text_in_spectrum",
+        "Line {line} of {source} has '{cell}' at wavelength {heading}, which is not a number.",
+        heading=layout.headings[column],
+        **place,
+    )
+
+
+def _with_plain_numbers(cells: list[str], table_mark: str | None) -> Texts:
+    """Rewrite a column of numbers with decimal points. Leave a column of words as it is."""
+    distinct = [cell for cell in dict.fromkeys(cells) if cell]
+    if 2 * sum(plain_number(cell) is not None for cell in distinct[:200]) < len(distinct[:200]):
+        return texts(cells)
+    mark = decimal_mark(distinct) or table_mark
+    plain = {cell: plain_number(cell, mark if "," in cell else mark or POINT) for cell in distinct}
+    return texts(plain.get(cell) or cell for cell in cells)
+
+
+def _id_position(layout: Layout, others: dict[int, list[str]]) -> int | None:
+    ranks = {p: rank for p in others if (rank := id_rank(layout.headings[p])) is not None}
+    if ranks:
+        return min(ranks, key=ranks.__getitem__)
+    if 0 not in others:
+        return None
+    heading, cells = layout.headings[0], others[0]
+    if layout.turned or not heading or axes.names_axis(heading):
+        return 0
+    are_words = not any(map(plain_number, cells))
+    are_numbered = heading.casefold().endswith("id") and all(cell.isdigit() for cell in cells)
+    return 0 if len(set(cells)) == len(cells) > 1 and (are_words or are_numbered) else None
+
+
+def _without_summary(layout: Layout) -> tuple[Layout, list[str]]:
+    rows, dropped = list(layout.rows), []
+    while len(rows) > 1 and folded(label := clean(rows[-1][0]).rstrip(":：")) in SUMMARY_ROWS:
+        dropped.append(label)
+        rows.pop()
+    return replace(layout, rows=rows), dropped
+
+
+def _without_second_axis(layout: Layout, found: dict[int, float]) -> Layout:
+    """Some exports give the axis twice, as wavenumbers and as wavelengths."""
+    second = np.array([axes.heading_value(layout.rows[0][p]) or 0 for p in islice(found, 20)])
+    if len(layout.rows) < 2 or not np.allclose(second * list(found.values())[:20], 1e7, rtol=0.01):
+        return layout
+    lines = layout.lines if layout.turned else layout.lines[1:]
+    return replace(layout, rows=layout.rows[1:], lines=lines)
+
+
+def _quantity(columns: dict[str, Texts], source: str) -> str:
+    heading = next((name for name in columns if folded(name) == "quantity"), "")
+    stated: set[str] = {cell.casefold() for cell in columns.get(heading, ())}
+    if not stated & {*STATED, UNSTATED}:
+        return UNSTATED  # no such column, or one about something else
+    if len(stated) > 1:
+        raise InputError(
+            "mixed_quantities",
+            "The rows of {source} differ in quantity ({quantities}). Save each kind by itself.",
+            source=source,
+            quantities=some(sorted(stated)),
+        )
+    del columns[heading]
+    return stated.pop()
+
+
+def _named_columns(
+    layout: Layout, others: dict[int, list[str]], mark: str | None
+) -> dict[str, Texts]:
+    names = {p: layout.headings[p] or f"column {p + 1}" for p in others}
+    repeated = [name for name, count in Counter(names.values()).items() if count > 1]
+    if repeated:
+        raise InputError(
+            "repeated_heading",
+            "{source} has more than one column headed '{name}'.",
+            source=layout.source,
+            name=repeated[0],
+        )
+    return {names[p]: _with_plain_numbers(cells, mark) for p, cells in others.items()}
+
+
+def read_table(grid: Grid, options: ReadOptions) -> Dataset:
+    """The dataset has no variables if no heading is a wavelength, as in a reference sheet."""
+    layout, summaries = _without_summary(find_layout(grid, options.samples_in))
+    corner = layout.headings[0] if axes.names_axis(layout.headings[0]) else ""
+    found, are_counters = axes.find_axis(layout.headings, corner)
+    if len(found) < 2:
+        found = {}
+    else:
+        layout = _without_second_axis(layout, found)
+    others = {
+        position: [clean(row[position]) for row in layout.rows]
+        for position, heading in enumerate(layout.headings)
+        if position not in found and (heading or any(row[position].strip() for row in layout.rows))
+    }
+    id_position = _id_position(layout, others)
+    ids = [""] * len(layout.rows) if id_position is None else others.pop(id_position)
+    prefix = "" if id_position is None else "row "
+    spectral = (row[position] for row in layout.rows for position in found)
+    mark = options.decimal or decimal_mark(islice(spectral, EVIDENCE_CELLS))
+    mark = mark or decimal_mark(chain(*others.values())) or _customary_mark(grid, layout)
+    columns = _named_columns(layout, others, mark)
+    axis, unit = np.array(list(found.values())), axes.INDEX if are_counters else axes.NM
+    if found and not are_counters:
+        label = f"{corner} {layout.headings[next(iter(found))]}"
+        unit = axes.axis_unit(axis, corner or label, grid.source, options.axis_unit)
+        _require_one_axis(layout, found)
+    dataset = Dataset(
+        samples=texts(cell or f"{prefix}{number}" for number, cell in enumerate(ids, start=1)),
+        values=_spectra(layout, list(found), mark) if found else np.empty((len(ids), 0)),
+        axis=axis,
+        columns=columns,
+        quantity=_quantity(columns, grid.source),
+        axis_unit=unit,
+        source=grid.source,
+    )
+    if summaries:
+        note = Message("summary_rows", "Summary rows were left out: {rows}.", rows=some(summaries))
+        dataset = dataset.noting(note)
+    return axes.in_rising_nm(dataset)
+
+
+def _customary_mark(grid: Grid, layout: Layout) -> str | None:
+    """Semicolons separate cells where commas mark decimals."""
+    has_commas = any("," in cell for row in layout.rows[:50] for cell in row if is_ambiguous(cell))
+    return COMMA if grid.separator == ";" and has_commas else None
+
+
+def _require_one_axis(layout: Layout, found: dict[int, float]) -> None:
+    """A bare row of counts looks like unsorted wavelengths, but so do the rows beneath it."""
+    values = list(found.values())
+    is_bare = all(heading.replace(".", "").isdigit() for heading in layout.headings[1:] if heading)
+    if is_bare and len(set(np.sign(np.diff(values)))) > 1 and id_rank(layout.headings[0]) is None:
+        below = [axes.heading_value(layout.rows[0][position]) for position in found]
+        if all(below) and not axes.names_axis(layout.headings[0]):
+            raise InputError(
+                "no_heading",
+                "{source} has no row of wavelengths above its spectra.",
+                source=layout.source,
+            )

@@ -1,0 +1,161 @@
+"""What to do next, in a picture and a sentence, and the result in large type."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from nirapp.gui.widgets import (
+    STRETCH,
+    Card,
+    button,
+    column,
+    label,
+    row,
+    set_tone,
+    thin_progress_bar,
+)
+from nirapp.messages import render, tr
+from nirapp.reports import colours
+from nirapp.reports.wording import ABSENT, interval, verdict_text, with_error
+from nirapp.tasks.bench.ledger import Measured
+from nirapp.tasks.bench.machine import State
+from nirapp.tasks.bench.steps import Step
+from nirapp.tasks.predict import CAUTION, OK, REASONS, REJECTED
+
+JUJUBE = "#9c3b2e"
+TONES = {OK: "good", CAUTION: "caution", REJECTED: "bad"}
+
+
+class StagePicture(QWidget):
+    """The probe, and under it the shutter, the tile, or the fruit seen along its axis."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(116, 132)
+        self.state: State | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter, theme, state = QPainter(self), colours.current(), self.state
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.faint if state else theme.line))
+        painter.drawRoundedRect(QRectF(49, 0, 18, 20), 3, 3)
+        if state is None:
+            return
+        if state.step == Step.DARK:
+            painter.setPen(QPen(QColor(theme.faint), 1))
+            painter.setBrush(QColor("black"))
+            painter.drawRoundedRect(QRectF(22, 24, 72, 16), 3, 3)
+            return
+        painter.setBrush(QColor(255, 196, 40, 170))
+        painter.drawPolygon([QPointF(53, 20), QPointF(63, 20), QPointF(72, 42), QPointF(44, 42)])
+        if state.step in (Step.EXPOSURE, Step.REFERENCE):
+            painter.setPen(QPen(QColor(theme.faint), 1.5))
+            painter.setBrush(QColor("white"))
+            painter.drawRoundedRect(QRectF(14, 42, 88, 26), 4, 4)
+        else:
+            self._paint_fruit(painter, state, theme)
+
+    def _paint_fruit(self, painter: QPainter, state: State, theme: colours.Colours) -> None:
+        disc, span = QRectF(13, 39, 90, 90), 360 / len(state.done)
+        font = painter.font()
+        font.setBold(True)
+        painter.setFont(font)
+        for number, done in enumerate(state.done, start=1):
+            middle = 90 - span * (number - state.point)  # the next one faces the probe
+            is_next = number == state.point
+            painter.setPen(QPen(QColor(theme.paper), 2))
+            painter.setBrush(QColor(JUJUBE if is_next else theme.line))
+            painter.drawPie(disc, round(16 * (middle - span / 2)), round(16 * span))
+            angle = math.radians(middle)
+            centre = disc.center() + QPointF(math.cos(angle), -math.sin(angle)) * 27
+            painter.setPen(QColor("white" if is_next else theme.good if done else theme.faint))
+            box = QRectF(centre.x() - 12, centre.y() - 10, 24, 20)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "✓" if done else str(number))
+
+
+class Guide(Card):
+    def __init__(
+        self, advance: Callable[[], None], redo: Callable[[], None], undo: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.picture = StagePicture()
+        self.title, self.instruction = label(scale=1.5, bold=True), label(scale=1.15, wrap=True)
+        self.progress = thin_progress_bar()
+        self.go = button("", advance, primary=True)
+        self.go.setMinimumHeight(44)
+        self.redo = button(tr("Redo point"), redo, tip="Ctrl+R")
+        self.undo = button(tr("Undo fruit"), undo, tip="Ctrl+Z")
+        words = column(STRETCH, self.title, self.instruction, STRETCH)
+        self.add(row(self.picture, (words, 1)), self.go, self.progress, row(self.redo, self.undo))
+
+    def show_state(self, state: State | None) -> None:
+        self.picture.state = state
+        self.picture.update()
+        self.progress.reset()
+        self.redo.setEnabled(state is not None and any(state.done))
+        if state is None:
+            self.title.setText(tr("Not connected"))
+            self.instruction.setText(tr("Plug the spectrometer in and switch the lamp on."))
+            return
+        point = tr("Point {point} of {points}").format(point=state.point, points=len(state.done))
+        titles = {
+            Step.EXPOSURE: tr("Exposure"),
+            Step.DARK: tr("Dark"),
+            Step.REFERENCE: tr("Reference"),
+            Step.STORE: tr("Not stored"),
+        }
+        self.title.setText(titles.get(state.step, point))
+        self.instruction.setText(render(state.instruction))
+
+    def show_progress(self, done: int, total: int) -> None:
+        self.progress.setRange(0, total)
+        self.progress.setValue(done)
+
+
+class ResultCard(Card):
+    def __init__(self, to_oven: Callable[[], None]) -> None:
+        super().__init__()
+        self.caption, self.interval = label(tone="faint", wrap=True), label(scale=1.15)
+        self.value = label(scale=5, bold=True)
+        self.verdict, self.reason = label(scale=1.5, bold=True), label(wrap=True)
+        self.oven = button(tr("Weigh for the oven…"), to_oven, tip="Ctrl+W")
+        texts = (self.caption, self.value, self.interval, self.verdict, self.reason)
+        for text in texts:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.add(STRETCH, *texts, STRETCH, self.oven)
+
+    def show_fruit(self, measured: Measured | None, *, is_past: bool = False) -> None:
+        """`is_past` dims the number once the next fruit is under way."""
+        for text in (self.interval, self.verdict, self.reason):
+            text.clear()
+        self.value.setText(ABSENT)
+        self.oven.setEnabled(measured is not None)
+        set_tone(self.value, "faint" if is_past or not (measured and measured.result) else "")
+        if measured is None:
+            self.caption.setText(tr("The result appears here."))
+            return
+        fruit, result = measured.fruit, measured.result
+        words = [tr("Previous fruit") if is_past else tr("Fruit"), fruit.sample[:60]]
+        self.caption.setText(" ".join(words) + (f" · {tr('simulated')}" if fruit.simulated else ""))
+        if result is None:
+            self.verdict.setText("✓ " + tr("Stored"))
+            set_tone(self.verdict, "good")
+            self.reason.setText(tr("With a calibration loaded, its moisture shows here."))
+            return
+        self.verdict.setText(verdict_text(result.verdict))
+        set_tone(self.verdict, TONES[result.verdict])
+        if result.reason:
+            self.reason.setText(render(REASONS[result.reason]))
+        if result.verdict != REJECTED:  # a number in large type would be believed
+            number = with_error(result.predicted, result.upper - result.predicted)
+            self.value.setText(f"{number} {result.unit[:4]}".strip())
+            name = tr("Moisture") if result.property == "moisture" else result.property[:20]
+            self.interval.setText(
+                tr("{name}, 95 % interval {interval}").format(
+                    name=name, interval=interval(result.lower, result.upper)
+                )
+            )

@@ -1,0 +1,60 @@
+"""The lot under way: its limits, mean, histogram and decision."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.widgets import STRETCH, Banner, NumberEdit, button, column, label, row, set_tone
+from nirapp.messages import Problem, render, tr
+from nirapp.records.calibration import Calibration
+from nirapp.reports.figures import lot_facts, lot_plot
+from nirapp.tasks import lots
+from nirapp.tasks.workspace import Preferences
+
+TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.UNJUDGED: "faint"}
+
+
+class LotPanel(QWidget):
+    changed = Signal()
+
+    def __init__(self, preferences: Preferences, certify: Callable[[], None]) -> None:
+        super().__init__()
+        self._preferences, self.banner = preferences, Banner()
+        self.low = NumberEdit(tr("Lower limit"), preferences.limit_low, tr("lower"))
+        self.high = NumberEdit(tr("Upper limit"), preferences.limit_high, tr("upper"))
+        for field in (self.low, self.high):
+            field.setMaximumWidth(64)
+            field.editingFinished.connect(lambda: self.banner.attempt(self._set_limits))
+        self.decision, self.facts = label(scale=1.2, bold=True, wrap=True), label(wrap=True)
+        self.histogram = ExportablePlot()
+        self.certificate = button(tr("Certificate…"), certify)
+        limits = row(label(tr("Limits")), self.low, self.high, STRETCH, self.certificate)
+        words = column(limits, self.banner, self.decision, self.facts, STRETCH)
+        self.setLayout(row((words, 1), (self.histogram, 1)))
+
+    def _set_limits(self) -> None:
+        limits = lots.Limits(self.low.value(), self.high.value())
+        self._preferences.limit_low, self._preferences.limit_high = limits.low, limits.high
+        self.changed.emit()
+
+    def show_judgement(
+        self, judgement: lots.Judgement | Problem | None, calibration: Calibration | None
+    ) -> None:
+        is_known = isinstance(judgement, lots.Judgement) and calibration is not None
+        self.histogram.setVisible(is_known)
+        self.certificate.setEnabled(is_known)
+        if not (isinstance(judgement, lots.Judgement) and calibration):
+            self.decision.clear()
+            hint = tr("Load a calibration and connect to see the lot's mean.")
+            self.facts.setText(render(judgement) if isinstance(judgement, Problem) else hint)
+            return
+        self.decision.setText(render(judgement.decision))
+        set_tone(self.decision, TONES.get(judgement.decision, "caution"))
+        lines = [f"{name}: {value}" for name, value in lot_facts(judgement)]
+        if not judgement.shared.is_known:
+            lines.append(tr("Shared error unknown: the whole error is allowed for."))
+        self.facts.setText("\n".join(lines))
+        self.facts.setToolTip(render(judgement.interval_note))
+        self.histogram.show_plot(lot_plot(judgement, calibration.target))

@@ -1,0 +1,304 @@
+"""The bench page: it sends commands to the worker and shows what comes back."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QTabWidget, QWidget
+
+from nirapp.gui.bench.forms import DetailsForm, SettingsForm
+from nirapp.gui.bench.guide import Guide, ResultCard
+from nirapp.gui.bench.live import LivePlot
+from nirapp.gui.bench.lot import LotPanel
+from nirapp.gui.bench.top_bar import TopBar
+from nirapp.gui.bench.worker import BenchWorker, Command, Report
+from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, tell
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import STRETCH, Banner, column, row
+from nirapp.messages import Message, Problem, Question, render, tr
+from nirapp.reports.wording import ABSENT, interval, verdict_text, with_error
+from nirapp.tasks.bench.ledger import Measured
+from nirapp.tasks.bench.machine import State
+from nirapp.tasks.bench.station import Station
+from nirapp.tasks.bench.steps import Step
+from nirapp.tasks.lots import certify
+from nirapp.tasks.predict import REASONS, REJECTED
+
+
+def _cells(measured: Measured) -> list[str]:
+    fruit, result = measured.fruit, measured.result
+    cells = [fruit.sample, fruit.lot, fruit.time[11:19]]
+    if result is None:
+        return [*cells, ABSENT, ABSENT, tr("Stored")]
+    verdict = verdict_text(result.verdict)
+    verdict += f": {render(REASONS[result.reason])}" if result.reason else ""
+    if result.verdict == REJECTED:
+        return [*cells, ABSENT, ABSENT, verdict]
+    number = with_error(result.predicted, result.upper - result.predicted)
+    return [*cells, f"{number} {result.unit}", interval(result.lower, result.upper), verdict]
+
+
+class BenchPage(QWidget):
+    oven_wanted = Signal(str)  # a sample id
+    calibration_changed = Signal()
+
+    def __init__(self, station: Station) -> None:
+        super().__init__()
+        self.station, self.workspace = station, station.workspace
+        self.state: State | None = None
+        self.measured: list[Measured] = []
+        self._is_reading = False
+        self._shown: Measured | None = None
+        self._calibration = station.calibration
+        self._calibration_asked: Path | None = None
+        preferences = station.preferences
+        self.top = TopBar(self.refresh_devices, self.toggle_connection, self.choose_calibration)
+        self.details, self.settings = (
+            DetailsForm(preferences),
+            SettingsForm(preferences, self.retake),
+        )
+        self.live, self.lot = LivePlot(), LotPanel(preferences, self.issue_certificate)
+        self.table = TableView(tr("No fruit yet. Press Space to take the next step."))
+        self.guide = Guide(self.advance, self.redo_point, self.undo)
+        self.result, self.banner, self.alarm = ResultCard(self.send_to_oven), Banner(), Banner()
+        self._lay_out()
+        self.worker = BenchWorker(station, self)
+        self.worker.reported.connect(self._show_report)
+        self.worker.frame_ready.connect(self._show_frame)
+        self.worker.progressed.connect(self.guide.show_progress)
+        self.settings.changed.connect(lambda: self.submit(Station.configure))
+        for panel in (self.details, self.lot):
+            panel.changed.connect(lambda: self.submit(lambda station: station.workspace.save()))
+        self._bind_keys()
+        self._show_report(Report(None, None, None, None, []))
+        self.top.show_station(station, None, preferences.device)
+        self.submit(self._restore)
+
+    @staticmethod
+    def _restore(station: Station) -> None:
+        problem = station.restore()
+        if station.preferences.device:
+            station.connect(station.preferences.device)
+        if problem:
+            raise problem
+
+    def _lay_out(self) -> None:
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.table, tr("Fruit"))
+        self.tabs.addTab(self.lot, tr("Lot"))
+        self.details.setFixedWidth(250)
+        self.settings.setFixedWidth(250)
+        for widget in (self.guide, self.result, self.banner):
+            widget.setFixedWidth(370)
+        columns = row(
+            column(self.details, self.settings, STRETCH),
+            (column((self.live, 3), (self.tabs, 2)), 1),
+            column(self.guide, self.banner, (self.result, 1)),
+        )
+        self.setLayout(column(self.top, self.alarm, (columns, 1)))
+
+    def _bind_keys(self) -> None:
+        actions: dict[str, Callable[[], None]] = {
+            "Ctrl+R": self.redo_point,
+            "Ctrl+Z": self.undo,
+            "Ctrl+D": lambda: self.retake(Step.DARK),
+            "Ctrl+T": lambda: self.retake(Step.REFERENCE),
+            "Ctrl+W": self.send_to_oven,
+        }
+        for keys, action in actions.items():
+            QShortcut(keys, self, autoRepeat=False).activated.connect(action)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        for widget in (self, *self.findChildren(QWidget)):
+            if widget.focusPolicy() != Qt.FocusPolicy.NoFocus and widget.window() is self:
+                widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Space takes the next step wherever the focus is, so that a foot pedal always works."""
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self._show_action()
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        if event.key() == Qt.Key.Key_Space and watched not in self.details.worded:
+            if not event.isAutoRepeat():
+                self.setFocus()  # confirms whatever was being typed
+                self.advance()
+            return True
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(watched, QLineEdit):
+            self.setFocus()
+            return True
+        if watched is self and event.text().isprintable() and event.text():
+            self.details.sample.setFocus()  # a barcode scanner types without asking for the field
+            self.details.sample.setText(event.text())
+            return True
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setFocus()
+
+    def submit(self, command: Command) -> None:
+        self.worker.submit(command)
+        self._show_action()
+
+    def advance(self) -> None:
+        if self._is_reading:  # a second press must not read the same spot as the next point
+            return
+        if self.state is None:
+            self.toggle_connection()
+            return
+        try:
+            details = self.details.details()
+        except Problem as problem:
+            self.banner.say(problem)
+            return
+        self._is_reading = True
+        self.submit(lambda station: station.advance(details, self.worker.on_scan))
+
+    def toggle_connection(self) -> None:
+        name, self._is_reading = self.top.device.currentData(), True
+        self.submit(Station.disconnect if self.state else lambda station: station.connect(name))
+        self.setFocus()
+
+    def refresh_devices(self) -> None:
+        self.submit(Station.refresh_devices)
+
+    def retake(self, step: Step) -> None:
+        self.submit(lambda station: station.connected.retake(step))
+
+    def redo_point(self) -> None:
+        self.submit(lambda station: station.connected.redo_point())
+
+    def undo(self) -> None:
+        if self.measured and not (self.state and any(self.state.done)) and not self._is_reading:
+            sample = self.measured[-1].fruit.sample
+            if not confirm(self, Message("undo", "Undo the stored fruit {sample}?", sample=sample)):
+                return
+        if not self._is_reading:
+            self.submit(Station.undo)
+
+    def choose_calibration(self) -> None:
+        if path := ask_open(self, tr("Load a calibration"), self.workspace.folder):
+            self.use_calibration(path)
+
+    def use_calibration(self, path: Path | None, given: str = "") -> None:
+        self._calibration_asked = path
+        self.submit(lambda station: station.use_calibration(path, given))
+
+    def open_session(self, path: Path) -> None:
+        self.submit(lambda station: station.open_session(path))
+
+    def reload(self) -> None:
+        self.submit(Station.reload)
+
+    def send_to_oven(self) -> None:
+        if self.measured:
+            self.oven_wanted.emit(self.measured[-1 - (self.table.current_row or 0)].fruit.sample)
+
+    def issue_certificate(self) -> None:
+        from nirapp.reports.certificate import issue
+
+        def write() -> Message | None:
+            station, lot = self.station, self.station.preferences.lot
+            assert station.ledger and station.calibration
+            writer, operator = station.ledger.writer, station.preferences.operator
+            certificate = certify(
+                writer.snapshot(), lot, station.calibration, station.limits, operator
+            )
+            suggestion = writer.path.with_name(
+                f"{file_name(lot or 'lot')}-{certificate.number}.pdf"
+            )
+            if not (path := ask_save(self, tr("Save the certificate"), suggestion)):
+                return None
+            issue(certificate, writer, path)
+            return Message("certificate_saved", "The certificate is in {path}.", path=path)
+
+        self.banner.attempt(write)
+
+    def _show_action(self) -> None:
+        if self._is_reading:
+            text = tr("Working…")
+        elif QApplication.focusWidget() in self.details.worded:
+            text = tr("Press Enter, then Space")
+        else:
+            text = tr("Take reading (Space)") if self.state else tr("Connect (Space)")
+        self.guide.go.setText(text)
+
+    def _show_frame(self) -> None:
+        if not (frame := self.worker.take_frame()) or not self.isVisible():
+            return
+        calibration, text = self._calibration, ""
+        # While a lot is being judged, a running number would tempt one to hunt for a good spot.
+        if calibration and frame.estimate is not None and not self.station.limits:
+            number = with_error(frame.estimate, calibration.predictor.half_width)
+            text = tr("Provisional, not stored: about {value}").format(
+                value=f"{number} {calibration.target.unit}"
+            )
+        self.live.show_frame(frame, text)
+
+    def _show_report(self, report: Report) -> None:
+        station, state, outcome = self.station, report.state, report.outcome
+        self.state = state
+        self._is_reading &= self.worker.pending > 0
+        if isinstance(outcome, Measured):
+            self.details.clear_used(outcome.fruit.sample, outcome.fruit.notes)
+        self._show_messages(report)
+        self._show_action()
+        self.guide.show_state(state)
+        self.live.use_device(state.info if state else None)
+        self.top.show_station(station, state, self.top.device.currentData() or "")
+        if not self.worker.pending:  # or a value being stepped through would jump back
+            self.settings.show_state(state, station.calibration)
+        if station.calibration is not self._calibration:
+            self._calibration = station.calibration
+            self.calibration_changed.emit()
+        self._show_fruit(report)
+
+    def _show_messages(self, report: Report) -> None:
+        notice = report.state.notice if report.state else None
+        path = self._calibration_asked
+        if isinstance(report.problem, Question) and path:
+            ask_question(self, report.problem, lambda given: self.use_calibration(path, given))
+        elif report.problem:
+            self.banner.say(report.problem)
+            QApplication.beep()  # the operator's eyes are on the fruit
+        elif isinstance(report.outcome, Message):
+            self.banner.say(report.outcome)
+        else:
+            self.banner.say(notice, tone="caution")
+
+    def _show_fruit(self, report: Report) -> None:
+        ledger, state = self.station.ledger, report.state
+        self.details.sample.setPlaceholderText(state.next_sample if state else "")
+        self.measured = measured = report.measured
+        if (shown := measured[-1] if measured else None) is not self._shown or not measured:
+            headings = [
+                tr("Id"),
+                tr("Lot"),
+                tr("Time"),
+                tr("Result"),
+                tr("95 % interval"),
+                tr("Verdict"),
+            ]
+            self.table.show_rows(headings, len(measured), lambda row: _cells(measured[-1 - row]))
+            self.tabs.setTabText(0, tr("Fruit ({count})").format(count=len(measured)))
+        self._shown = shown
+        is_past = bool(state and any(state.done))
+        self.result.show_fruit(measured[-1] if measured else None, is_past=is_past)
+        self.guide.undo.setEnabled(ledger is not None and (is_past or bool(measured)))
+        self.lot.show_judgement(report.judgement, self._calibration)
+        decided = report.judgement and getattr(report.judgement, "limits", None)
+        suffix = f": {self.lot.decision.text()}" if decided else ""
+        self.tabs.setTabText(1, tr("Lot") + suffix)
+
+    def may_close(self) -> bool:
+        bench = self.station.bench
+        question = Message("quit_mid_fruit", "The fruit under way is not stored. Quit anyway?")
+        return not (bench and any(bench.state.done)) or confirm(self, question)
+
+    def shut_down(self) -> None:
+        self.worker.stop()
+        try:
+            self.station.close()
+        except Problem as problem:
+            tell(self, problem, wait=True)

@@ -1,0 +1,129 @@
+"""Asking the user for files and answers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+
+from nirapp.formats.writing import write_csv
+from nirapp.gui.widgets import Banner, Part, choice, column, label
+from nirapp.messages import Message, Problem, Question, Templated, render, tr
+from nirapp.records.files import require_expendable, write_atomically
+from nirapp.reports.plot_view import PlotView, plot_table, png_bytes, svg_bytes
+
+EXPORT_SIZE = QSize(900, 560)
+
+
+def ask_open(parent: QWidget, title: str, folder: Path, kinds: str = "*.h5") -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), kinds)
+    return Path(name) if name else None
+
+
+def ask_open_many(parent: QWidget, title: str, folder: Path) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder))[0]]
+
+
+def ask_save(parent: QWidget, title: str, suggestion: Path, *others: str) -> Path | None:
+    """`others` are further suffixes on offer. A name typed without one gets the chosen kind's."""
+    suffixes = [suggestion.suffix, *others]
+    kinds = ";;".join(f"*{suffix}" for suffix in suffixes)
+    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggestion), kinds)
+    if not name:
+        return None
+    path = Path(name)
+    if path.suffix.lower() not in suffixes:
+        path = path.with_name(path.name + (kind.lstrip("*") or suggestion.suffix))
+        question = Message("replace_file", "{path} already exists. Replace it?", path=path)
+        if path.exists() and not confirm(parent, question):
+            return None
+    return path
+
+
+def file_name(text: str) -> str:
+    return "".join(char if char.isalnum() or char in "-_" else "-" for char in text)[:80]
+
+
+def _box(parent: QWidget | None, message: Templated, icon: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(icon, "nirapp", render(message), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def tell(parent: QWidget | None, message: Templated, *, wait: bool = False) -> None:
+    box = _box(parent, message, QMessageBox.Icon.Warning)
+    box.exec() if wait else box.show()
+
+
+def confirm(parent: QWidget, question: Message) -> bool:
+    box = _box(parent, question, QMessageBox.Icon.Question)
+    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
+    box.setDefaultButton(QMessageBox.StandardButton.No)
+    return box.exec() == QMessageBox.StandardButton.Yes
+
+
+class FormDialog(QDialog):
+    """Runs `submit` on OK, and stays open with everything entered if it raises a problem."""
+
+    def __init__(
+        self, parent: QWidget, title: str, submit: Callable[[], Message | None], *parts: Part
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(440)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.banner, self._submit = Banner(), submit
+        kinds = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.setLayout(column(*parts, self.banner, self.buttons))
+
+    def accept(self) -> None:
+        if self.banner.attempt(self._submit):
+            super().accept()
+
+
+def ask_question(parent: QWidget, question: Question, answer: Callable[[str], None]) -> None:
+    """The window's form of a message that names a command-line option."""
+    choices = choice((tr(value), value) for value in question.choices)
+    text = label(render(question), wrap=True)
+    FormDialog(parent, "nirapp", lambda: answer(choices.currentData()), text, choices).open()
+
+
+def save_plot(view: PlotView, path: Path) -> None:
+    assert view.plot
+    require_expendable(path)
+    if path.suffix.lower() == ".csv":
+        write_csv(path, plot_table(view.plot))
+    else:
+        draw = svg_bytes if path.suffix.lower() == ".svg" else png_bytes
+        write_atomically(path, [draw(view.plot, EXPORT_SIZE)])
+
+
+class ExportablePlot(PlotView):
+    """A plot with a context menu that saves it as PNG, SVG or CSV."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
+        self.header.setToolTip(tr("Right-click to export this plot. Scroll to zoom, drag to pan."))
+        for suffix in (".png", ".svg", ".csv"):
+            action = QAction(tr("Export as {kind}…").format(kind=suffix[1:].upper()), self)
+            action.triggered.connect(lambda _=False, suffix=suffix: self._export(suffix))
+            self.addAction(action)
+        whole = QAction(tr("Show all"), self)
+        whole.triggered.connect(lambda: self.item.enableAutoRange())
+        self.addAction(whole)
+
+    def _export(self, suffix: str) -> None:
+        suggestion = Path(file_name(self.plot.title) + suffix) if self.plot else None
+        if suggestion and (path := ask_save(self, tr("Export the plot"), suggestion)):
+            try:
+                save_plot(self, path)
+            except Problem as problem:
+                tell(self, problem)

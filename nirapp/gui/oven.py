@@ -1,0 +1,279 @@
+"""The oven page: one list of pending dishes across sessions, and what the collection lacks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from chemometrics.arrays import Floats
+from chemometrics.plots import Plot, Series
+from nirapp.gui.dialogs import ExportablePlot, FormDialog, ask_open_many
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import (
+    STRETCH,
+    Banner,
+    Card,
+    NumberEdit,
+    button,
+    choice,
+    column,
+    form,
+    label,
+    row,
+    text_field,
+)
+from nirapp.messages import InputError, Message, Problem, render, some, tr
+from nirapp.records.journal import SessionWriter
+from nirapp.reports.figures import bars
+from nirapp.reports.wording import ABSENT
+from nirapp.tasks import oven
+from nirapp.tasks.bench.ledger import following
+from nirapp.tasks.workspace import Workspace
+
+SHOWN_FINISHED = 30
+
+
+@dataclass(frozen=True)
+class _Summary:
+    pending: list[oven.Dish]
+    finished: list[oven.Dish]
+    rejected: list[str]
+    values: Floats
+
+
+def _cells(dish: oven.Dish) -> list[str]:
+    value, dry = dish.reference.value, dish.grams("dry")
+    state = tr("Dry again and weigh") if dry else tr("Waiting for a dry weight")
+    return [
+        dish.reference.dish,
+        some(dish.samples, 4),
+        dish.path.name,
+        *(f"{dish.grams(kind)[0]:.4f}" for kind in ("dish", "wet")),
+        ", ".join(f"{grams:.4f}" for grams in dry[-2:]) or ABSENT,
+        state if np.isnan(value) else "✓ " + tr("{value:.2f} % moisture").format(value=value),
+    ]
+
+
+class OvenPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.preferences = workspace, workspace.preferences
+        self._summaries: dict[Path, _Summary] = {}
+        self._dishes: list[oven.Dish] = []
+        self._last_dish = ""
+        self.table = TableView(tr("Nothing is in the oven. After scanning a fruit, weigh it wet."))
+        self.table.selectionModel().selectionChanged.connect(self._pick)
+        self.dish = text_field(length=40)
+        self.dish.setMaximumWidth(90)
+        self.dry = NumberEdit(tr("Dry weight"))
+        self.dry.setMaximumWidth(120)
+        self.dish.returnPressed.connect(self.dry.setFocus)
+        self.dry.returnPressed.connect(self.record_dry)
+        self.banner, self.gaps = Banner(), label(wrap=True)
+        self.rejected = TableView(tr("None."))
+        self.rejected.activated.connect(lambda: self._weigh_rejected())
+        self.histogram = ExportablePlot()
+        self.low = NumberEdit(tr("Wanted range"), self.preferences.wanted_low)
+        self.high = NumberEdit(tr("Wanted range"), self.preferences.wanted_high)
+        for field in (self.low, self.high):
+            field.editingFinished.connect(lambda: self.banner.attempt(self._set_range))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        entry = row(
+            label(tr("Dish")),
+            self.dish,
+            label(tr("Dry with dish (g)")),
+            self.dry,
+            button(tr("Record"), self.record_dry, primary=True),
+            button(
+                tr("Take back"),
+                self.take_back,
+                tip=tr("Withdraw the selected dish's last weighing"),
+            ),
+            STRETCH,
+        )
+        actions = row(
+            button(tr("Weigh wet…"), lambda: self.weigh_wet("")),
+            button(tr("Add sessions…"), self._add_sessions),
+            button(tr("Clear finished sessions"), self._forget_finished),
+            STRETCH,
+        )
+        wanted = row(label(tr("Wanted range (%)")), self.low, self.high)
+        send = button(tr("Weigh wet…"), self._weigh_rejected)
+        side = column(
+            (Card(tr("The collection"), (self.histogram, 1), wanted, self.gaps), 3),
+            (Card(tr("Rejected fruit, worth an oven value"), (self.rejected, 1), send), 2),
+        )
+        worklist = Card(tr("Dishes"), entry, self.banner, (self.table, 1), actions)
+        self.setLayout(row((worklist, 2), (side, 1)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+        self.dish.setFocus()
+
+    def _sessions(self) -> list[Path]:
+        current = [self.workspace.writer.path.resolve()] if self.workspace.writer else []
+        return list(dict.fromkeys([*map(Path, self.preferences.oven_sessions), *current]))
+
+    def refresh(self, only: Path | None = None) -> None:
+        problems = []
+        kept = {path: self._summaries.get(path) for path in self._sessions()}
+        self._summaries = {}
+        for path, summary in kept.items():
+            try:
+                if summary is None or only in (None, path):
+                    session = self.workspace.read(path)
+                    summary = _Summary(
+                        oven.dishes(session, path),
+                        oven.dishes(session, path, finished=True),
+                        oven.rejected_without_value(session),
+                        oven.finished_values(session),
+                    )
+                self._summaries[path] = summary
+            except Problem as problem:
+                problems.append(problem)
+        if only is None:
+            self.banner.say(*problems)
+        self._show()
+
+    def _pending(self) -> list[oven.Dish]:
+        return [dish for summary in self._summaries.values() for dish in summary.pending]
+
+    def _show(self) -> None:
+        finished = [dish for summary in self._summaries.values() for dish in summary.finished]
+        finished.sort(key=lambda dish: dish.weighings[-1].time, reverse=True)
+        self._dishes = self._pending() + finished[:SHOWN_FINISHED]
+        headings = [tr("Dish"), tr("Fruit"), tr("Session"), tr("Empty (g)"), tr("Wet (g)")]
+        self.table.show_list(
+            [*headings, tr("Dry (g)"), tr("State")], list(map(_cells, self._dishes))
+        )
+        self._offered = [
+            (p, id_) for p, summary in self._summaries.items() for id_ in summary.rejected
+        ]
+        self.rejected.show_list([tr("Id"), tr("Session")], [[i, p.name] for p, i in self._offered])
+        low, high = self.preferences.wanted_low, self.preferences.wanted_high
+        values = np.concatenate([[], *(summary.values for summary in self._summaries.values())])
+        edges, counts = oven.coverage(values, low, high)
+        aim = Series("guide", np.array([low, high]), np.full(2, oven.WANTED_PER_BIN), tr("Wanted"))
+        series = (bars(edges, counts), aim)
+        self.histogram.show_plot(Plot(tr("Oven values"), tr("Moisture (%)"), tr("Values"), series))
+        gaps = ", ".join(f"{a:g}–{b:g} %" for a, b in oven.lacking(edges, counts, low, high))
+        text = (
+            tr("Still lacking: {ranges}").format(ranges=gaps)
+            if gaps
+            else tr("The range is covered.")
+        )
+        self.gaps.setText(text)
+
+    def _set_range(self) -> None:
+        low, high = self.low.required(), self.high.required()
+        if not 0 <= low < high <= 100:
+            raise InputError("bad_range", "The range must rise, between 0 and 100 %.")
+        self.preferences.wanted_low, self.preferences.wanted_high = low, high
+        self._show()
+
+    def _pick(self) -> None:
+        if self.table.current_row is not None:
+            self.dish.setText(self._dishes[self.table.current_row].reference.dish)
+
+    def _change(
+        self, path: Path, change: Callable[[SessionWriter], Message | None]
+    ) -> Message | None:
+        with self.workspace.writing(path) as writer:
+            answer = change(writer)
+        self._list([path])
+        self.refresh(only=path)
+        return answer
+
+    def record_dry(self) -> None:
+        def record() -> Message | None:
+            dish, grams = oven.find_dish(self._pending(), self.dish.text()), self.dry.required()
+            operator = self.preferences.operator
+            return self._change(
+                dish.path, lambda writer: oven.weigh_dry(writer, dish, grams, operator)
+            )
+
+        if self.banner.attempt(record):
+            self.dry.clear()
+            self.dish.clear()
+            self.dish.setFocus()
+
+    def take_back(self) -> None:
+        def withdraw() -> Message:
+            selected = self.table.current_row
+            if selected is None:
+                raise InputError("no_dish_selected", "Select a dish first.")
+            dish, operator = self._dishes[selected], self.preferences.operator
+            self._change(dish.path, lambda writer: oven.take_back(writer, dish, operator))
+            return Message("taken_back", "The last weighing was taken back.")
+
+        self.banner.attempt(withdraw)
+
+    def _weigh_rejected(self) -> None:
+        if self._offered:
+            path, sample = self._offered[self.rejected.current_row or 0]
+            self.weigh_wet(sample, path)
+
+    def weigh_wet(self, sample: str, path: Path | None = None) -> None:
+        """Ask for a dish and its weights. The dialog opens over whichever page is showing."""
+        if not self._summaries.keys() >= set(self._sessions()):
+            self.refresh()
+        tip = tr("Separate several ids by commas for fruit that share one dish.")
+        samples = text_field(sample, tip=tip, length=5000)
+        dish = text_field(following(self._last_dish), length=40)
+        empty, wet = NumberEdit(tr("Empty dish")), NumberEdit(tr("Wet weight"))
+        paths = [(p.name, str(p)) for p in reversed(self._summaries)]
+        session = choice(paths, str(path or self._sessions()[-1]) if paths else None)
+        methods = [(tr(method.name), key) for key, method in oven.METHODS.items()]
+        method, procedure = (
+            choice(methods, self.preferences.oven_method),
+            label(tone="faint", wrap=True),
+        )
+
+        def describe() -> None:
+            procedure.setText(render(oven.METHODS[method.currentData()].procedure))
+
+        def record() -> None:
+            if not paths:
+                raise InputError("no_session", "Measure a fruit first, or add its session.")
+            ids = [
+                id_.strip() for id_ in samples.text().replace("，", ",").split(",") if id_.strip()
+            ]
+            grams, name = (empty.required(), wet.required()), dish.text().strip()
+            how = (oven.METHODS[method.currentData()], self.preferences.operator, self._pending())
+            self._change(
+                Path(session.currentData()), lambda w: oven.put_in(w, ids, name, grams, *how)
+            )
+            self._last_dish, self.preferences.oven_method = name, method.currentData()
+
+        method.currentIndexChanged.connect(describe)
+        describe()
+        fields = form(
+            (tr("Session"), session),
+            (tr("Fruit"), samples),
+            (tr("Dish"), dish),
+            (tr("Empty dish (g)"), empty),
+            (tr("Wet with dish (g)"), wet),
+            (tr("Method"), method),
+        )
+        FormDialog(self.window(), tr("Weigh for the oven"), record, fields, procedure).open()
+        (dish if sample else samples).setFocus()
+        dish.selectAll()
+
+    def _list(self, paths: list[Path]) -> None:
+        names = [*self.preferences.oven_sessions, *(str(path.resolve()) for path in paths)]
+        self.preferences.oven_sessions = list(dict.fromkeys(names))
+        self.workspace.save()
+
+    def _add_sessions(self) -> None:
+        self._list(ask_open_many(self, tr("Add sessions"), self.workspace.folder))
+        self.refresh()
+
+    def _forget_finished(self) -> None:
+        pending = [str(path) for path, summary in self._summaries.items() if summary.pending]
+        self.preferences.oven_sessions = pending
+        self.refresh()

@@ -1,0 +1,95 @@
+"""A read-only table that asks for each row's cells only when it is on screen."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Cells = Callable[[int], Sequence[str]]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.headings: Sequence[str] = ()
+        self.tips: Sequence[str] = ()
+        self.count = 0
+        self.cells: Cells = lambda row: ()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.headings)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return self.cells(index.row())[index.column()] if role == 0 else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Qt.ItemDataRole.ToolTipRole and section < len(self.tips):
+            return self.tips[section]
+        return self.headings[section] if role == 0 and section < len(self.headings) else None
+
+
+class TableView(QTableView):
+    """`empty` says what to do first, and shows while there are no rows."""
+
+    def __init__(self, empty: str = "") -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.empty = empty
+        self.rows = _Model(self)
+        self.setModel(self.rows)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+
+    def show_rows(
+        self, headings: Sequence[str], count: int, cells: Cells, tips: Sequence[str] = ()
+    ) -> None:
+        rows = self.rows
+        rows.beginResetModel()
+        rows.headings, rows.count, rows.tips = headings, count, tips
+        rows.cells = lru_cache(maxsize=256)(cells)
+        rows.endResetModel()
+        sample = [headings, *map(rows.cells, range(min(count, 15)))]
+        for number, texts in enumerate(zip(*sample, strict=True)):
+            widest = max(map(self.fontMetrics().horizontalAdvance, texts))
+            is_last = number == len(headings) - 1
+            self.setColumnWidth(number, min(widest + 20, 90 if is_last else 280))
+
+    def show_list(
+        self, headings: Sequence[str], rows: Sequence[Sequence[str]], tips: Sequence[str] = ()
+    ) -> None:
+        self.show_rows(headings, len(rows), rows.__getitem__, tips)
+
+    @property
+    def current_row(self) -> int | None:
+        selection = self.selectionModel().selection()
+        return selection.at(0).top() if selection.count() else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows.count:
+            painter = QPainter(self.viewport())
+            painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
+            area = self.viewport().rect().adjusted(16, 0, -16, 0)
+            painter.drawText(
+                area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty
+            )

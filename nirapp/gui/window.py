@@ -1,0 +1,167 @@
+"""The main window: its pages and menus."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDesktopServices
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QVBoxLayout, QWidget
+
+import nirapp
+from nirapp.gui.bench.page import BenchPage
+from nirapp.gui.dialogs import ask_open, ask_save, tell
+from nirapp.gui.jobs import JobBar
+from nirapp.gui.theme import THEMES, apply_theme
+from nirapp.messages import InputError, Message, Problem, tr
+from nirapp.records import hdf5
+from nirapp.tasks.bench.station import Station
+from nirapp.tasks.log import log_path
+from nirapp.tasks.workspace import Workspace
+
+# Module and class of each page after the bench. They load when first shown, for a quick start.
+PAGES = {"oven": ("oven", "OvenPage")}
+
+
+def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> Any:
+    item = menu.addAction(text)
+    item.setShortcut(keys)
+    item.triggered.connect(lambda: action())
+    return item
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace, *, real_time: bool = True) -> None:
+        super().__init__()
+        self.setWindowTitle("nirapp")
+        self.workspace = workspace
+        self.bench = BenchPage(Station(workspace, real_time=real_time))
+        self.bench.oven_wanted.connect(lambda sample: self.page("oven").weigh_wet(sample))
+        self._pages: dict[str, Any] = {}
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(self.bench, tr("Bench"))
+        for title in (tr("Oven"),):
+            holder = QWidget()
+            QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
+            self.tabs.addTab(holder, title)
+        self.tabs.currentChanged.connect(self._load_page)
+        self.setCentralWidget(self.tabs)
+        self._build_menus()
+        self.resize(1340, 700)
+
+    def page(self, name: str) -> Any:
+        if name not in self._pages:
+            module, class_name = PAGES[name]
+            page = getattr(import_module(f"nirapp.gui.{module}"), class_name)(self.workspace)
+            self._pages[name] = page
+            self._holder(name).layout().addWidget(page)
+        return self._pages[name]
+
+    def _holder(self, name: str) -> Any:
+        return self.tabs.widget(1 + list(PAGES).index(name))
+
+    def show_page(self, name: str) -> Any:
+        self.tabs.setCurrentWidget(self.bench if name == "bench" else self._holder(name))
+        return self.bench if name == "bench" else self.page(name)
+
+    def _load_page(self, index: int) -> None:
+        if index:
+            self.page(list(PAGES)[index - 1])
+
+    def _build_menus(self) -> None:
+        bar = self.menuBar()
+        files = bar.addMenu(tr("&File"))
+        _add(files, tr("&Open…"), self._choose_file, "Ctrl+O")
+        self._recent = files.addMenu(tr("Open &recent"))
+        self._recent.aboutToShow.connect(self._list_recent)
+        files.addSeparator()
+        _add(files, tr("&New session…"), self._new_session, "Ctrl+N")
+        _add(files, tr("&Continue a session at the bench…"), self._continue_session)
+        _add(files, tr("&Load a calibration…"), self.bench.choose_calibration, "Ctrl+L")
+        _add(files, tr("&Unload the calibration"), lambda: self.bench.use_calibration(None))
+        files.addSeparator()
+        _add(files, tr("&Quit"), self.close, "Ctrl+Q")
+        view = bar.addMenu(tr("&View"))
+        for index in range(self.tabs.count()):
+            show = partial(self.tabs.setCurrentIndex, index)
+            _add(view, self.tabs.tabText(index), show, f"Ctrl+{index + 1}")
+        view.addSeparator()
+        themes = zip(THEMES, (tr("Follow the system"), tr("Light"), tr("Dark")), strict=True)
+        self._options(view.addMenu(tr("&Theme")), "theme", dict(themes), self._apply_theme)
+        drivers = {"cseabreeze": "cseabreeze", "pyseabreeze": "pyseabreeze"}
+        self._options(view.addMenu(tr("Spectrometer &driver")), "backend", drivers, lambda: None)
+        about = Message(
+            "about", "nirapp {version}, under the MIT licence.", version=nirapp.__version__
+        )
+        help_menu = bar.addMenu(tr("&Help"))
+        self.log_action = _add(help_menu, tr("Open the &log"), self._open_log)
+        _add(help_menu, tr("&About"), lambda: tell(self, about))
+
+    def _options(
+        self, menu: QMenu, name: str, options: dict[str, str], then: Callable[[], None]
+    ) -> None:
+        def choose(value: str) -> None:
+            setattr(self.workspace.preferences, name, value)
+            self.workspace.save()
+            then()
+
+        group = QActionGroup(menu)
+        for value, text in options.items():
+            item = group.addAction(_add(menu, text, partial(choose, value)))
+            item.setCheckable(True)
+            item.setChecked(getattr(self.workspace.preferences, name) == value)
+
+    def _apply_theme(self) -> None:
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        apply_theme(application, self.workspace.preferences.theme)
+
+    def _open_log(self) -> None:
+        path = log_path(self.workspace.home)
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            tell(self, Message("log_is_in", "The log is in {path}.", path=path))
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for name in self.workspace.preferences.recent:
+            if Path(name).exists():
+                _add(self._recent, name.replace("&", "&&"), partial(self.open_path, Path(name)))
+
+    def _choose_file(self) -> None:
+        if path := ask_open(self, tr("Open"), self.workspace.folder, "*"):
+            self.open_path(path)
+
+    def _new_session(self) -> None:
+        def start() -> None:
+            if path := ask_save(self, tr("New session"), self.workspace.new_session_path()):
+                if path.exists():
+                    raise InputError(
+                        "exists", "{path} already exists. Choose another name.", path=path
+                    )
+                self.show_page("bench").open_session(path)
+
+        self.bench.banner.attempt(start)
+
+    def _continue_session(self) -> None:
+        if path := ask_open(self, tr("Continue a session"), self.workspace.folder):
+            self.show_page("bench").open_session(path)
+
+    def open_path(self, path: Path) -> None:
+        try:
+            if hdf5.kind_of(path) == hdf5.CALIBRATION:
+                self.show_page("bench").use_calibration(path)
+            else:
+                self.show_page("bench").open_session(path)
+            self.workspace.remember(path)
+        except Problem as problem:
+            tell(self, problem)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.bench.may_close())
+
+    def shut_down(self) -> None:
+        for job in self.findChildren(JobBar):
+            job.stop()
+        self.bench.shut_down()

@@ -1,0 +1,79 @@
+"""Messages are data: a stable code, a literal template, and values. Faces format them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Protocol
+
+
+class Templated(Protocol):
+    """A `Message`, or an error of any of the three packages."""
+
+    @property
+    def code(self) -> str: ...
+    @property
+    def template(self) -> str: ...
+    @property
+    def values(self) -> Mapping[str, object]: ...
+
+
+class Message:
+    def __init__(self, code: str, template: str, /, **values: object) -> None:
+        self.code, self.template, self.values = code, template, values
+
+    def __str__(self) -> str:
+        """Return the English text, as tables and files hold it."""
+        return self.template.format(**self.values)
+
+    def __repr__(self) -> str:
+        return f"<{self.code}: {self}>"
+
+
+class Problem(Message, Exception):
+    """Something the user can mend, as opposed to a bug."""
+
+
+class InputError(Problem):
+    """Bad input or usage."""
+
+
+class Question(InputError):
+    """Input can be read in several ways. The code names the option that settles it."""
+
+    def __init__(self, code: str, template: str, /, choices: Sequence[str], **values: object):
+        super().__init__(code, template, **values)
+        self.choices = choices
+
+    def __str__(self) -> str:
+        option = self.code.replace("_", "-")
+        return f"{super().__str__()} Say which with --{option} {'|'.join(self.choices)}."
+
+
+class DiskError(Problem):
+    """A file could not be written."""
+
+
+_translate: Callable[[str], str] = str
+
+
+def set_translator(translate: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translate
+
+
+def tr(text: str) -> str:
+    """Return the text in the user's language."""
+    return _translate(text)
+
+
+def render(message: Templated) -> str:
+    values = {
+        name: render(value) if isinstance(value, Message) else value
+        for name, value in message.values.items()
+    }
+    return tr(message.template).format(**values)
+
+
+def some(items: Iterable[object], limit: int = 8) -> str:
+    """Return the first few items as a list for a sentence."""
+    shown = [str(item)[:60] for item in islice(items, limit + 1)]
+    return ", ".join(shown[:limit] + ["…"] * (len(shown) > limit)) or "-"

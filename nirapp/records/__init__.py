@@ -1,0 +1,1 @@
+"""Sessions, calibrations and tables of samples, and the files that hold them."""

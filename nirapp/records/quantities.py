@@ -1,0 +1,39 @@
+"""What a spectrum's numbers are, and how one quantity becomes another."""
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from nirapp.messages import InputError
+
+COUNTS, REFLECTANCE, ABSORBANCE = "counts", "reflectance", "absorbance"
+PERCENT = "percent-reflectance"
+UNSTATED = "not stated"
+CONVERTIBLE = (REFLECTANCE, PERCENT, ABSORBANCE)
+STATED = (*CONVERTIBLE, COUNTS)
+
+
+def convert(values: Floats, source: str, target: str) -> Floats:
+    """A reflectance of zero or less has no absorbance, and gives NaN."""
+    if source == target:
+        return values
+    if source == UNSTATED:
+        raise InputError(
+            "quantity_unstated",
+            "The data does not say what its spectra are, so they cannot be turned into {target}. "
+            "State it with --given.",
+            target=target,
+        )
+    if source not in CONVERTIBLE or target not in CONVERTIBLE:
+        raise InputError(
+            "inconvertible",
+            "Spectra in {source} cannot be turned into {target}.",
+            source=source,
+            target=target,
+        )
+    with np.errstate(all="ignore"):
+        share = (
+            10.0**-values if source == ABSORBANCE else values / (100 if source == PERCENT else 1)
+        )
+        if target == ABSORBANCE:
+            return -np.log10(np.where(share > 0, share, np.nan))
+    return share * 100 if target == PERCENT else share

@@ -1,0 +1,1 @@
+"""Figures and documents, defined once for the screen and for PDF."""

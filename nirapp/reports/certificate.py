@@ -1,0 +1,84 @@
+"""A lot's one-page certificate."""
+
+from pathlib import Path
+
+from nirapp.messages import render, some, tr
+from nirapp.records.files import require_expendable
+from nirapp.records.journal import SessionWriter
+from nirapp.records.rows import Fruit, Point
+from nirapp.reports.colours import LIGHT
+from nirapp.reports.document import Document
+from nirapp.reports.figures import lot_facts, lot_plot
+from nirapp.reports.wording import ABSENT, moment, with_unit
+from nirapp.tasks import lots
+from nirapp.tasks.predict import REJECTED
+
+MAX_CELL = 90  # characters of anything typed, so that the certificate stays on one page
+MAX_LISTED = 6
+COLOURS = {lots.PASS: LIGHT.good, lots.FAIL: LIGHT.bad, lots.UNJUDGED: LIGHT.faint}
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text[:MAX_CELL] + "…" if len(text) > MAX_CELL else text or ABSENT
+
+
+def _exclusions(certificate: lots.Certificate) -> list[tuple[str, str]]:
+    fruit, points = certificate.fruit[Fruit], certificate.fruit[Point]
+    rejected = [fruit.row(r.fruit).sample for r in certificate.results if r.verdict == REJECTED]
+    excluded = [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded]
+    spots = [f"{fruit.row(p.fruit).sample}/{p.number} ({p.excluded})" for p in points if p.excluded]
+    kinds = (tr("Rejected readings"), tr("Fruit excluded"), tr("Points excluded"))
+    return [
+        (kind, f"{len(items)}: {some(map(_short, items), MAX_LISTED)}" if items else tr("none"))
+        for kind, items in zip(kinds, (rejected, excluded, spots), strict=True)
+    ]
+
+
+def certificate_document(certificate: lots.Certificate) -> Document:
+    calibration, judgement, fruit = (
+        certificate.calibration,
+        certificate.judgement,
+        certificate.fruit,
+    )
+    target, times = calibration.target, sorted(fruit[Fruit]["time"])
+    title = tr("Lot certificate {number}").format(number=certificate.number)
+    document = Document(title, simulated=fruit.simulated or calibration.simulated)
+    document.facts(
+        [
+            (tr("Lot"), _short(certificate.lot)),
+            (tr("Measured"), f"{moment(times[0])} – {moment(times[-1])}"),
+            (tr("Issued"), certificate.issued),
+            (tr("Operator"), _short(certificate.operator)),
+            (tr("Instrument"), _short(", ".join(dict.fromkeys(fruit[Point]["instrument"])))),
+        ]
+    )
+    document.heading(_short(with_unit(target)))
+    document.callout(render(judgement.decision), COLOURS.get(judgement.decision, LIGHT.caution))
+    limits = (judgement.limits.low, judgement.limits.high)
+    low, high = (ABSENT if limit is None else f"{limit:g}" for limit in limits)
+    document.facts([*lot_facts(judgement), (tr("Lower limit"), low), (tr("Upper limit"), high)])
+    document.plots([lot_plot(judgement, target)], across=1, height=180)
+    document.heading(tr("Exclusions"))
+    document.facts(_exclusions(certificate))
+    document.heading(tr("Method"))
+    method = ", ".join(filter(None, (target.method, target.basis))) or tr("not stated")
+    document.facts(
+        [
+            (tr("Reference method"), _short(method)),
+            (tr("Calibration"), f"{_short(calibration.name)}, {moment(calibration.created)}"),
+            (tr("Calibration version"), calibration.id),
+            (tr("Checksum"), calibration.checksum),
+        ]
+    )
+    document.heading(tr("Decision rule"))
+    document.paragraph(f"{render(lots.RULE)} {render(judgement.interval_note)}")
+    return document
+
+
+def issue(certificate: lots.Certificate, writer: SessionWriter, path: Path) -> None:
+    """The number is recorded before the file appears, so that none is ever issued twice."""
+    require_expendable(path)
+    document = certificate_document(certificate)
+    writer.append([certificate.as_event()])
+    document.save(path)

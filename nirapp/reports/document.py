@@ -1,0 +1,142 @@
+"""A PDF built from headings, text, tables and plots. All text is escaped."""
+
+import html
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextDocument,
+)
+
+import nirapp
+from chemometrics.plots import Plot
+from nirapp.messages import tr
+from nirapp.records.files import write_atomically
+from nirapp.reports.colours import LIGHT
+from nirapp.reports.plot_view import plot_image
+from nirapp.reports.qt import start_qt
+
+DPI = 96
+WIDTH = 672  # of A4 less its margins, in pixels
+FOOTER = 28
+PLOT_MAGNIFICATION = 1.3  # plots are laid out larger and shrunk, for smaller lettering
+STYLE = f"""
+    h1 {{ font-size: 17pt; margin-bottom: 4px; }}
+    h2 {{ font-size: 11pt; color: {LIGHT.accent}; margin-top: 14px; margin-bottom: 4px; }}
+    p {{ margin-top: 4px; margin-bottom: 4px; }}
+    th {{ background-color: {LIGHT.window}; text-align: left; }}
+    td, th {{ padding: 2px 6px; border-bottom: 1px solid {LIGHT.line}; }}
+    td.plain {{ border-bottom: none; padding: 4px 0; }}
+    td.name {{ color: {LIGHT.faint}; }}
+"""
+
+
+def _text(value: object) -> str:
+    return html.escape(str(value)).replace("\n", "<br>")
+
+
+class Document:
+    def __init__(self, title: str, *, simulated: bool) -> None:
+        start_qt(needs_display=False)
+        self._title = f"{title} ({tr('simulated')})" if simulated else title
+        self._document = QTextDocument()
+        self._parts = [f"<h1>{_text(title)}</h1>"]
+        if simulated:
+            self.callout(tr("Simulated data: this says nothing about real samples."), LIGHT.caution)
+
+    def heading(self, text: str, *, new_page: bool = False) -> None:
+        style = ' style="page-break-before: always"' if new_page else ""
+        self._parts.append(f"<h2{style}>{_text(text)}</h2>")
+
+    def paragraph(self, text: str) -> None:
+        self._parts.append(f"<p>{_text(text)}</p>")
+
+    def callout(self, text: str, colour: str) -> None:
+        self._parts.append(f'<p style="font-size: 12pt; color: {colour}"><b>{_text(text)}</b></p>')
+
+    def facts(self, pairs: Iterable[tuple[str, object]]) -> None:
+        rows = (
+            f'<tr><td class="name" width="27%">{_text(name)}</td><td>{_text(value)}</td></tr>'
+            for name, value in pairs
+        )
+        self._table("".join(rows))
+
+    def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        head = "".join(f'<th align="left">{_text(heading)}</th>' for heading in headings)
+        body = ("".join(f"<td>{_text(cell)}</td>" for cell in row) for row in rows)
+        self._table(f"<thead><tr>{head}</tr></thead>" + "".join(f"<tr>{row}</tr>" for row in body))
+
+    def _table(self, rows: str) -> None:
+        self._parts.append(f'<table width="100%" style="border-collapse: collapse">{rows}</table>')
+
+    def plots(self, plots: Sequence[Plot], across: int = 2, height: int = 235) -> None:
+        size = QSize(WIDTH // across - 4, height)
+        for first in range(0, len(plots), across):
+            cells: list[str] = []
+            for plot in plots[first : first + across]:
+                name = f"plot-{len(self._parts)}-{len(cells)}"
+                image = plot_image(plot, size * PLOT_MAGNIFICATION)
+                self._document.addResource(
+                    QTextDocument.ResourceType.ImageResource, QUrl(name), image
+                )
+                cells.append(f'<img src="{name}" width="{size.width()}" height="{height}">')
+            self._parts.append(f"<p>{''.join(cells)}</p>")
+
+    def pdf_bytes(self) -> bytes:
+        """Printed to memory, since Qt says nothing when it cannot write a file."""
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        writer = QPdfWriter(buffer)
+        writer.setTitle(self._title)
+        writer.setCreator(f"nirapp {nirapp.__version__}")
+        writer.setResolution(DPI)
+        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+        writer.setPageMargins(QMarginsF(16, 14, 16, 10), QPageLayout.Unit.Millimeter)
+        font = QFont()
+        font.setPointSizeF(8.5)
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        document, page = self._document, QRectF(0, 0, writer.width(), writer.height() - FOOTER)
+        document.documentLayout().setPaintDevice(writer)
+        document.setDefaultFont(font)
+        document.setDocumentMargin(0)
+        document.setDefaultStyleSheet(STYLE)
+        document.setHtml("".join(self._parts))
+        document.setPageSize(QSizeF(page.size()))
+        painter = QPainter(writer)
+        painter.setFont(font)
+        for number in range(document.pageCount()):
+            if number:
+                writer.newPage()
+            self._paint_page(painter, page, number)
+        painter.end()
+        return bytes(buffer.data().data())
+
+    def _paint_page(self, painter: QPainter, page: QRectF, number: int) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.clip = page.translated(0, number * page.height())
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Text, LIGHT.ink)  # whatever the screen's theme
+        context.palette = palette
+        painter.save()
+        painter.translate(0, -number * page.height())
+        painter.setClipRect(context.clip)
+        self._document.documentLayout().draw(painter, context)
+        painter.restore()
+        footer = QRectF(0, page.bottom(), page.width(), FOOTER)
+        painter.setPen(LIGHT.faint)
+        for side, text in (
+            (Qt.AlignmentFlag.AlignLeft, f"nirapp {nirapp.__version__} · {self._title[:80]}"),
+            (Qt.AlignmentFlag.AlignRight, f"{number + 1} / {self._document.pageCount()}"),
+        ):
+            painter.drawText(footer, side | Qt.AlignmentFlag.AlignBottom, text)
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, [self.pdf_bytes()])

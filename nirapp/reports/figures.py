@@ -1,0 +1,50 @@
+"""Plots of the product's records."""
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from chemometrics.plots import Plot, Series
+from nirapp.messages import tr
+from nirapp.records.calibration import Target
+from nirapp.reports.wording import ABSENT, interval, with_error, with_unit
+from nirapp.tasks.lots import Judgement
+
+
+def bars(edges: Floats, counts: Floats, label: str = "") -> Series:
+    return Series("bars", (edges[1:] + edges[:-1]) / 2, counts, label)
+
+
+def histogram(values: Floats) -> Series:
+    bins = int(np.clip(np.sqrt(len(values)) * 1.5, 5, 30))
+    counts, edges = np.histogram(values, bins)
+    return bars(edges, counts.astype(float))
+
+
+def upright(x: float, top: float, label: str) -> Series:
+    return Series("guide", np.array([x, x]), np.array([0, top]), label)
+
+
+def lot_facts(judgement: Judgement) -> list[tuple[str, str]]:
+    mean, half_width, share = judgement.mean, judgement.half_width, judgement.share_over
+    counts = tr("{accepted} accepted ({cautions} with caution), {rejected} rejected").format(
+        accepted=len(judgement.values), cautions=judgement.cautions, rejected=judgement.rejected
+    )
+    return [
+        (tr("Mean"), with_error(mean, half_width)),
+        (tr("95 % interval"), interval(mean - half_width, mean + half_width)),
+        (tr("Fruit"), counts),
+        (tr("Over the upper limit"), ABSENT if share is None else f"{share:.0%}"),
+    ]
+
+
+def lot_plot(judgement: Judgement, target: Target) -> Plot:
+    series = []
+    if judgement.values.size:
+        series.append(histogram(judgement.values))
+        top = 1.1 * series[0].y.max()
+        limits = (judgement.limits.low, judgement.limits.high)
+        series += [upright(limit, top, tr("Limit")) for limit in limits if limit is not None]
+    if not np.isnan(judgement.half_width):
+        ends = np.array([[-1], [1]]) * judgement.half_width + judgement.mean
+        series.append(Series("bands", ends[0], ends[1], tr("95 % interval of the mean")))
+    return Plot(tr("Lot"), with_unit(target), tr("Fruit"), tuple(series))

@@ -1,0 +1,198 @@
+"""Drawing a `Plot`, on screen or into a file."""
+
+import html
+from functools import partial
+from itertools import cycle
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from chemometrics.arrays import Floats
+from chemometrics.plots import Plot, Series
+from nirapp.formats.writing import Output
+from nirapp.messages import tr
+from nirapp.records.dataset import number_text
+from nirapp.reports import colours
+
+SYMBOLS = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("x", "✕"))
+MAX_FINE_CURVES = 12  # wide or antialiased pens take seconds for hundreds of curves
+MAX_FINE_POINTS = 3000
+
+
+def curves_item(
+    x: Floats, curves: Floats, pen: object, antialias: bool = False
+) -> pg.PlotCurveItem:
+    """Return many curves as one path, which draws far faster than one item each."""
+    connect = np.isfinite(curves)
+    connect[:, :-1] &= connect[:, 1:]
+    connect[:, -1] = False
+    finite = curves[np.isfinite(curves)]
+    y = np.where(np.isfinite(curves), curves, finite[0] if finite.size else 0.0)
+    return pg.PlotCurveItem(
+        np.tile(x, len(curves)), y.ravel(), connect=connect.ravel(), pen=pen, antialias=antialias
+    )
+
+
+class PlotView(QWidget):
+    """A title and legend above a plot. With `fixed_colours` it ignores the screen's theme."""
+
+    point_clicked = Signal(int, int)  # which series, and which of its points
+
+    def __init__(self, fixed_colours: colours.Colours | None = None) -> None:
+        super().__init__()
+        self._fixed = fixed_colours
+        self.plot: Plot | None = None
+        self.header = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.header.setContentsMargins(10, 6, 10, 0)
+        self.canvas = pg.PlotWidget(enableMenu=False)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.item = self.canvas.getPlotItem()
+        self.item.layout.setContentsMargins(4, 8, 16, 4)
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).enableAutoSIPrefix(False)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.header)
+        layout.addWidget(self.canvas, 1)
+        self.setMinimumSize(200, 140)
+        self._paint_theme()
+
+    @property
+    def colours(self) -> colours.Colours:
+        return self._fixed or colours.current()
+
+    def _paint_theme(self) -> None:
+        palette = self.header.palette()
+        palette.setColor(QPalette.ColorRole.Window, self.colours.paper)
+        palette.setColor(QPalette.ColorRole.WindowText, self.colours.ink)
+        self.header.setPalette(palette)
+        self.header.setAutoFillBackground(True)
+        self.canvas.setBackground(self.colours.paper)
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).setPen(self.colours.faint)
+            self.item.getAxis(side).setTextPen(self.colours.faint)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "item"):
+            self._paint_theme()
+            self.redraw()
+        super().changeEvent(event)
+
+    def redraw(self) -> None:
+        if self.plot:
+            self.show_plot(self.plot)
+
+    def label_axes(self, x_label: str, y_label: str) -> None:
+        for side, text in (("bottom", x_label), ("left", y_label)):
+            self.item.setLabel(side, html.escape(tr(text)), color=self.colours.faint)
+
+    def show_plot(self, plot: Plot) -> None:
+        self.plot = plot
+        self.item.clear()
+        self.label_axes(plot.x_label, plot.y_label)
+        palette, symbols, legend = cycle(self.colours.series), cycle(SYMBOLS), {}
+        for number, series in enumerate(plot.series):
+            colour = self.colours.faint if series.style in ("guide", "bands") else next(palette)
+            symbol, glyph = next(symbols) if series.style == "points" else ("", "")
+            for item in self._items(series, colour, symbol):
+                self.item.addItem(item, ignoreBounds=series.style == "bands")
+                if isinstance(item, pg.ScatterPlotItem):
+                    item.sigClicked.connect(partial(self._clicked, number))
+            if series.label and series.x.size:
+                glyph = glyph or {"line": "━", "guide": "╌", "bands": "░"}.get(series.style, "▮")
+                name = html.escape(tr(series.label)).replace(" ", "&nbsp;")
+                legend[name] = f'<span style="color:{colour}">{glyph}</span>&nbsp;{name}'
+        title = f"<b>{html.escape(tr(plot.title))}</b>"
+        self.header.setText(" &nbsp; ".join([title, *legend.values()]))
+        self.item.enableAutoRange()
+
+    def _clicked(self, series: int, item: object, points: list[pg.SpotItem], *_: object) -> None:
+        self.point_clicked.emit(series, int(points[0].data()))
+
+    def _items(self, series: Series, colour: str, symbol: str) -> list[pg.GraphicsObject]:
+        x, y, tint = series.x, series.y, QColor(colour)
+        if not x.size:
+            return []
+        if series.style == "bands":
+            tint.setAlpha(40)
+            return [
+                pg.LinearRegionItem(span, brush=tint, pen=pg.mkPen(None), movable=False)
+                for span in zip(x, y, strict=True)
+            ]
+        if series.style == "bars":
+            width = 0.9 * np.diff(x).min() if len(x) > 1 else 1.0
+            return [pg.BarGraphItem(x=x, height=y, width=width, brush=tint, pen=pg.mkPen(None))]
+        if series.style == "points":
+            shown = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+            tint.setAlpha(200)
+            size = 8 if len(shown) <= MAX_FINE_POINTS else 3
+            style = {"symbol": symbol, "size": size, "brush": tint, "pen": None, "antialias": True}
+            return [pg.ScatterPlotItem(x[shown], y[shown], data=shown, **style)]
+        curves = np.atleast_2d(y)
+        is_fine = len(curves) <= MAX_FINE_CURVES
+        tint.setAlpha(255 if is_fine else 110)
+        dashes = Qt.PenStyle.DashLine if series.style == "guide" else Qt.PenStyle.SolidLine
+        width = 1.6 if is_fine and series.style == "line" else 1
+        return [curves_item(x, curves, pg.mkPen(tint, width=width, style=dashes), is_fine)]
+
+
+def _laid_out(plot: Plot, size: QSize) -> PlotView:
+    view = PlotView(colours.LIGHT)
+    view.setFixedSize(size)
+    view.show_plot(plot)
+    view.item.hideButtons()
+    for _ in range(3):  # ranges, tick widths and then the layout settle only by painting
+        view.grab()
+    return view
+
+
+def _paint(view: PlotView, painter: QPainter) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.fillRect(view.rect(), view.colours.paper)
+    view.header.render(painter, QPoint())
+    view.canvas.render(painter, QRectF(view.canvas.geometry()), view.canvas.viewport().rect())
+    painter.end()
+    view.deleteLater()
+
+
+def plot_image(plot: Plot, size: QSize, scale: int = 2) -> QImage:
+    image = QImage(size * scale, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    _paint(_laid_out(plot, size), QPainter(image))
+    return image
+
+
+def png_bytes(plot: Plot, size: QSize) -> bytes:
+    buffer = QBuffer()
+    plot_image(plot, size).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg_bytes(plot: Plot, size: QSize) -> bytes:
+    from PySide6.QtSvg import QSvgGenerator
+
+    view, buffer, generator = _laid_out(plot, size), QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setResolution(view.logicalDpiX())
+    generator.setSize(size)
+    generator.setViewBox(QRect(QPoint(), size))
+    _paint(view, QPainter(generator))
+    return bytes(buffer.data().data())
+
+
+def plot_table(plot: Plot) -> Output:
+    """Return every plotted value, one a row."""
+    columns: list[list[str]] = [[], [], [], []]
+    for series in plot.series:
+        for number, curve in enumerate(np.atleast_2d(series.y), start=1):
+            columns[0] += [series.label or plot.title] * len(curve)
+            columns[1] += [str(number)] * len(curve)
+            columns[2] += map(number_text, series.x)
+            columns[3] += map(number_text, curve)
+    headings = ("series", "curve", f"x: {plot.x_label}", f"y: {plot.y_label}")
+    return Output(dict(zip(headings, columns, strict=True)))

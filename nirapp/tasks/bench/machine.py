@@ -1,0 +1,278 @@
+"""The bench: one state machine behind both the window and `nirapp measure`."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from chemometrics.arrays import Floats
+from instrument.acquisition import Acquirer, OnScan, Settings
+from instrument.referencing import reflectance
+from instrument.spectrometer import DeviceInfo
+from nirapp.messages import InputError, Message
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset, texts
+from nirapp.records.quantities import CONVERTIBLE, REFLECTANCE
+from nirapp.records.rows import new_id, now
+from nirapp.tasks.bench import gates
+from nirapp.tasks.bench.devices import Device
+from nirapp.tasks.bench.gates import Refused
+from nirapp.tasks.bench.ledger import Ledger, Measured
+from nirapp.tasks.bench.steps import Details, Spot, Step, Taken, instruction
+from nirapp.tasks.predict import (
+    POINTS_DISAGREE,
+    REJECTED,
+    predict,
+    require_same_world,
+    require_stated,
+)
+
+MAX_POINTS = 12
+MAX_AGE_MINUTES = 30.0
+
+
+@dataclass(frozen=True)
+class State:
+    """A snapshot for a face to show."""
+
+    step: Step
+    point: int  # the next one, from 1
+    done: tuple[bool, ...]  # one entry a point
+    next_sample: str  # the id that counting up would give
+    settings: Settings
+    info: DeviceInfo
+    notice: Message | None
+
+    @property
+    def instruction(self) -> Message:
+        return instruction(self.step, self.point, len(self.done))
+
+
+def settings_of(calibration: Calibration | None, wanted: Settings) -> Settings:
+    """A calibration's settings rule, as far as it knows them."""
+    known = (
+        {name: getattr(calibration.inputs, name) for name in vars(wanted)} if calibration else {}
+    )
+    return replace(wanted, **{name: int(v) for name, v in known.items() if not math.isnan(v)})
+
+
+def require_usable(calibration: Calibration, info: DeviceInfo) -> None:
+    require_same_world(calibration, info.simulated)
+    inputs = calibration.inputs
+    Dataset(texts([]), info.wavelengths[None], info.wavelengths, source=info.serial).on_axis(
+        inputs.axis
+    )
+    require_stated(calibration)
+    if inputs.quantity not in CONVERTIBLE:
+        raise InputError(
+            "counts_calibration",
+            "The calibration '{name}' was built on raw counts, which change with the lamp, "
+            "so it cannot be used at the bench.",
+            name=calibration.name,
+        )
+
+
+class Bench:
+    """Dark, reference, then the points of one fruit after another. Used from one thread.
+
+    A refusal or a fault never discards a point that was already taken.
+    """
+
+    def __init__(
+        self,
+        device: Device,
+        ledger: Ledger,
+        settings: Settings,
+        calibration: Calibration | None = None,
+        clock: Callable[[], float] = time.time,  # unlike a monotonic clock, it runs during sleep
+    ) -> None:
+        self.ledger, self.calibration, self.settings = ledger, calibration, settings
+        self.details = Details()
+        self.max_age_minutes = MAX_AGE_MINUTES
+        self._clock = clock
+        self._spots: list[Spot | None] = [None] * 3
+        self._doubted: Spot | None = None
+        self._flag = ""
+        self._readings = self._fruit_number = 0
+        self.connect(device)
+
+    def connect(self, device: Device) -> None:
+        """Start afresh with this device, keeping the points of a half-measured fruit."""
+        info = device.spectrometer.info
+        if problem := self.ledger.misfit(info):
+            raise problem
+        if self.calibration:
+            require_usable(self.calibration, info)
+        self.settings = settings_of(self.calibration, self.settings).checked(info)
+        self.device, self.info, self._acquirer = device, info, Acquirer(device.spectrometer)
+        self.dark: Taken | None = None
+        self.white: Taken | None = None
+        self._last_white: Taken | None = None
+        self._wants_exposure = False
+        self._temperatures: deque[tuple[float, float]] = deque(maxlen=200)
+        self._notice: Message | None = None
+        if info.nonlinearity_refused:
+            self._notice = Message(
+                "nonlinearity_refused",
+                "The nonlinearity correction stored in {serial} is blank or implausible, "
+                "so none is applied.",
+                serial=info.serial,
+            )
+
+    @property
+    def step(self) -> Step:
+        if all(self._spots):
+            return Step.STORE
+        if self._wants_exposure:
+            return Step.EXPOSURE
+        return Step.DARK if not self.dark else Step.REFERENCE if not self.white else Step.POINT
+
+    @property
+    def state(self) -> State:
+        done = tuple(spot is not None for spot in self._spots)
+        point = (*done, False).index(False) + 1
+        sample = self.ledger.label_for(Details())
+        return State(self.step, point, done, sample, self.settings, self.info, self._notice)
+
+    def require_between_fruit(self) -> None:
+        if any(self._spots):
+            raise Refused("mid_fruit", "Finish or undo the fruit under way first.")
+
+    def configure(self, wanted: Settings, calibration: Calibration | None, points: int) -> None:
+        if points not in range(1, MAX_POINTS + 1):
+            raise InputError(
+                "bad_point_count", "A fruit has from 1 to {most} points.", most=MAX_POINTS
+            )
+        if calibration:
+            require_usable(calibration, self.info)
+        settings = settings_of(calibration, wanted).checked(self.info)
+        if settings != self.settings or points != len(self._spots):
+            self.require_between_fruit()
+            self._spots = [None] * points
+        # The boxcar is applied afterwards, so it leaves the standards valid.
+        if replace(settings, boxcar=self.settings.boxcar) != self.settings and self.dark:
+            self._notice = gates.other_settings(
+                self.settings.integration_ms, settings.integration_ms
+            )
+            self.retake(Step.DARK)
+        self.settings, self.calibration = settings, calibration
+
+    def retake(self, step: Step) -> None:
+        """Ask for a new exposure, dark or reference next; each needs those after it anew."""
+        if step == Step.EXPOSURE:
+            self.require_between_fruit()
+            if self.calibration and not math.isnan(self.calibration.inputs.integration_ms):
+                raise Refused("calibration_rules", "The calibration decides the exposure.")
+        self._wants_exposure = step == Step.EXPOSURE
+        self.white = None
+        if step != Step.REFERENCE:
+            self.dark = None
+
+    def redo_point(self) -> None:
+        taken = [(spot.taken.at, n) for n, spot in enumerate(self._spots) if spot]
+        if not taken:
+            raise Refused("no_point", "No point of this fruit has been taken yet.")
+        self._spots[max(taken)[1]] = None
+
+    def drop_fruit(self) -> None:
+        self._spots, self._doubted, self._flag = [None] * len(self._spots), None, ""
+
+    def temperature(self) -> float | None:
+        degrees = self.device.spectrometer.temperature()
+        if degrees is not None:
+            self._temperatures.append((self._clock(), degrees))
+        return degrees
+
+    def _stage(self) -> None:
+        if self.device.stagehand:
+            self.device.stagehand.prepare(self.step, self._fruit_number, self._readings)
+
+    def live_scan(self) -> Floats:
+        self._stage()
+        return self._acquirer.read(replace(self.settings, scans=1), beam_changed=False).counts
+
+    def reflectance(self, counts: Floats) -> Floats | None:
+        if not (self.dark and self.white):
+            return None
+        standards = self.dark.reading.counts, self.white.reading.counts
+        return reflectance(counts, *standards, self.settings.boxcar, self.info.nonlinearity)
+
+    def estimate(self, counts: Floats) -> float | None:
+        """Return a provisional value for live counts, if they look like a fruit. Never stored."""
+        share = self.reflectance(counts)
+        if share is None or not self.calibration:
+            return None
+        live = Dataset(texts([""]), share[None], self.info.wavelengths, quantity=REFLECTANCE)
+        result = predict(self.calibration, live).result(0)
+        return None if result.verdict == REJECTED else result.predicted
+
+    def advance(self, on_scan: OnScan | None = None) -> Measured | None:
+        """Take the next step. Returns the fruit once it is safely stored; raises `Refused`."""
+        self._notice = None
+        self._stage()
+        try:
+            if self.step == Step.EXPOSURE:
+                self.settings = self._acquirer.find_exposure(self.settings)
+                self._wants_exposure = False
+            elif self.step != Step.STORE:
+                self._read(on_scan)
+        except Refused as refusal:
+            if refusal.retake:
+                self.retake(refusal.retake)
+            raise
+        return self._store() if self.step == Step.STORE else None
+
+    def _expiry(self, degrees: float | None) -> Refused | None:
+        return gates.expiry(
+            self.dark, self.white, self._clock(), degrees, 60 * self.max_age_minutes
+        )
+
+    def _read(self, on_scan: OnScan | None) -> None:
+        step = self.step
+        if refusal := self._expiry(self.temperature()):
+            raise refusal
+        if step == Step.POINT:
+            self.ledger.require_new(self.details)
+        reading = self._acquirer.read(self.settings, on_scan)
+        self._readings += 1
+        taken = Taken(reading, self.info, self._clock(), self.temperature(), new_id(), now())
+        attempt = gates.Attempt(
+            step, taken, self.dark, self.white, self._last_white, self._temperatures
+        )
+        for gate in gates.GATES[step]:
+            if refusal := gate(attempt):
+                raise refusal
+        if not self.dark:
+            self.dark = taken
+        elif not self.white:
+            self.white = self._last_white = taken
+        else:
+            self._add(Spot(taken, self.dark, self.white))
+
+    def _add(self, spot: Spot) -> None:
+        self._spots[self._spots.index(None)] = spot
+        spots = [spot for spot in self._spots if spot]
+        if len(spots) < len(self._spots) or (odd := gates.odd_point(spots)) is None:
+            return
+        if self._doubted and gates.differences([self._doubted, spots[odd]])[0, 1] <= 1:
+            self._flag = POINTS_DISAGREE  # twice the same: the fruit really is uneven
+            return
+        self._doubted, self._spots[odd] = spots[odd], None
+        raise Refused(
+            "odd_point",
+            "Point {number} disagrees with the others. Take it again, clear of any blemish.",
+            number=odd + 1,
+        )
+
+    def _store(self) -> Measured:
+        spots = [spot for spot in self._spots if spot]
+        measured = self.ledger.store(spots, self.details, self._flag, self.calibration)
+        self.drop_fruit()
+        self._fruit_number += 1
+        self.details = replace(self.details, sample="", notes="")
+        # Asked for now, before the operator has placed the next fruit.
+        if (refusal := self._expiry(spots[-1].taken.temperature)) and refusal.retake:
+            self._notice = refusal
+            self.retake(refusal.retake)
+        return measured

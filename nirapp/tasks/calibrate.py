@@ -1,0 +1,126 @@
+"""Building a calibration from a request."""
+
+import contextlib
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from chemometrics.arrays import group_means
+from chemometrics.inference.predictor import Predictor
+from chemometrics.parallel import one_blas_thread
+from chemometrics.progress import Progress, silent
+from chemometrics.steps import parse_recipe
+from chemometrics.validation.figures import conformal_half_width
+from chemometrics.validation.screening import fit_screen
+from chemometrics.validation.training import Trained, train
+from nirapp.messages import InputError, Message
+from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration, Samples
+from nirapp.records.dataset import Dataset, numbered
+from nirapp.records.request import CalibrationRequest
+from nirapp.tasks.prepare import Prepared, load_rows, prepare
+from nirapp.tasks.split import Split, split
+
+RANGE_OF_THREE = 5.06  # SDs that three normal values span once in a thousand
+
+
+def _spread_limit(predictor: Predictor, prepared: Prepared, chosen: Split) -> float:
+    """Without replicates to learn from, allow one and a half times the interval."""
+    wanted = set(prepared.samples.samples[chosen.calibration])
+    rows = prepared.rows.take(np.array([label in wanted for label in prepared.rows.samples]))
+    each = predictor.predict(rows.converted(prepared.samples.quantity).values)
+    groups, each = numbered(rows.samples[~np.isnan(each)].tolist()), each[~np.isnan(each)]
+    freedom = len(each) - groups.max() - 1
+    if freedom < 10:
+        return 3 * predictor.half_width
+    deviation = np.sqrt(np.sum((each - group_means(each, groups)[groups]) ** 2) / freedom)
+    return float(max(RANGE_OF_THREE * deviation, 2 * predictor.half_width))
+
+
+def _conditions(samples: Dataset) -> dict[str, Any]:
+    seen: dict[str, Any] = {"varieties": samples.distinct("variety")}
+    with contextlib.suppress(InputError):  # absent, or words such as "cold"
+        if not np.isnan(degrees := samples.numbers("temperature")).all():
+            seen["temperatures"] = [float(np.nanmin(degrees)), float(np.nanmax(degrees))]
+    return seen
+
+
+def data_hash(prepared: Prepared) -> str:
+    """Return the SHA-256 of the numbers modelled, whichever files they came from."""
+    digest = hashlib.sha256()
+    for array in (prepared.samples.axis, prepared.samples.values, prepared.reference):
+        digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+    return digest.hexdigest()
+
+
+def _predictor(trained: Trained, prepared: Prepared, chosen: Split) -> Predictor:
+    X, y = prepared.samples.values[chosen.calibration], prepared.reference[chosen.calibration]
+    predictor = Predictor(
+        model=trained.model,
+        screens=(fit_screen(trained.pretreatment, X, chosen.folds[chosen.calibration]),),
+        half_width=conformal_half_width(trained.cross_validated - y),
+        low=float(y.min()),
+        high=float(y.max()),
+        spread_limit=np.inf,
+    )
+    return replace(predictor, spread_limit=_spread_limit(predictor, prepared, chosen))
+
+
+def build(
+    request: CalibrationRequest, prepared: Prepared, chosen: Split, progress: Progress = silent
+) -> Calibration:
+    """The test samples are predicted at the end, and take no part in anything before."""
+    samples, kept = prepared.samples, chosen.calibration
+    trained = train(
+        request.recipe,
+        samples.values[kept],
+        prepared.reference[kept],
+        chosen.folds[kept],
+        axis=samples.axis,
+        seed=request.seed,
+        progress=progress,
+    )
+    with one_blas_thread():
+        predictor = _predictor(trained, prepared, chosen)
+        predicted = predictor.predict(samples.values)
+    cross_validated = np.full(len(samples), np.nan)
+    cross_validated[kept] = trained.cross_validated
+    facts = {
+        "split": chosen.method,
+        "folds_by": chosen.folds_by,
+        "skipped": prepared.skipped,
+        "data_sha256": data_hash(prepared),
+    }
+    return Calibration(
+        request=request,
+        inputs=prepared.inputs,
+        target=prepared.target,
+        predictor=predictor,
+        samples=Samples(
+            sample=samples.samples,
+            role=np.select([kept, chosen.test], [CALIBRATION, TEST], EXCLUDED).astype(object),
+            reason=prepared.exclusions,
+            lot=chosen.lots,
+            group=chosen.groups,
+            fold=chosen.folds,
+            reference=prepared.reference,
+            predicted=predicted,
+            cross_validated=cross_validated,
+            spectra=samples.values,
+        ),
+        plots=trained.plots,
+        facts=facts | _conditions(samples.take(kept)),
+        simulated=samples.simulated,
+        name=request.name or prepared.target.property,
+    )
+
+
+def calibrate(
+    request: CalibrationRequest, progress: Progress = silent
+) -> tuple[Calibration, tuple[Message, ...]]:
+    """Return the calibration, and what the user should know of how the data was read."""
+    parse_recipe(request.recipe)  # a slip should show before the data is read
+    prepared = prepare(request, load_rows(request))
+    chosen = split(prepared, request.test, request.seed)
+    return build(request, prepared, chosen, progress), prepared.samples.notes

@@ -1,0 +1,150 @@
+"""What a file holds, as one flat mapping."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from chemometrics.validation.figures import correlation, r_squared, rmse, rpd
+from nirapp.records import hdf5
+from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration
+from nirapp.records.journal import journal_path, read_session
+from nirapp.records.request import ReadOptions
+from nirapp.records.rows import Edit, Fruit, Point, ReferenceValue, Result
+from nirapp.records.session import Session
+from nirapp.tasks.load import load
+
+Facts = dict[str, Any]
+
+
+def flat(facts: Facts) -> Facts:
+    """Return facts fit for JSON, with None for whatever is absent."""
+    return {
+        name: None
+        if value == "" or (isinstance(value, float) and not math.isfinite(value))
+        else value
+        for name, value in facts.items()
+    }
+
+
+def _axis_facts(axis: Floats, unit: str) -> Facts:
+    ends = axis[[0, -1]].tolist() if axis.size else [None, None]
+    return {
+        "n_wavelengths": axis.size,
+        "axis_unit": unit,
+        "axis_first": ends[0],
+        "axis_last": ends[1],
+    }
+
+
+def _listed(cells: Any) -> str:
+    return ", ".join(filter(None, dict.fromkeys(cells)))
+
+
+def figures_of_merit(calibration: Calibration) -> Facts:
+    samples = calibration.samples
+    own, test = samples.role == CALIBRATION, samples.role == TEST
+    fitted = samples.predicted[own], samples.reference[own]
+    validated = samples.cross_validated[own], samples.reference[own]
+    tested = samples.predicted[test], samples.reference[test]
+    errors = tested[0] - tested[1]
+    return {
+        "n_calibration": int(own.sum()),
+        "n_test": int(test.sum()),
+        "n_excluded": int(np.sum(samples.role == EXCLUDED)),
+        "n_skipped": calibration.facts["skipped"],
+        "rmsec": rmse(*fitted),
+        "rc": correlation(*fitted),
+        "rmsecv": rmse(*validated),
+        "r2_cv": r_squared(*validated),
+        "rpd_cv": rpd(*validated),
+        "rmsep": rmse(*tested) if errors.size else None,
+        "rp": correlation(*tested),
+        "bias": float(errors.mean()) if errors.size else None,
+        "sep": float(errors.std(ddof=1)) if errors.size > 1 else None,
+        "rpd": rpd(*tested) if errors.size else None,
+    }
+
+
+def describe_calibration(calibration: Calibration) -> Facts:
+    inputs, target, predictor = calibration.inputs, calibration.target, calibration.predictor
+    return flat(
+        {
+            "kind": "calibration",
+            "name": calibration.name,
+            "simulated": calibration.simulated,
+            "target": target.property,
+            "unit": target.unit,
+            "method": target.method,
+            "basis": target.basis,
+            "recipe": calibration.request.recipe,
+            "seed": calibration.request.seed,
+            "split": calibration.facts["split"],
+            "folds_by": calibration.facts["folds_by"],
+            **figures_of_merit(calibration),
+            "interval_half_width": predictor.half_width,
+            "range_low": predictor.low,
+            "range_high": predictor.high,
+            "quantity": inputs.quantity,
+            **_axis_facts(inputs.axis, inputs.axis_unit),
+            "instrument": inputs.instrument,
+            "integration_ms": inputs.integration_ms,
+            "scans": inputs.scans,
+            "boxcar": inputs.boxcar,
+            "id": calibration.id,
+            "parent": calibration.parent,
+            "checksum": calibration.checksum,
+            "created": calibration.created,
+            "software": calibration.software,
+        }
+    )
+
+
+def describe_session(session: Session) -> Facts:
+    fruit, references = (
+        session[Fruit].where(excluded=""),
+        session[ReferenceValue].where(excluded=""),
+    )
+    return {
+        "kind": "session",
+        "simulated": session.simulated,
+        "n_fruit": len(fruit),
+        "n_excluded": len(session[Fruit]) - len(fruit),
+        "n_points": len(session[Point]),
+        "n_lots": len(set(fruit["lot"]) - {""}),
+        "n_references": int(np.isfinite(references["value"]).sum()),
+        "n_pending": int(np.isnan(references["value"]).sum()),
+        "properties": _listed(references["property"]),
+        "n_results": len(session[Result]),
+        "calibrations": _listed(session[Result]["calibration"]),
+        "n_edits": len(session[Edit]),
+        "instrument": _listed(session[Point]["instrument"]),
+        **_axis_facts(session.axis, session.axis_unit),
+        "id": session.id,
+        "created": session.created,
+    }
+
+
+def describe(path: Path, options: ReadOptions) -> Facts:
+    """Reading a session or calibration verifies its checksums, so damage raises an error."""
+    kind = hdf5.kind_of(path)
+    if kind == hdf5.CALIBRATION:
+        return describe_calibration(Calibration.load(path))
+    if kind == hdf5.SESSION:
+        return flat(
+            describe_session(read_session(path)) | {"has_journal": journal_path(path).exists()}
+        )
+    dataset = load(path, options)
+    return flat(
+        {
+            "kind": "table",
+            "simulated": dataset.simulated,
+            "n_rows": len(dataset),
+            "n_samples": len(set(dataset.samples)),
+            "quantity": dataset.quantity,
+            **_axis_facts(dataset.axis, dataset.axis_unit),
+            "columns": _listed(dataset.columns),
+        }
+    )

@@ -1,0 +1,229 @@
+"""From a request's files to checked samples with reference values."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Mask, Texts
+from chemometrics.inference.transforms import is_flat
+from nirapp.messages import InputError, Message, some
+from nirapp.records.calibration import Inputs, Target
+from nirapp.records.dataset import Dataset, same_axis, texts
+from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, convert
+from nirapp.records.request import CalibrationRequest
+from nirapp.records.session_dataset import unique_labels
+from nirapp.tasks.load import load
+
+MIN_SAMPLES = 10
+NOISY_RATIO = 6.0  # times the typical pixel's noise
+NOISY_FLOOR = 5e-4  # absorbance; anything quieter is no noisy end
+MAX_CROPPED_SHARE = 0.25  # at each end
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """The samples that have a reference value, excluded ones too."""
+
+    rows: Dataset  # before averaging replicates, as given
+    samples: Dataset  # averaged, as modelled
+    reference: Floats
+    exclusions: Texts  # each sample's reason, or nothing
+    target: Target
+    skipped: int  # for want of a reference value
+
+    @property
+    def included(self) -> Mask:
+        return np.asarray(self.exclusions == "")
+
+    @property
+    def inputs(self) -> Inputs:
+        def setting(name: str) -> float:
+            values = self.rows.distinct(name)
+            return float(values[0]) if len(values) == 1 and values[0].isdecimal() else math.nan
+
+        return Inputs(
+            axis=self.samples.axis,
+            axis_unit=self.samples.axis_unit,
+            names=texts([]),
+            quantity=self.samples.quantity,
+            given_as=self.rows.quantity,
+            instrument=", ".join(self.rows.distinct("instrument")),
+            integration_ms=setting("integration_ms"),
+            scans=setting("scans"),
+            boxcar=setting("boxcar"),
+        )
+
+
+def join(datasets: Sequence[Dataset]) -> Dataset:
+    """Stack files. Equal ids in different files are different samples."""
+    first = datasets[0]
+    if len(datasets) == 1:
+        return first
+    for other in datasets[1:]:
+        if not same_axis(first.axis, other.axis):
+            raise InputError(
+                "axes_differ",
+                "{one} and {other} are on different wavelength axes.",
+                one=first.source,
+                other=other.source,
+            )
+    keys = [(file, label) for file, part in enumerate(datasets) for label in part.samples]
+    distinct = list(dict.fromkeys(keys))
+    labels = dict(zip(distinct, unique_labels(label for _, label in distinct), strict=True))
+    names = {name.casefold(): name for part in reversed(datasets) for name in part.columns}
+    return replace(
+        first,
+        samples=texts(labels[key] for key in keys),
+        values=np.concatenate([part.converted(first.quantity).values for part in datasets]),
+        columns={
+            name: np.concatenate([part.optional(name) for part in datasets])
+            for name in names.values()
+        },
+        source=some((part.source for part in datasets), 3),
+        notes=tuple(note for part in datasets for note in part.notes),
+    )
+
+
+def without_noisy_ends(samples: Dataset) -> slice:
+    """Return the pixels between a detector's ends, where absorbance is undefined or noise."""
+    absorbance = convert(samples.values, samples.quantity, ABSORBANCE)
+    count = absorbance.shape[1]
+    if count < 16:
+        return slice(None)
+    undefined = np.isnan(absorbance)
+    # What neighbouring pixels do not share, beyond what all the samples do, is noise.
+    bends = np.nan_to_num(np.diff(absorbance[:2000], 2, axis=1), nan=10.0)
+    noise = np.pad(np.median(abs(bends - np.median(bends, axis=0)), axis=0), 1, mode="edge")
+    noisy = noise > max(NOISY_RATIO * np.median(noise), NOISY_FLOOR)
+    # One broken spectrum must not shorten the range for all.
+    noisy |= undefined[undefined.mean(axis=1) < MAX_CROPPED_SHARE].any(axis=0)
+
+    def width(from_end: Mask) -> int:
+        found = np.flatnonzero(from_end[: int(MAX_CROPPED_SHARE * count)])
+        # Stop at the first long quiet stretch, so that a sharp band further in is kept.
+        gaps = np.flatnonzero(np.diff(found, prepend=-1) > max(4, count // 25))
+        found = found[: gaps[0]] if gaps.size else found
+        return int(found[-1]) + 1 if found.size else 0
+
+    return slice(width(noisy), count - width(noisy[::-1]))
+
+
+def _single(dataset: Dataset, column: str) -> str:
+    values = dataset.distinct(column)
+    if len(values) > 1:
+        raise InputError(
+            "mixed_references",
+            "The reference values differ in {column} ({values}), so they are not pooled. "
+            "Keep one kind with --where {column}=VALUE.",
+            column=column,
+            values=some(values),
+        )
+    return values[0] if values else ""
+
+
+def describe_target(samples: Dataset, name: str) -> Target:
+    heading = samples.find(name) or name
+    unit, method, basis = (_single(samples, f"{heading}_{n}") for n in ("unit", "method", "basis"))
+    is_percent = any(cell.endswith("%") for cell in samples.column(name))
+    return Target(heading, unit or ("%" if is_percent else ""), method, basis)
+
+
+def _require_usable(samples: Dataset, reference: Floats, target: str) -> None:
+    if len(samples) < MIN_SAMPLES:
+        raise InputError(
+            "too_few_samples",
+            "A calibration needs at least {needed} samples with a value of {target}; "
+            "{source} has {count}.",
+            needed=MIN_SAMPLES,
+            target=target,
+            source=samples.source,
+            count=len(samples),
+        )
+    if not np.ptp(reference):
+        raise InputError(
+            "constant_target",
+            "Every sample has the same {target} ({value:g}), so there is nothing to calibrate.",
+            target=target,
+            value=reference[0],
+        )
+    if (missing := np.argwhere(np.isnan(samples.values))).size:
+        raise InputError(
+            "missing_values",
+            "The spectrum of sample {sample} has a missing or impossible value at {nm:g} nm; "
+            "mend it, or leave it out with --exclude.",
+            sample=samples.samples[missing[0, 0]],
+            nm=samples.axis[missing[0, 1]],
+        )
+    if (flat := is_flat(samples.values)).any():
+        raise InputError(
+            "flat_spectrum",
+            "The spectrum of sample {samples} is flat; leave it out with --exclude.",
+            samples=some(samples.samples[flat]),
+        )
+
+
+def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -> Texts:
+    reasons = {label: reason or "no reason given" for label, reason in request.exclusions}
+    if unknown := sorted(set(reasons) - set(known.samples)):
+        raise InputError(
+            "unknown_sample",
+            "{source} has no sample {samples} to exclude.",
+            source=samples.source,
+            samples=some(unknown),
+        )
+    return texts(reasons.get(label, "") for label in samples.samples)
+
+
+def load_rows(request: CalibrationRequest) -> Dataset:
+    rows = join([load(Path(path), request.reading) for path in request.data])
+    for condition in request.where:
+        rows = rows.take(rows.matches(condition))
+    return rows
+
+
+def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
+    rows.column(request.target)
+    if not rows.axis.size:
+        raise rows.no_spectra()
+    if len(boxcars := rows.distinct("boxcar")) > 1:
+        raise InputError(
+            "mixed_boxcars",
+            "The spectra were smoothed with different boxcars ({values}). "
+            "Keep one with --where boxcar=VALUE.",
+            values=some(boxcars),
+        )
+    averaged = rows.averaged([request.target, request.test.partition("=")[0]])
+    reference = averaged.numbers(request.target)
+    if not (known := ~np.isnan(reference)).any():
+        raise InputError(
+            "empty_target",
+            "The column {target} of {source} is empty.",
+            target=request.target,
+            source=rows.source,
+        )
+    samples, reference = averaged.take(known), reference[known]
+    exclusions = _exclusions(samples, averaged, request)
+    if samples.quantity in CONVERTIBLE:
+        kept = without_noisy_ends(samples.take(exclusions == ""))
+        rows, samples = (
+            rows.with_variables(kept),
+            samples.with_variables(kept).converted(ABSORBANCE),
+        )
+    _require_usable(samples.take(exclusions == ""), reference[exclusions == ""], request.target)
+    if skipped := int((~known).sum()):
+        samples = samples.noting(
+            Message(
+                "blank_targets",
+                "Samples skipped for having no {target}: {count}.",
+                target=request.target,
+                count=skipped,
+            )
+        )
+    target = describe_target(samples, request.target)
+    target = replace(
+        target, unit=request.unit or target.unit, method=request.method or target.method
+    )
+    return Prepared(rows, samples, reference, exclusions, target, skipped)

@@ -1,0 +1,70 @@
+"""A session of simulated fruit with oven values."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from chemometrics.progress import Event, Progress, silent
+from instrument.acquisition import Acquirer, Settings
+from instrument.mock import MockSpectrometer, Orchard
+from nirapp.messages import InputError
+from nirapp.records import hdf5
+from nirapp.records.files import require_folder
+from nirapp.records.journal import journal_path
+from nirapp.records.rows import Fruit, Member, ReferenceValue, Row, new_id
+from nirapp.records.session import Session
+from nirapp.tasks.bench.ledger import spot_rows
+from nirapp.tasks.bench.steps import Spot, Taken
+
+LOT_SIZE = 22
+MAX_FRUIT = 200_000
+
+
+def simulated_session(count: int, seed: int, progress: Progress = silent) -> Session:
+    """One lot a day, each with a dark and reference of its own."""
+    if not 1 <= count <= MAX_FRUIT:
+        raise InputError(
+            "bad_fruit_count", "The number of fruit must be from 1 to {most}.", most=MAX_FRUIT
+        )
+    mock, orchard = MockSpectrometer(seed), Orchard(seed)
+    acquirer = Acquirer(mock)
+    today = datetime.now().astimezone().replace(microsecond=0)
+    rows: dict[str, Row] = {}
+
+    def take(time: str) -> Taken:
+        reading = acquirer.read(Settings(), beam_changed=False)
+        return Taken(reading, mock.info, 0.0, mock.temperature(), new_id(), time)
+
+    for number in range(count):
+        lot, place = divmod(number, LOT_SIZE)
+        moment = today - timedelta(days=(count - 1) // LOT_SIZE - lot, minutes=LOT_SIZE - place)
+        time = moment.isoformat()
+        if not place:
+            progress(Event("simulate", number / count))
+            orchard.next_lot()
+            mock.block_light()
+            dark = take(time)
+            mock.show_white_tile()
+            white = take(time)
+        jujube, spots = orchard.pick(), []
+        for _ in range(3):
+            mock.show_fruit(jujube)
+            spots.append(Spot(take(time), dark, white))
+        fruit = Fruit(sample=f"sim-{number + 1:03}", lot=f"sim-lot-{lot + 1:02}", simulated=True)
+        oven = ReferenceValue(
+            property="moisture",
+            unit="%",
+            method="simulated oven",
+            basis="whole fruit, wet basis",
+            value=round(jujube.oven_moisture, 2),
+        )
+        added = [*spot_rows(replace(fruit, time=time), spots), oven]
+        rows |= {row.id: row for row in [*added, Member(reference=oven.id, fruit=fruit.id)]}
+    return Session.empty(mock.info.wavelengths).with_rows(list(rows.values()))
+
+
+def simulate(path: Path, count: int, seed: int, progress: Progress = silent) -> None:
+    require_folder(path)
+    if path.exists() or journal_path(path).exists():
+        raise InputError("exists", "{path} already exists. Choose another name.", path=path)
+    hdf5.write_tree(path, simulated_session(count, seed, progress).to_tree())

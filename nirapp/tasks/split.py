@@ -1,0 +1,112 @@
+"""Which samples are held out for testing, and which may never be parted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from chemometrics.arrays import Indices, Mask, Texts
+from chemometrics.splitting import SPXY, assign_folds, random_holdout
+from nirapp.messages import InputError, Message
+from nirapp.records.dataset import Dataset, numbered, texts
+from nirapp.tasks.prepare import MIN_SAMPLES, Prepared
+
+MIN_LOTS = 5
+LOT_HEADINGS = ("lot", "batch", "批次", "批号")
+DAY_HEADINGS = ("day", "date", "日期", "time")
+_TIME_OF_DAY = re.compile(r"[T ]?\d{1,2}:\d\d.*|(?<=^\d{5})\.\d+$")  # or a serial date's fraction
+
+METHODS = {
+    "lots": Message("split_lots", "whole lots"),
+    "days": Message("split_days", "whole days"),
+    "spxy": Message("split_spxy", "SPXY"),
+    "random": Message("split_random", "at random"),
+    "none": Message("split_none", "no test set"),
+}
+
+
+@dataclass(frozen=True)
+class Split:
+    """Arrays have one entry for each prepared sample."""
+
+    method: str  # a key of METHODS, or COLUMN=VALUE
+    calibration: Mask
+    test: Mask
+    groups: Indices
+    folds: Indices  # −1 outside the calibration set
+    folds_by: str  # "lots", "days" or "samples"
+    lots: Texts  # the lot or the day, where there are enough of them to keep whole
+
+
+def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
+    """Fruit of one lot or day share errors, so parting them flatters a calibration."""
+    lots = texts(cell.casefold() for cell in samples.optional(*LOT_HEADINGS))
+    days = texts(_TIME_OF_DAY.sub("", cell) for cell in samples.optional(*DAY_HEADINGS))
+    for kind, labels in (("lots", lots), ("days", days)):
+        if len(set(labels) - {""}) >= MIN_LOTS:
+            return kind, labels
+    return "samples", np.full(len(samples), "", dtype=object)
+
+
+def _linked(labelings: Sequence[Sequence[object]]) -> Indices:
+    """Number the groups of samples that share any non-blank label, directly or through others."""
+    count = len(labelings[0])
+    edges = []
+    for labels in labelings:
+        first: dict[object, int] = {}
+        edges += [(row, first.setdefault(x, row) if x else row) for row, x in enumerate(labels)]
+    graph = coo_array((np.ones(len(edges)), np.transpose(edges)), shape=(count, count))
+    return numbered(connected_components(graph, directed=False)[1].tolist())
+
+
+def _held_out(prepared: Prepared, method: str, units: Indices, groups: Indices, seed: int) -> Mask:
+    included = prepared.included
+    samples = prepared.samples.take(included)
+    if "=" in method:
+        return samples.matches(method)
+    if method == "none":
+        return np.zeros(len(samples), dtype=bool)
+    if method == "spxy":
+        test = next(SPXY().split(samples.values, prepared.reference[included], units[included]))[1]
+        return np.isin(np.arange(len(samples)), test)
+    return random_holdout((units if method == "random" else groups)[included], seed)
+
+
+def split(prepared: Prepared, test: str, seed: int) -> Split:
+    samples = prepared.samples
+    kind, lots = lots_or_days(samples)
+    method = test if "=" in test else test.casefold() or ("spxy" if kind == "samples" else kind)
+    if "=" not in method and method not in set(METHODS) - ({"lots", "days"} - {kind}):
+        raise InputError(
+            "unknown_split",
+            "'{test}' is not a way to choose test samples here. Use one of {methods}, "
+            "or COLUMN=VALUE.",
+            test=test,
+            methods=", ".join(name for name in METHODS if name not in {"lots", "days"} - {kind}),
+        )
+    # Fruit minced together share a reference value, and copies of a spectrum are one sample.
+    ties = [
+        samples.optional(f"{prepared.target.property}_group", "group").tolist(),
+        [spectrum.tobytes() for spectrum in samples.values],
+    ]
+    units, groups = _linked(ties), _linked([*ties, lots.tolist()])
+    held = np.zeros(len(samples), dtype=bool)
+    held[prepared.included] = _held_out(prepared, method, units, groups, seed)
+    calibration = prepared.included & ~held
+    if len(set(groups[calibration])) < 3:
+        kind, groups = "samples", units
+    if len(set(units[calibration])) < MIN_SAMPLES or not np.ptp(prepared.reference[calibration]):
+        raise InputError(
+            "too_few_left",
+            "Too few different samples are left to calibrate on ({count}; at least {needed} are "
+            "needed, differing in {target}): add samples, or hold out fewer with --test.",
+            count=len(set(units[calibration])),
+            needed=MIN_SAMPLES,
+            target=prepared.target.property,
+        )
+    folds = np.full(len(samples), -1)
+    folds[calibration] = assign_folds(groups[calibration], seed)
+    return Split(method, calibration, held, groups, folds, kind, lots)

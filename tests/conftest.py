@@ -1,0 +1,100 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from nirapp.cli.main import main
+from nirapp.records.calibration import Calibration
+from nirapp.records.request import CalibrationRequest
+from nirapp.tasks.calibrate import calibrate
+from nirapp.tasks.simulate import simulate
+from tests.support.commands import Outcome
+from tests.support.standin import StandIn
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("NIRAPP_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the public data sets are not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def fruit_file(tmp_path_factory):
+    """220 simulated fruit in ten lots. Copy it before writing to it."""
+    path = tmp_path_factory.mktemp("simulated") / "fruit.h5"
+    simulate(path, 220, seed=0)
+    return path
+
+
+@pytest.fixture
+def fruit_copy(fruit_file, tmp_path):
+    return Path(shutil.copy(fruit_file, tmp_path))
+
+
+@pytest.fixture(scope="session")
+def calibration_file(fruit_file):
+    path = fruit_file.with_name("moisture.h5")
+    request = CalibrationRequest((str(fruit_file),), "moisture", "snv+spa+ga-elm(generations=3)")
+    calibrate(request)[0].save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def calibration(calibration_file):
+    return Calibration.load(calibration_file)
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command in this process."""
+
+    def run_command(*arguments):
+        capsys.readouterr()
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run_command
+
+
+@pytest.fixture(scope="session")
+def standin_library(tmp_path_factory):
+    if sys.platform != "linux" or not shutil.which("gcc"):
+        pytest.skip("the USB stand-in needs Linux and gcc")
+    return StandIn.build(tmp_path_factory.mktemp("standin"))
+
+
+@pytest.fixture
+def standin(standin_library, tmp_path, monkeypatch):
+    """A pretend NIRQuest that the real cseabreeze driver, in its child process, can open."""
+    device = StandIn(standin_library, tmp_path)
+    for name, value in device.environment.items():
+        monkeypatch.setenv(name, value)
+    return device
+
+
+@pytest.fixture
+def pdf_text():
+    if not shutil.which("pdftotext"):
+        pytest.skip("reading a PDF back needs pdftotext")
+    return lambda path: subprocess.check_output(["pdftotext", "-layout", path, "-"]).decode()

@@ -1,0 +1,179 @@
+import sys
+import threading
+import time
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+
+from nirapp.gui.application import show_unexpected_errors
+from nirapp.gui.dialogs import FormDialog
+from nirapp.records.journal import read_session
+from nirapp.records.rows import Fruit, Result
+from tests.support.standin import driver_processes
+
+
+@pytest.fixture
+def settle(qtbot):
+    return lambda page: qtbot.waitUntil(lambda: not page.worker.pending, timeout=20_000)
+
+
+@pytest.fixture
+def press(qtbot, settle):
+    def press_space(page, times=1, standin=None):
+        for _ in range(times):
+            if standin:
+                standin.show_for(page.state.step)
+            qtbot.keyClick(QApplication.focusWidget() or page, Qt.Key.Key_Space)
+            settle(page)
+
+    return press_space
+
+
+def test_space_alone_leads_from_dark_to_a_moisture_reading(
+    open_window, press, calibration_file, qtbot
+):
+    window = open_window(device="mock", calibration=str(calibration_file))
+    page = window.bench
+    assert page.top.simulated.isVisible()
+    assert not page.settings.fields["scans"].isEnabled()
+    press(page, 5)
+    (result,) = read_session(window.workspace.writer.path)[Result]
+    assert page.result.value.text() == f"{result.predicted:.1f} %"
+    assert page.table.rows.rowCount() == 1
+    qtbot.waitUntil(lambda: "Provisional" in page.live.estimate.text())
+    page.lot.high.setText("25,5")
+    page.lot.high.editingFinished.emit()
+    qtbot.waitUntil(lambda: not page.live.estimate.text())
+    qtbot.waitUntil(lambda: page.lot.decision.text() == "Measure more fruit")
+
+
+def test_a_scanned_id_undo_and_restart(open_window, press, settle, qtbot, monkeypatch):
+    window = open_window(device="mock", scans=2, operator="Li")
+    page = window.bench
+    press(page, 2)
+    for key in ["Q", "7", Qt.Key.Key_Return]:
+        qtbot.keyClick(QApplication.focusWidget(), key)
+    press(page, 9)
+    assert page.result.verdict.text() == "✓ Stored"
+    monkeypatch.setattr("nirapp.gui.bench.page.confirm", lambda *_: True)
+    page.undo()
+    settle(page)
+    window.shut_down()
+    again = open_window().bench
+    assert [entry.fruit.sample for entry in again.measured] == ["Q7", "Q8"]
+    assert (again.state.settings.scans, again.details.operator.text()) == (2, "Li")
+
+
+def test_the_calibration_comes_back_on_restart(open_window, settle, calibration_file, calibration):
+    window = open_window()
+    window.open_path(calibration_file)
+    settle(window.bench)
+    window.shut_down()
+    assert open_window().bench.station.calibration.id == calibration.id
+
+
+def test_a_double_press_takes_one_step(open_window, settle):
+    page = open_window(device="mock", scans=8).bench
+    page.advance()
+    page.advance()
+    settle(page)
+    assert page.state.step == "reference"
+
+
+def test_space_in_a_note_is_a_space(open_window, press):
+    page = open_window(device="mock").bench
+    page.details.notes.setFocus()
+    press(page)
+    assert (page.details.notes.text(), page.state.step) == (" ", "dark")
+
+
+def test_the_live_view_shows_each_quantity(open_window, press, qtbot):
+    page = open_window(device="mock", scans=2).bench
+    press(page, 2)
+    for index, name in enumerate(["Counts", "Reflectance", "Absorbance"]):
+        page.live.quantity.setCurrentIndex(index)
+        qtbot.waitUntil(lambda name=name: page.live.view.plot.y_label == name)
+    assert "-20.0 °C" in page.live.temperature.text()
+
+
+def test_a_pulled_cable_loses_no_point(open_window, press, standin, qtbot):
+    window = open_window(scans=4)
+    page = window.bench
+    press(page)
+    press(page, 3, standin)
+    standin.show(0, "unplug")
+    qtbot.waitUntil(lambda: page.state is None)
+    assert (page.banner.code, driver_processes()) == ("disconnected", [])
+    press(page)
+    assert (page.banner.code, page.state) == ("no_device", None)
+    standin.show(0)
+    press(page)
+    press(page, 4, standin)
+    (fruit,) = read_session(window.workspace.writer.path)[Fruit]
+    assert not fruit.simulated
+
+
+def test_refreshing_during_live_view_harms_nothing(open_window, standin, settle, qtbot):
+    page = open_window(device="NQ25A0001").bench
+    opened = standin.commands().count("05 00")
+    page.refresh_devices()
+    settle(page)
+    frames = page.live.frames
+    qtbot.waitUntil(lambda: page.live.frames > frames + 3)
+    assert standin.commands().count("05 00") == opened
+
+
+def test_quitting_does_not_wait_for_a_very_long_exposure(open_window, standin, qtbot):
+    window = open_window(device="NQ25A0001", integration_ms=1_000_000)
+    window.bench.advance()
+    qtbot.waitUntil(lambda: standin.commands()[-1] == "09")
+    started = time.monotonic()
+    window.shut_down()
+    assert time.monotonic() - started < 60  # of 1,000 s
+    assert not driver_processes()
+
+
+def test_from_the_bench_through_the_oven(open_window, press):
+    window = open_window(device="mock", scans=2)
+    press(window.bench, 5)
+    window.bench.send_to_oven()
+    dialog = window.findChild(FormDialog)
+    _, _, empty, wet = dialog.findChildren(QLineEdit)
+    empty.setText("20")
+    dialog.accept()
+    assert dialog.banner.code == "typed_no_number"
+    wet.setText("30,0")
+    dialog.accept()
+    oven = window.show_page("oven")
+    for grams in ("27.501", "27.5"):
+        oven.dish.setText("1")
+        oven.dry.setText(grams)
+        oven.record_dry()
+    assert "25.00 % moisture" in oven.banner.text()
+
+
+def test_a_certificate_from_the_window(
+    open_window, press, calibration_file, tmp_path, monkeypatch, pdf_text
+):
+    page = open_window(device="mock", calibration=str(calibration_file), points=1, lot="L7").bench
+    press(page, 4)
+    monkeypatch.setattr("nirapp.gui.bench.page.ask_save", lambda *_: tmp_path / "lot.pdf")
+    page.issue_certificate()
+    assert "L7" in pdf_text(tmp_path / "lot.pdf")
+
+
+def test_an_unexpected_error_is_shown_and_logged(open_window, qtbot, monkeypatch, private_home):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+    opened = []
+    monkeypatch.setattr(
+        "nirapp.gui.window.QDesktopServices.openUrl", lambda url: not opened.append(url)
+    )
+    window = open_window()
+    show_unexpected_errors(window)
+    window.bench.submit(lambda station: 1 / 0)
+    qtbot.waitUntil(lambda: window.findChild(QMessageBox) is not None)
+    window.log_action.trigger()
+    assert "ZeroDivisionError" in window.findChild(QMessageBox).text()
+    assert "ZeroDivisionError" in (private_home / opened[0].fileName()).read_text()
