@@ -15,19 +15,18 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer, SignalInstance
 from PySide6.QtTest import QTest
 
-from benchmarks.common import compare
+from benchmarks.common import command, compare
 from nirapp.gui.window import MainWindow
-from nirapp.records.request import CalibrationRequest
+from nirapp.records.calibration import Calibration
 from nirapp.reports.qt import start_qt
 from nirapp.tasks.bench.devices import MOCK
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Details
-from nirapp.tasks.calibrate import calibrate
 from nirapp.tasks.simulate import simulate
 from nirapp.tasks.workspace import Workspace
 from tests.support.standin import StandIn
 
-FRUIT = 8
+FRUIT = 16
 BARE_LOOP = f"""
 import time, seabreeze.spectrometers as sb
 device = sb.Spectrometer.from_first_available()
@@ -81,6 +80,7 @@ def resident_mb() -> float:
 def time_window(folder: Path, calibration: Path, minutes: int) -> None:
     standin = StandIn(StandIn.build(folder), folder)
     os.environ.update(standin.environment)
+    standin.show_for("point")  # the stand-in takes longer over a lit scene
     bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP]))
     start_qt(needs_display="DISPLAY" in os.environ)
     workspace = Workspace(folder, folder)
@@ -133,7 +133,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         simulate(folder / "fruit.h5", 220, seed=0)
-        calibration, _ = calibrate(CalibrationRequest((str(folder / "fruit.h5"),), "moisture"))
+        options = ("--target", "moisture", "-o", folder / "model.h5")
+        command("-m", "nirapp", "calibrate", folder / "fruit.h5", *options)()
+        calibration = Calibration.load(folder / "model.h5")
         # The driver takes the pretend device for a real one, which refuses simulated calibrations.
         replace(calibration, simulated=False).save(folder / "model.h5")
         time_window(folder, folder / "model.h5", minutes)

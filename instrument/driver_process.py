@@ -10,10 +10,10 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TextIO
 
 from instrument.ocean import OceanDevice, list_devices
-from instrument.spectrometer import InstrumentError
+from instrument.spectrometer import Floats, InstrumentError
 
 
 class _Driver:
@@ -35,7 +35,7 @@ class _Driver:
 
     def scans(self, count: int) -> Iterator[object]:
         for _ in range(count):
-            yield base64.b64encode(self.device.scan().tobytes()).decode()
+            yield self.device.scan()
 
     def temperature(self) -> Iterator[object]:
         yield self.device.temperature()
@@ -51,6 +51,16 @@ def _listen(requests: "queue.SimpleQueue[dict[str, Any]]") -> None:
     os._exit(0)  # the parent is gone, perhaps while the main thread is stuck in a scan
 
 
+def _send(answers: "queue.SimpleQueue[dict[str, object]]", pipe: TextIO) -> None:
+    """Runs on its own thread, so that the next scan starts before the last is passed on."""
+    while True:
+        pipe.write(json.dumps(answers.get(), default=_as_text) + "\n")
+
+
+def _as_text(scan: Floats) -> str:
+    return base64.b64encode(scan.tobytes()).decode()
+
+
 def _answer(driver: _Driver, request: dict[str, Any]) -> Iterator[dict[str, object]]:
     try:
         for value in getattr(driver, request["name"])(*request["arguments"]):
@@ -63,10 +73,12 @@ def _answer(driver: _Driver, request: dict[str, Any]) -> Iterator[dict[str, obje
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
-    answers = os.fdopen(os.dup(1), "w", buffering=1)
+    pipe = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # the C library prints its complaints
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    answers: queue.SimpleQueue[dict[str, object]] = queue.SimpleQueue()
+    threading.Thread(target=_send, args=(answers, pipe), daemon=True).start()
     driver = _Driver()
     while True:
         request = requests.get()
@@ -74,7 +86,7 @@ def serve() -> None:
         # ends even if its parent was killed.
         faulthandler.dump_traceback_later(request["seconds"], exit=True)
         for answer in _answer(driver, request):
-            answers.write(json.dumps(answer) + "\n")
+            answers.put(answer)
         faulthandler.cancel_dump_traceback_later()
 
 

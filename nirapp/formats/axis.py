@@ -45,10 +45,10 @@ def heading_value(heading: str, in_micrometres: bool = False) -> float | None:
     match = _HEADING.fullmatch(_plain(heading))
     if not match:
         return None
-    scale = 1000 if in_micrometres or match[3] in ("μm", "um") else 1
+    scales = (1, 1000) if in_micrometres or match[3] in ("μm", "um") else (1,)
     for mark in ("point", "comma"):  # only one reading of 1,100 or 950,125 is plausible
         number = plain_number(match[2].strip(), mark)
-        if number and PLAUSIBLE[0] <= float(number) * scale <= PLAUSIBLE[1]:
+        if number and any(PLAUSIBLE[0] <= float(number) * s <= PLAUSIBLE[1] for s in scales):
             return float(number)
     return None
 
@@ -79,6 +79,8 @@ def axis_unit(values: Floats, label: str, source: str, chosen: str = "") -> str:
             label=label.strip(),
         )
     stated = [unit for unit, pattern in _LABELS.items() if pattern.search(text)]
+    if MICROMETRE in stated and values.max() >= PLAUSIBLE[0]:
+        stated.remove(MICROMETRE)
     if chosen:
         return chosen
     if len(stated) > 1:

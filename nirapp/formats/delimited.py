@@ -5,12 +5,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
-
 from nirapp.formats.limits import require_size
 from nirapp.messages import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
 SAMPLE_LINES = 60
 
@@ -26,15 +24,20 @@ class Grid:
 
 
 def decode(data: bytes, source: str) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None:
+    if data.isascii():  # loading chardet would double the time of a prediction
+        return data.decode()
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
         raise InputError(
             "not_text",
             "{source} is not text in UTF-8, UTF-16, GB18030 or Windows-1252, nor a kind of file "
             "that nirapp reads.",
             source=source,
-        )
-    return str(match)
+        ) from None
 
 
 def split_lines(text: str) -> list[str]:

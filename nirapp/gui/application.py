@@ -36,11 +36,16 @@ def show_unexpected_errors(window: MainWindow) -> None:
     threading.excepthook = lambda failure: report(failure.exc_value or failure.exc_type())
 
 
-def run(workspace: Workspace, file: Path | None) -> None:
+def dress(workspace: Workspace) -> QApplication:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     apply_theme(application, workspace.preferences.theme)
     application.setWindowIcon(QIcon(str(files("nirapp.resources") / "icon.svg")))
+    return application
+
+
+def run(workspace: Workspace, file: Path | None) -> None:
+    application = dress(workspace)
     window = MainWindow(workspace)
     show_unexpected_errors(window)
     window.show()

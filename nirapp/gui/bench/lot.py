@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import ExportablePlot
@@ -57,4 +58,9 @@ class LotPanel(QWidget):
             lines.append(tr("Shared error unknown: the whole error is allowed for."))
         self.facts.setText("\n".join(lines))
         self.facts.setToolTip(render(judgement.interval_note))
-        self.histogram.show_plot(lot_plot(judgement, calibration.target))
+        self.histogram.plot = lot_plot(judgement, calibration.target)
+        if self.isVisible():
+            self.histogram.redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.histogram.redraw()

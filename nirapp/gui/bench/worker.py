@@ -22,6 +22,7 @@ from nirapp.tasks.lots import Judgement
 LONGEST_LIVE_MS = 1000  # a key press waits for the scan under way
 SLOW_EVERY_S = 0.5  # temperature and the provisional estimate
 ESTIMATE_SCANS = 32
+READING_FRAME_S = 0.07
 
 Command = Callable[[Station], object]
 
@@ -58,7 +59,7 @@ class BenchWorker(QObject):
         self._frames: deque[Frame] = deque(maxlen=1)
         self._recent: deque[Floats] = deque(maxlen=ESTIMATE_SCANS)
         self._slow: tuple[float | None, float | None] = (None, None)
-        self._slow_at = 0.0
+        self._slow_at = self._drawn_at = 0.0
         self._stopping = False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -72,8 +73,11 @@ class BenchWorker(QObject):
         return self._frames.pop() if self._frames else None
 
     def on_scan(self, counts: Floats, done: int, total: int) -> None:
-        self.progressed.emit(done, total)
-        self._publish(counts)
+        # Drawing every scan would compete with the driver for the processor and slow the reading.
+        if done < total and time.monotonic() - self._drawn_at > READING_FRAME_S:
+            self._drawn_at = time.monotonic()
+            self.progressed.emit(done, total)
+            self._publish(counts)
 
     def stop(self) -> None:
         self._stopping = True

@@ -230,13 +230,15 @@ class Bench:
 
     def _read(self, on_scan: OnScan | None) -> None:
         step = self.step
-        if refusal := self._expiry(self.temperature()):
+        if refusal := self._expiry(None):
             raise refusal
         if step == Step.POINT:
             self.ledger.require_new(self.details)
         reading = self._acquirer.read(self.settings, on_scan)
         self._readings += 1
         taken = Taken(reading, self.info, self._clock(), self.temperature(), new_id(), now())
+        if refusal := self._expiry(taken.temperature):
+            raise refusal
         attempt = gates.Attempt(
             step, taken, self.dark, self.white, self._last_white, self._temperatures
         )

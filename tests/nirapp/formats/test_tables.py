@@ -72,7 +72,7 @@ def test_encodings(read, encoding):
     assert_clean(read(CLEAN, encoding))
 
 
-@pytest.mark.parametrize("name", ["Jujubé séché", "Müller"])
+@pytest.mark.parametrize("name", ["Jujubé séché", "Müller", "20 °C"])
 def test_western_windows_text(read, name):
     assert read(CLEAN.replace("红枣样品", name), "cp1252").samples[1] == name
 

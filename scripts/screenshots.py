@@ -1,0 +1,74 @@
+"""Make the manual's pictures from the demo: `python scripts/screenshots.py [FOLDER] [THEME]`."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from chemometrics.progress import silent
+from nirapp.gui.application import dress
+from nirapp.gui.window import MainWindow
+from nirapp.reports.qt import start_qt
+from nirapp.tasks.demo import demo_workspace
+
+SIZE = (1366, 700)  # what a 1366 × 768 screen leaves a window
+
+
+def pause(seconds: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def wait_until(is_done: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 120
+    while not is_done() and time.monotonic() < deadline:
+        pause(0.02)
+
+
+class Tour:
+    def __init__(self, window: MainWindow, folder: Path) -> None:
+        self.window, self.folder = window, folder
+
+    def shoot(self, name: str) -> None:
+        pause(0.7)
+        size = self.window.size().toTuple()
+        assert size == SIZE, f"{name} makes the window grow to {size}"
+        self.window.grab().save(str(self.folder / f"{name}.png"))
+
+    def bench(self) -> None:
+        page = self.window.bench
+        wait_until(lambda: page.state)
+        page.details.lot.setText("L-2701")
+        while len(page.measured) < 8:
+            page.advance()
+            wait_until(lambda: not page.worker.pending)
+        self.shoot("bench")
+        page.lot.high.setText("28")
+        page.lot.high.editingFinished.emit()
+        page.tabs.setCurrentWidget(page.lot)
+        self.shoot("lot")
+
+
+def main(folder: str = "docs/images", theme: str = "light") -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["NIRAPP_HOME"] = home
+        start_qt(needs_display=False)
+        workspace = demo_workspace(silent)
+        workspace.preferences.theme = theme
+        dress(workspace)
+        window = MainWindow(workspace)
+        window.resize(*SIZE)
+        window.show()
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        tour = Tour(window, Path(folder))
+        tour.bench()
+        window.shut_down()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
