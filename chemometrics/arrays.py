@@ -22,3 +22,12 @@ def group_means(values: Floats, groups: Indices) -> Floats:
             present = slice(None) if member < sizes.min() else sizes > member
             totals[present] += values[order[starts[present] + member]]
     return np.asarray((totals.T / sizes).T)
+
+
+def distances(points: Floats, others: Floats) -> Floats:
+    """Return Euclidean distances between rows. Centre both first, or rounding will show."""
+    squared: Floats = points @ others.T
+    squared *= -2
+    squared += np.vecdot(points, points)[:, None]
+    squared += np.vecdot(others, others)
+    return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
 from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from chemometrics.arrays import Floats, Indices, Mask
@@ -14,7 +15,7 @@ from chemometrics.errors import DataError
 from chemometrics.inference.models import Model
 from chemometrics.inference.transforms import Columns, Transform
 from chemometrics.parallel import one_blas_thread
-from chemometrics.plots import WAVELENGTH, Plot, Series
+from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
 from chemometrics.progress import Progress, silent
 
 MIN_SAMPLES = 3
@@ -49,6 +50,21 @@ def spread(X: Floats) -> Floats:
     return np.asarray(np.where(sd > 1e-12 * abs(X).max(axis=0), sd, np.inf))
 
 
+def generator(random_state: int | np.random.RandomState | None) -> np.random.Generator:
+    return np.random.default_rng(check_random_state(random_state).randint(2**31))
+
+
+def finite_inverse(ranges: Floats) -> Floats:
+    return np.asarray(1 / np.where(ranges > 0, ranges, np.inf))
+
+
+def error_by_count(errors: Floats, counts: ArrayLike) -> Plot:
+    curve = Series("line", np.asarray(counts, dtype=float), errors)
+    return Plot(
+        "Error against wavelength count", "Wavelengths", "RMSECV (used to choose)", (curve,)
+    )
+
+
 class Step(BaseEstimator):
     """After `fit`, `axis_` is the wavelength of each input and `plots_` shows what was done."""
 
@@ -75,7 +91,7 @@ class Step(BaseEstimator):
                 axis=self.axis_.size,
                 columns=columns.size,
             )
-        self.plots_: list[Plot] = []
+        self.plots_: list[Diagnostic] = []
         with one_blas_thread():
             # Memory order changes the order of sums, and so the last bits.
             self.fitted_ = self._fit(

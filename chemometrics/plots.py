@@ -1,9 +1,12 @@
 """Plot-ready data. Steps describe what they did; the screen and reports draw it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from chemometrics.arrays import Floats
+import numpy as np
+
+from chemometrics.arrays import Floats, Texts
 from chemometrics.inference.stored import Stored
 
 
@@ -28,3 +31,24 @@ class Plot(Stored, kind="plot"):
 
 
 WAVELENGTH = "Wavelength (nm)"
+
+
+@dataclass(frozen=True)
+class Listing(Stored, kind="listing"):
+    """A small table, for what a plot would not show."""
+
+    title: str
+    headings: Texts
+    cells: Texts  # row after row
+
+    @classmethod
+    def of(cls, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> "Listing":
+        cells = [cell for row in rows for cell in row]
+        return cls(title, np.array(headings, dtype=object), np.array(cells, dtype=object))
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return list(self.cells.reshape(-1, len(self.headings)).tolist())
+
+
+Diagnostic = Plot | Listing

@@ -1,5 +1,6 @@
 """From a recipe string to a scikit-learn pipeline."""
 
+from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -7,11 +8,12 @@ from numpy.typing import ArrayLike
 from sklearn.pipeline import Pipeline
 
 import chemometrics
+from chemometrics.arrays import Indices
 from chemometrics.base import Selector, Step
 from chemometrics.errors import DataError
 from chemometrics.inference.models import Chain
-from chemometrics.inference.transforms import Transform
-from chemometrics.plots import Plot
+from chemometrics.plots import Diagnostic
+from chemometrics.pretreatment import Crop
 from chemometrics.progress import Event, Progress, part, silent
 from chemometrics.steps import PARAMETERS, ParsedStep, parse_recipe
 
@@ -46,16 +48,14 @@ class Recipe(Pipeline):
         """Return the fitted recipe as plain arrays."""
         return Chain(tuple(step.fitted_ for _, step in self.steps[:-1]), self[-1].fitted_)
 
-    def pretreatment(self) -> tuple[Transform, ...]:
-        """Return the fitted steps that come before any selector or the model."""
-        steps = []
-        for _, step in self.steps[:-1]:
-            if isinstance(step, Selector):
-                break
-            steps.append(step.fitted_)
-        return tuple(steps)
+    def cropped(self) -> Indices:
+        """Return the columns that the recipe looks at, which is all but for a leading crop."""
+        columns = np.arange(self.n_features_in_)
+        for _, step in takewhile(lambda named: isinstance(named[1], Crop), self.steps):
+            columns = columns[step.selected_]
+        return columns
 
-    def plots(self) -> list[Plot]:
+    def plots(self) -> list[Diagnostic]:
         return [plot for _, step in self.steps for plot in step.plots_]
 
 
@@ -76,6 +76,10 @@ def make_recipe(recipe: str, random_state: int | None = 0, axis: ArrayLike | Non
     for number, step in enumerate(parse_recipe(recipe), start=1):
         if step.name == "crop" and axis is None:
             raise DataError("crop_needs_axis", "The crop step needs the wavelength axis.")
+        if step.name == "spa" and any(isinstance(earlier, Selector) for earlier in steps.values()):
+            step = ParsedStep(
+                "spa", {"smooth": 0} | step.options
+            )  # columns are no longer neighbours
         name = f"{step.name}-{number}" if step.name in steps else step.name
         steps[name] = _estimator(step, random_state)
     return Recipe(list(steps.items()), axis=axis)

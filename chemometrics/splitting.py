@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_array
 
-from chemometrics.arrays import Floats, Indices, Mask, group_means
+from chemometrics.arrays import Floats, Indices, Mask, distances, group_means
 from chemometrics.errors import DataError
 from chemometrics.parallel import one_blas_thread
 
@@ -21,29 +21,24 @@ class _Distances:
 
     def __init__(self, points: Floats) -> None:
         self._points = points - points.mean(axis=0)
-        self._squares = np.einsum("ij,ij->i", self._points, self._points)
+
         self.blocks = [slice(row, row + BLOCK_ROWS) for row in range(0, len(points), BLOCK_ROWS)]
         self._largest = 1.0
         self._largest = max(self.scaled(rows, rows.start).max() for rows in self.blocks) or 1.0
 
     def scaled(self, rows: slice, first: int = 0) -> Floats:
         """Return distances from `rows` to the points from `first` on, over the largest."""
-        squared: Floats = -2 * self._points[rows] @ self._points[first:].T
-        squared += self._squares[rows, None]
-        squared += self._squares[first:]
-        np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
-        squared /= self._largest
-        return squared
+        return distances(self._points[rows], self._points[first:]) / self._largest
 
 
 def _farthest_first(spaces: list[Floats], count: int) -> Indices:
     """Start from the most distant pair, then add whichever point is farthest from all chosen."""
-    distances = [_Distances(points) for points in spaces]
+    measures = [_Distances(points) for points in spaces]
 
     def joint(rows: slice, first: int = 0) -> Floats:
-        return np.asarray(sum(space.scaled(rows, first) for space in distances))
+        return np.asarray(sum(space.scaled(rows, first) for space in measures))
 
-    reach = np.concatenate([joint(rows, rows.start).max(axis=1) for rows in distances[0].blocks])
+    reach = np.concatenate([joint(rows, rows.start).max(axis=1) for rows in measures[0].blocks])
     chosen = [int(reach.argmax())]
     nearest = np.full(len(reach), np.inf)
     while len(chosen) < count:
@@ -86,6 +81,13 @@ class SPXY(BaseCrossValidator, BaseEstimator):
         with one_blas_thread():
             chosen = _farthest_first([group_means(s, units) for s in spaces], count - n_test)
         yield ~np.isin(units, chosen)
+
+
+class KennardStone(SPXY):
+    """Like SPXY, but by the spectra alone (Kennard and Stone, 1969)."""
+
+    def _spaces(self, X: ArrayLike, y: ArrayLike | None) -> list[Floats]:
+        return [check_array(X, dtype=float)]
 
 
 def _numbered(groups: ArrayLike | None, count: int) -> Indices:

@@ -32,12 +32,37 @@ STEPS = {
         "pretreatment", "Crop", "Keep a range of wavelengths", {"low": float, "high": float}
     ),
     "snv": StepKind("pretreatment", "SNV", "Standard normal variate: removes scatter"),
+    "msc": StepKind("pretreatment", "MSC", "Multiplicative scatter correction"),
+    "vn": StepKind("pretreatment", "VectorNormaliser", "Vector normalisation: unit length"),
+    "sg0": StepKind("pretreatment", "SavitzkyGolay", "Savitzky–Golay smoothing", {"window": int}),
+    "sg1": StepKind(
+        "pretreatment", "SavitzkyGolay", "First derivative", {"window": int}, {"derivative": 1}
+    ),
+    "sg2": StepKind(
+        "pretreatment", "SavitzkyGolay", "Second derivative", {"window": int}, {"derivative": 2}
+    ),
+    "detrend": StepKind("pretreatment", "Detrend", "Remove a curved baseline", {"degree": int}),
     "spa": StepKind(
         "selector",
         "SPA",
-        "Successive projections: a few wavelengths that repeat each other least",
-        {"max_variables": int},
+        "Successive projections: the wavelengths that repeat each other least",
+        {"max_variables": int, "smooth": int, "pool": int},
+        {"smooth": 2, "pool": 1},
     ),
+    "si-pls": StepKind(
+        "selector",
+        "SiPLS",
+        "The combination of intervals on which PLS does best",
+        {"intervals": int, "combine": int, "max_components": int},
+    ),
+    "ga-pls": StepKind(
+        "selector",
+        "GAPLS",
+        "The wavelengths that a genetic search with PLS keeps most often",
+        {"population": int, "generations": int, "runs": int, "max_components": int},
+    ),
+    "auto": StepKind("model", "AutoRegressor", "A blend of models and pretreatments; no settings"),
+    "svm": StepKind("model", "SVMRegressor", "Support vector machine, with a grid search"),
     "pls": StepKind("model", "PLSRegressor", "Partial least squares", {"components": int}),
     "elm": StepKind(
         "model", "ELMRegressor", "Extreme learning machine", {"hidden": int, "activation": str}

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, distances
 from chemometrics.inference.stored import Stored
 from chemometrics.inference.transforms import Transform, apply_all
+
+BLOCK_ROWS = 512
 
 
 def _sigmoid(values: NDArray[Any]) -> NDArray[Any]:
@@ -64,3 +66,45 @@ class Chain(Model, kind="chain"):
 
     def __call__(self, inputs: Floats) -> Floats:
         return self.model(apply_all(self.steps, inputs))
+
+
+def _matern(distances: Floats) -> Floats:
+    reach = np.sqrt(5) * distances
+    return np.asarray((1 + reach * (1 + reach / 3)) * np.exp(-reach))
+
+
+KERNELS: dict[str, Callable[[Floats], Floats]] = {
+    "matern": _matern,  # of order 5/2
+    "gaussian": lambda distances: np.exp(-(distances**2)),
+}
+
+
+@dataclass(frozen=True)
+class KernelExpansion(Model, kind="kernel"):
+    """A sum over centres and length scales. Distances are of (inputs − mean) · scale."""
+
+    kernel: str
+    mean: Floats
+    scale: Floats
+    centres: Floats  # (n_centres, n_in), already scaled
+    lengths: Floats
+    weights: Floats  # (n_lengths, n_centres)
+    intercept: float
+
+    def __call__(self, inputs: Floats) -> Floats:
+        predicted = np.full(len(inputs), self.intercept)
+        for start in range(0, len(inputs), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            apart = distances((inputs[rows] - self.mean) * self.scale, self.centres)
+            for length, weights in zip(self.lengths, self.weights, strict=True):
+                predicted[rows] += KERNELS[self.kernel](apart / length) @ weights
+        return predicted
+
+
+@dataclass(frozen=True)
+class Blend(Model, kind="blend"):
+    members: tuple[Model, ...]
+    weights: Floats
+
+    def __call__(self, inputs: Floats) -> Floats:
+        return np.asarray(self.weights @ [member(inputs) for member in self.members])

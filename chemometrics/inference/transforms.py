@@ -23,6 +23,14 @@ def apply_all(steps: Sequence[Transform], spectra: Floats) -> Floats:
     return spectra
 
 
+@dataclass(frozen=True)
+class Steps(Transform, kind="steps"):
+    steps: tuple[Transform, ...]
+
+    def __call__(self, spectra: Floats) -> Floats:
+        return apply_all(self.steps, spectra)
+
+
 def is_flat(spectra: Floats) -> Mask:
     """Rounding leaves a constant row a spread near 1e-16, which must not be scaled up."""
     high, low = spectra.max(axis=1), spectra.min(axis=1)
@@ -43,3 +51,52 @@ class NormalVariate(Transform, kind="snv"):
         centred = spectra - spectra.mean(axis=1, keepdims=True)
         variance = np.einsum("ij,ij->i", centred, centred) / max(spectra.shape[1] - 1, 1)
         return np.asarray(centred / np.where(is_flat(spectra), np.nan, np.sqrt(variance))[:, None])
+
+
+@dataclass(frozen=True)
+class ScatterCorrection(Transform, kind="msc"):
+    reference: Floats
+
+    def __call__(self, spectra: Floats) -> Floats:
+        shape = self.reference - self.reference.mean()
+        centred = spectra - spectra.mean(axis=1, keepdims=True)
+        with np.errstate(all="ignore"):
+            gain = centred @ shape / (shape @ shape)
+        gain[is_flat(spectra) | (gain == 0)] = np.nan
+        return np.asarray(centred / gain[:, None] + self.reference.mean())
+
+
+@dataclass(frozen=True)
+class UnitLength(Transform, kind="unit_length"):
+    def __call__(self, spectra: Floats) -> Floats:
+        lengths = np.linalg.norm(spectra, axis=1, keepdims=True)
+        return np.asarray(spectra / np.where(lengths > 0, lengths, np.nan))
+
+
+@dataclass(frozen=True)
+class Filter(Transform, kind="filter"):
+    """A moving window. Column j of the square `weights` gives the value at the window's place j.
+
+    The middle column slides along the spectrum; the others serve its two ends.
+    """
+
+    weights: Floats
+
+    def __call__(self, spectra: Floats) -> Floats:
+        width = len(self.weights)
+        half = width // 2
+        windows = np.lib.stride_tricks.sliding_window_view(spectra, width, axis=1)
+        head, tail = (
+            windows[:, 0] @ self.weights[:, :half],
+            windows[:, -1] @ self.weights[:, half + 1 :],
+        )
+        middle = np.einsum("ijk,k->ij", windows, np.ascontiguousarray(self.weights[:, half]))
+        return np.hstack([head, middle, tail])
+
+
+@dataclass(frozen=True)
+class Residual(Transform, kind="residual"):
+    basis: Floats  # (n_variables, n_shapes), orthonormal
+
+    def __call__(self, spectra: Floats) -> Floats:
+        return np.asarray(spectra - (spectra @ self.basis) @ self.basis.T)

@@ -1,23 +1,23 @@
 """The extreme learning machine: a random hidden layer, and output weights by ridge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from chemometrics.arrays import Floats
-from chemometrics.base import Regressor, require_choice, require_count, spread
-from chemometrics.inference.models import ACTIVATIONS, Network
+from chemometrics.base import Regressor, generator, require_choice, require_count, spread
+from chemometrics.inference.models import ACTIVATIONS, Blend, Linear, Network
 from chemometrics.progress import Progress
 from chemometrics.regression.ridge import Spectrum, fit_ridge
 
 MAX_HIDDEN = 2000
 # From nearly linear neurons to strongly curved ones.
 GAINS = (0.03, 0.1, 0.3, 1.0, 3.0)
-
-
-def generator(random_state: int | np.random.RandomState | None) -> np.random.Generator:
-    return np.random.default_rng(check_random_state(random_state).randint(2**31))
+RELEVANCE_FLOOR = 0.3  # of the mean, so that no variable is silenced on a linear model's word
+WHITENING = 0.35  # 0 leaves the principal components as they are, 1 makes them all equal
+MAX_INPUTS = 64
+# A linear path beside the hidden layer, favoured over it, keeps drifted spectra from bending.
+DIRECT_WEIGHT = 10.0
 
 
 @dataclass(frozen=True)
@@ -28,40 +28,65 @@ class Design:
     """
 
     mean: Floats
-    scale: Floats
+    shape: Floats  # (n_variables, n_inputs), including the gain
     activation: str
     gain: float
     penalty: float
 
     def inputs(self, X: Floats) -> Floats:
         """Return shape (n_inputs + 1, n_samples), with a last row of ones for the biases."""
-        return np.vstack([((X - self.mean) * self.scale).T, np.ones(len(X))])
+        return np.vstack([((X - self.mean) @ self.shape).T, np.ones(len(X))])
 
-    def network(self, layer: Floats, X: Floats, y: Floats) -> Network:
-        weights = (layer[:, :-1] * self.scale).T
+    def network(self, layer: Floats, X: Floats, y: Floats) -> Blend:
+        """Fit the output weights of the hidden layer and of the direct path together."""
+        weights = self.shape @ layer[:, :-1].T
         biases = layer[:, -1] - self.mean @ weights
-        output = fit_ridge(ACTIVATIONS[self.activation](X @ weights + biases), y, self.penalty)
-        return Network((weights,), (biases,), self.activation, output)
+        joint = fit_ridge(self.features(layer, X), y, self.penalty)
+        hidden = Linear(joint.coefficients[: len(layer)], joint.intercept)
+        direct = DIRECT_WEIGHT * self.shape @ joint.coefficients[len(layer) :]
+        network = Network((weights,), (biases,), self.activation, hidden)
+        return Blend((network, Linear(direct, float(-self.mean @ direct))), np.ones(2))
+
+    def features(self, layer: Floats, X: Floats) -> Floats:
+        inputs = self.inputs(X)
+        return np.vstack(
+            [ACTIVATIONS[self.activation](layer @ inputs), DIRECT_WEIGHT * inputs[:-1]]
+        ).T
 
 
-def choose_design(X: Floats, y: Floats, layer: Floats, activation: str) -> Design:
+def shape_inputs(X: Floats, y: Floats) -> Floats:
+    """Return the matrix from centred variables to the network's inputs.
+
+    Random weights follow variance, and in spectra most variance is beside the point. So each
+    variable is weighted by its ridge coefficient, and the minor components are lifted a little.
+    """
+    sd = spread(X)
+    standard = (X - X.mean(axis=0)) / sd
+    squares = (Spectrum.of_features(standard).solve(y)[0] @ standard) ** 2
+    relevance = np.sqrt(squares / (squares.mean() or 1) + RELEVANCE_FLOOR)
+    _, singular, components = np.linalg.svd(standard * relevance, full_matrices=False)
+    singular = np.maximum(singular[:MAX_INPUTS] / (singular[0] or 1), 1e-5)
+    shape = (relevance / sd)[:, None] * components[:MAX_INPUTS].T * singular**-WHITENING
+    if X.shape[1] == len(singular):
+        shape = shape @ components  # back to one input a variable
+    return np.asarray(shape / (np.sqrt(np.sum(np.var(X @ shape, axis=0))) or 1))
+
+
+def choose_design(X: Floats, y: Floats, shape: Floats, layer: Floats, activation: str) -> Design:
     """Pick the input gain and the ridge penalty by marginal likelihood."""
-    mean, unit_scale = X.mean(axis=0), 1 / (spread(X) * np.sqrt(X.shape[1]))
-    drive = ((X - mean) * unit_scale) @ layer[:, :-1].T
     candidates = []
     for gain in GAINS:
-        hidden = ACTIVATIONS[activation](gain * drive + layer[:, -1])
-        penalty, cost = Spectrum.of_features(hidden).evidence(y)
-        candidates.append((cost, gain, penalty))
-    _, gain, penalty = min(candidates)
-    return Design(mean, gain * unit_scale, activation, gain, penalty)
+        design = Design(X.mean(axis=0), gain * shape, activation, gain, penalty=0.0)
+        penalty, cost = Spectrum.of_features(design.features(layer, X)).evidence(y)
+        candidates.append((cost, replace(design, penalty=penalty)))
+    return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
 class ELMRegressor(Regressor):
     """A regularised ELM with input weights and biases drawn from [−1, 1].
 
-    Inputs are standardised and share one gain. Without the ridge, a hundred output weights on
-    about as many samples would fit noise.
+    Inputs are scaled by `shape_inputs` and share one gain. Without the ridge, a hundred output
+    weights on about as many samples would fit noise.
 
     Parameters
     ----------
@@ -76,12 +101,13 @@ class ELMRegressor(Regressor):
         self.activation = activation
         self.random_state = random_state
 
-    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Network:
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Blend:
         require_count("hidden", self.n_hidden, 1, MAX_HIDDEN)
         require_choice("activation", self.activation, ACTIVATIONS)
         rng = generator(self.random_state)
-        layer = rng.uniform(-1, 1, (self.n_hidden, X.shape[1] + 1))
-        self.design_ = choose_design(X, y, layer, self.activation)
+        shape = shape_inputs(X, y)
+        layer = rng.uniform(-1, 1, (self.n_hidden, shape.shape[1] + 1))
+        self.design_ = choose_design(X, y, shape, layer, self.activation)
         self.layer_ = self._improve(layer, X, y, rng, progress)
         return self.design_.network(self.layer_, X, y)
 

@@ -72,8 +72,11 @@ class GAELMRegressor(ELMRegressor):
         require_count("population", self.population, 2, 1000)
         require_count("generations", self.generations, 0, 100_000)
         rows = np.sort(rng.permutation(len(y))[:MAX_SEARCH_SAMPLES])
-        inputs, y_scale = self.design_.inputs(X[rows]), y[rows].std() or 1.0
-        target = (y[rows] - y[rows].mean()) / y_scale
+        # The search holds the direct path fixed, and works on what that leaves.
+        direct = self.design_.network(layer, X, y).members[1]
+        inputs, left = self.design_.inputs(X[rows]), (y - direct(X))[rows]
+        y_scale = left.std() or 1.0
+        target = (left - left.mean()) / y_scale
         trace = ACTIVATIONS[self.activation](layer @ inputs).var(axis=1).sum() * len(rows)
         score = partial(
             leave_one_out_rmse,

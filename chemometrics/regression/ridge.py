@@ -7,8 +7,8 @@ import numpy as np
 from chemometrics.arrays import Floats
 from chemometrics.inference.models import Linear
 
-# Relative to the largest eigenvalue. Below 1e-13 the eigenvalues are rounding error.
-RELATIVE_PENALTIES = 10.0 ** np.arange(-13, 2.01, 0.25)
+# Relative to the largest eigenvalue. Much lower, the eigenvalues are rounding error.
+RELATIVE_PENALTIES = 10.0 ** np.arange(-12, 2.01, 0.25)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Spectrum:
     @classmethod
     def of_gram(cls, gram: Floats) -> "Spectrum":
         values, vectors = np.linalg.eigh(gram)
-        kept = np.flatnonzero(values > max(1e-14 * values[-1], 0))[::-1]
+        kept = np.flatnonzero(values > max(1e-13 * values[-1], 0))[::-1]
         return cls(values[kept], vectors[:, kept])
 
     @property
@@ -45,6 +45,18 @@ class Spectrum:
         squares = unexplained @ along**2 + outside @ outside + np.finfo(float).tiny
         cost = (len(y) - 1) * np.log(squares) - np.log(unexplained).sum(axis=1)
         return float(self.penalties[cost.argmin()]), float(cost.min())
+
+    def solve(self, y: Floats) -> tuple[Floats, float]:
+        """Return each sample's dual weight at that penalty, and the leave-one-out mean square."""
+        penalty, centred = self.evidence(y)[0], y - y.mean()
+        along, explained = (
+            centred @ self.directions,
+            self.eigenvalues / (self.eigenvalues + penalty),
+        )
+        residuals = centred - self.directions @ (explained * along)
+        freedom = 1 - 1 / len(y) - np.square(self.directions) @ explained
+        error = np.mean((residuals / np.maximum(freedom, 1e-12)) ** 2)
+        return self.directions @ (along / (self.eigenvalues + penalty)), float(error)
 
 
 def fit_ridge(features: Floats, y: Floats, penalty: float) -> Linear:

@@ -1,15 +1,20 @@
 """The successive projections algorithm (Araújo et al., 2001)."""
 
+from typing import cast
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from chemometrics.arrays import Floats, Indices
-from chemometrics.base import Selector, require_count, spread
-from chemometrics.inference.transforms import Transform
+from chemometrics.base import Selector, error_by_count, require_count, spread
+from chemometrics.filters import gaussian
+from chemometrics.inference.transforms import Steps, Transform
 from chemometrics.parallel import thread_map
-from chemometrics.plots import Plot, Series
 from chemometrics.progress import Event, Progress
 
 BATCH_VALUES = 400_000  # basis vectors held at once, so that a batch of starts stays in cache
+MIN_SMOOTHED_WIDTH = 25  # SDs; a shorter spectrum has too few pixels to spare
+MAX_SMOOTHED_STARTS = 256  # once smoothed, neighbouring starts grow the same chain
 SPENT = 1e-12  # share of a column's squared length below which it is only rounding error
 
 
@@ -85,25 +90,40 @@ class SPA(Selector):
     out those before it. The prefix with the lowest leave-one-out error wins. Chains stop at
     `max_variables` or a third of the samples, beyond which they fit noise.
 
+    Parameters
+    ----------
+    smooth : SD in pixels of a Gaussian applied first, so that each wavelength is a narrow band.
+    pool : join the best chains up to `max_variables`. One chain's lead is mostly luck, and a
+        regularised model can use them all.
+
     Attributes
     ----------
     selected_ : the chosen columns, rising.
     errors_ : the best leave-one-out RMSE for 1, 2 … wavelengths.
     """
 
-    def __init__(self, max_variables: int = 50) -> None:
+    def __init__(self, max_variables: int = 50, smooth: int = 0, pool: bool = False) -> None:
         self.max_variables = max_variables
+        self.smooth = smooth
+        self.pool = pool
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
         require_count("max_variables", self.max_variables, 1, 500)
-        length = min(self.max_variables, len(y) // 3, X.shape[1])
-        chains, errors = search_chains(X, y, np.arange(X.shape[1]), length, progress)
-        start, last = np.unravel_index(errors.argmin(), errors.shape)
+        require_count("smooth", self.smooth, 0, 20)
+        count, smoothing = X.shape[1], None
+        starts = np.arange(count)
+        if self.smooth and count >= MIN_SMOOTHED_WIDTH * self.smooth:
+            smoothing = gaussian(self.smooth)
+            X = smoothing(X)
+            starts = np.unique(np.linspace(0, count - 1, MAX_SMOOTHED_STARTS).astype(int))
+        length = min(self.max_variables, len(y) // 3, count)
+        chains, errors = search_chains(X, y, starts, length, progress)
         self.errors_ = errors.min(axis=0)
-        curve = Series("line", np.arange(1.0, length + 1), self.errors_)
-        self.plots_.append(
-            Plot(
-                "Error against wavelength count", "Wavelengths", "RMSECV (used to choose)", (curve,)
-            )
-        )
-        return self._keep(X, chains[start, : last + 1])
+        self.plots_.append(error_by_count(self.errors_, range(1, length + 1)))
+        ranked = errors.min(axis=1).argsort(kind="stable")[: None if self.pool else 1]
+        chosen = dict.fromkeys(c for s in ranked for c in chains[s, : errors[s].argmin() + 1])
+        columns = self._keep(X, np.array(list(chosen)[: self.max_variables]))
+        return Steps((smoothing, columns)) if smoothing else columns
+
+    def transform(self, X: ArrayLike) -> Floats:
+        return self._apply(X) if self.smooth else cast(Floats, super().transform(X))

@@ -6,12 +6,15 @@ import numpy as np
 from scipy.special import chdtri
 
 from chemometrics.arrays import Floats, Indices
+from chemometrics.inference.models import Model
 from chemometrics.inference.predictor import Screen
-from chemometrics.inference.transforms import Transform, apply_all
+from chemometrics.inference.transforms import Columns, NormalVariate, Transform, apply_all, is_flat
 
 FALSE_ALARM_RATE = 0.001
 EXPLAINED = 0.999
 MAX_COMPONENTS = 15
+SAMPLES_PER_COMPONENT = 5
+MIN_SHAPE_VARIABLES = 8
 
 
 def principal_components(spectra: Floats, count: int) -> tuple[Floats, Floats, Floats]:
@@ -41,18 +44,42 @@ def _unlimited(spectra: Floats, count: int) -> Screen:
     return Screen((), mean, loadings, variances[:count], 1.0, 1.0)
 
 
-def fit_screen(steps: tuple[Transform, ...], spectra: Floats, folds: Indices) -> Screen:
-    """In-sample residuals are too small: limits fitted to them flag most good new samples."""
-    treated = apply_all(steps, spectra)
+def held_out_distances(treated: Floats, folds: Indices) -> tuple[int, Floats, Floats]:
+    """Return the number of components, and each sample's T² and Q without its own fold."""
     variances = principal_components(treated, 0)[2]
     needed = int(np.searchsorted(variances.cumsum(), EXPLAINED * variances.sum())) + 1
-    count = max(1, min(needed, MAX_COMPONENTS, len(treated) // 5))
+    count = max(1, min(needed, MAX_COMPONENTS, len(treated) // SAMPLES_PER_COMPONENT))
     t2, q = np.empty((2, len(treated)))
     for fold in np.unique(folds):
         held = folds == fold
         t2[held], q[held] = _unlimited(treated[~held], count).distances(treated[held])
     # Where the components span everything, Q is rounding error and must not reject.
-    q_limit = max(chi_squared_limit(q), 1e-12 * float(variances.sum()))
-    return replace(
-        _unlimited(treated, count), steps=steps, t2_limit=chi_squared_limit(t2), q_limit=q_limit
-    )
+    return count, t2, np.maximum(q, 1e-12 * variances.sum())
+
+
+def fit_screen(steps: tuple[Transform, ...], spectra: Floats, folds: Indices) -> Screen:
+    """In-sample residuals are too small: limits fitted to them flag most good new samples."""
+    treated = apply_all(steps, spectra)
+    count, t2, q = held_out_distances(treated, folds)
+    limits = {"t2_limit": chi_squared_limit(t2), "q_limit": chi_squared_limit(q)}
+    return replace(_unlimited(treated, count), steps=steps, **limits)  # type: ignore[arg-type]
+
+
+def shape_steps(spectra: Floats, columns: Indices) -> tuple[Transform, ...]:
+    """Return the steps that leave a spectrum's shape, whatever a model keeps of it."""
+    crop = (Columns(columns),) if len(columns) < spectra.shape[1] else ()
+    has_shape = len(columns) >= MIN_SHAPE_VARIABLES and not is_flat(spectra[:, columns]).any()
+    return (*crop, NormalVariate()) if has_shape else crop
+
+
+def fit_screens(
+    model: Model, spectra: Floats, columns: Indices, folds: Indices
+) -> tuple[Screen, ...]:
+    """Judge the shape always, and the level too if the model is sensitive to it."""
+    steps, some = shape_steps(spectra, columns), spectra[:20]
+    screens = [fit_screen(steps, spectra, folds)]
+    with np.errstate(all="ignore"):
+        ignores_level = np.allclose(model(1.5 * some + some.std()), model(some), rtol=1e-5)
+    if steps and isinstance(steps[-1], NormalVariate) and not ignores_level:
+        screens.append(fit_screen(steps[:-1], spectra, folds))
+    return tuple(screens)

@@ -6,9 +6,8 @@ import numpy as np
 
 from chemometrics.arrays import Floats, Indices
 from chemometrics.inference.models import Chain
-from chemometrics.inference.transforms import Transform
 from chemometrics.parallel import run_all
-from chemometrics.plots import Plot
+from chemometrics.plots import Diagnostic
 from chemometrics.progress import Progress, silent
 from chemometrics.recipes import make_recipe
 
@@ -16,8 +15,8 @@ from chemometrics.recipes import make_recipe
 @dataclass(frozen=True)
 class Trained:
     model: Chain  # fitted to every sample
-    pretreatment: tuple[Transform, ...]
-    plots: tuple[Plot, ...]
+    columns: Indices  # that it looks at
+    plots: tuple[Diagnostic, ...]
     cross_validated: Floats  # each sample's prediction by a recipe that never saw its fold
 
 
@@ -39,10 +38,10 @@ def train(
         held = held_out[number]
         fitted = make_recipe(recipe, seeds[number], axis).fit(X[~held], y[~held], progress=report)
         predicted = fitted.predict(X[held]) if held.any() else np.empty(0)
-        return Trained(fitted.chain(), fitted.pretreatment(), tuple(fitted.plots()), predicted)
+        return Trained(fitted.chain(), fitted.cropped(), tuple(fitted.plots()), predicted)
 
     whole, *parts = run_all(fit, range(len(held_out)), progress, "folds")
     cross_validated = np.empty(len(y))
     for held, fold in zip(held_out[1:], parts, strict=True):
         cross_validated[held] = fold.cross_validated
-    return Trained(whole.model, whole.pretreatment, whole.plots, cross_validated)
+    return Trained(whole.model, whole.columns, whole.plots, cross_validated)

@@ -2,12 +2,19 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
-from nirapp.cli.terminal import print_facts, progress_line, read_options, say
+from chemometrics.plots import Listing
+from nirapp.cli.terminal import print_facts, print_table, progress_line, read_options, say
 from nirapp.records.calibration import require_replaceable
+from nirapp.records.files import require_expendable
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.calibrate import calibrate
 from nirapp.tasks.describe import describe_calibration
+from nirapp.tasks.prepare import load_rows, prepare
+from nirapp.tasks.split import split
+from nirapp.tasks.study import run_study, study_table
+from nirapp.tasks.suspects import stored_suspects
 
 
 def _request(options: Namespace) -> CalibrationRequest:
@@ -32,4 +39,25 @@ def calibrate_command(options: Namespace) -> None:
         calibration, notes = calibrate(request, progress)
     calibration.save(options.output)
     say(*notes)
+    for sample, reason in stored_suspects(calibration):
+        say(f"suspect: {sample}: {reason}")
+    for listing in calibration.plots:
+        if isinstance(listing, Listing):
+            say(f"{listing.title}:", *("  " + ", ".join(row) for row in listing.rows))
     print_facts(describe_calibration(calibration), options.json)
+
+
+def study_command(options: Namespace) -> None:
+    from nirapp.reports.study import study_document
+
+    request = _request(options)
+    path = options.report or Path(f"{Path(request.data[0]).stem}-study.pdf")
+    require_expendable(path, map(Path, request.data))
+    prepared = prepare(request, load_rows(request))
+    say(*prepared.samples.notes)
+    with progress_line("Comparing") as progress:
+        chosen = split(prepared, request.test, request.seed)
+        study = run_study(prepared, chosen, request.seed, options.generations, progress)
+    print_table(study_table(study))
+    study_document(study).save(path)
+    say(f"The report is in {path}.")

@@ -100,7 +100,7 @@ def _request(parser: Parser) -> None:
     add(
         "--test",
         default="",
-        metavar="spxy|random|none|COLUMN=VALUE",
+        metavar="spxy|kennard-stone|random|none|COLUMN=VALUE",
         help="the test samples (default: whole lots or days if there are five, else spxy)",
     )
     add("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
@@ -119,6 +119,13 @@ def _calibrate(parser: Parser) -> None:
     add("--notes", default="")
     _json(parser)
     parser.epilog = _recipe_help()
+
+
+def _study(parser: Parser) -> None:
+    _request(parser)
+    add = parser.add_argument
+    add("-o", "--report", type=Path, metavar="FILE.pdf", help="default: NAME-study.pdf, here")
+    add("--generations", type=_whole(0), default=100, metavar="N", help="default: %(default)s")
 
 
 def _predict(parser: Parser) -> None:
@@ -177,6 +184,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "simulate": ("data", _simulate, "write a session of simulated fruit with oven values"),
     "export": ("data", _export, "write one row a sample"),
     "calibrate": ("modelling", _calibrate, "build a calibration"),
+    "study": ("modelling", _study, "compare pretreatments, selectors and models"),
     "predict": ("data", _predict, "apply a calibration"),
     "info": ("data", _info, "say what a file holds, and verify it"),
 }

@@ -13,7 +13,7 @@ import nirapp
 from chemometrics.arrays import Floats, Indices, Texts
 from chemometrics.inference.predictor import Predictor
 from chemometrics.inference.stored import from_tree, to_tree
-from chemometrics.plots import Plot
+from chemometrics.plots import Diagnostic
 from nirapp.messages import InputError
 from nirapp.records import hdf5
 from nirapp.records.files import require_folder
@@ -73,7 +73,7 @@ class Calibration:
     target: Target
     predictor: Predictor
     samples: Samples
-    plots: tuple[Plot, ...]
+    plots: tuple[Diagnostic, ...]
     facts: dict[str, Any]  # JSON: the split, data hash, conditions seen, and so on
     simulated: bool
     name: str

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 
 import nirapp
-from chemometrics.plots import Plot
+from chemometrics.plots import Diagnostic, Listing, Plot
 from nirapp.messages import tr
 from nirapp.records.files import write_atomically
 from nirapp.reports.colours import LIGHT
@@ -69,13 +69,20 @@ class Document:
         )
         self._table("".join(rows))
 
-    def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    def table(self, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
         head = "".join(f'<th align="left">{_text(heading)}</th>' for heading in headings)
         body = ("".join(f"<td>{_text(cell)}</td>" for cell in row) for row in rows)
         self._table(f"<thead><tr>{head}</tr></thead>" + "".join(f"<tr>{row}</tr>" for row in body))
 
     def _table(self, rows: str) -> None:
         self._parts.append(f'<table width="100%" style="border-collapse: collapse">{rows}</table>')
+
+    def diagnostics(self, items: Sequence[Diagnostic]) -> None:
+        self.plots([item for item in items if isinstance(item, Plot)])
+        for listing in items:
+            if isinstance(listing, Listing):
+                self.heading(tr(listing.title))
+                self.table(list(map(tr, listing.headings)), [map(tr, row) for row in listing.rows])
 
     def plots(self, plots: Sequence[Plot], across: int = 2, height: int = 235) -> None:
         size = QSize(WIDTH // across - 4, height)

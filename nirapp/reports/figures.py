@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, Indices
 from chemometrics.plots import Plot, Series
 from nirapp.messages import tr
 from nirapp.records.calibration import Target
 from nirapp.reports.wording import ABSENT, interval, with_error, with_unit
 from nirapp.tasks.lots import Judgement
+
+MAX_CURVES = 300
 
 
 def bars(edges: Floats, counts: Floats, label: str = "") -> Series:
@@ -48,3 +50,31 @@ def lot_plot(judgement: Judgement, target: Target) -> Plot:
         ends = np.array([[-1], [1]]) * judgement.half_width + judgement.mean
         series.append(Series("bands", ends[0], ends[1], tr("95 % interval of the mean")))
     return Plot(tr("Lot"), with_unit(target), tr("Fruit"), tuple(series))
+
+
+def shown_rows(count: int, limit: int = MAX_CURVES) -> Indices:
+    """Return a repeatable sample of the rows, for plots that could not show them all."""
+    return np.sort(np.random.default_rng(0).permutation(count)[:limit])
+
+
+def axis_label(unit: str) -> str:
+    return tr("Wavelength (nm)") if unit == "nm" else tr("Variable")
+
+
+def spectra_plot(title: str, axis: Floats, unit: str, spectra: Floats, y_label: str) -> Plot:
+    rows = shown_rows(len(spectra))
+    count = tr("{shown:,} of {total:,}").format(shown=len(rows), total=len(spectra))
+    series = Series("line", axis, spectra[rows], count if len(rows) < len(spectra) else "")
+    return Plot(title, axis_label(unit), y_label, (series,))
+
+
+def agreement_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
+    """Each set is a label, reference values and predictions; the sets come first in the plot."""
+    points = [Series("points", reference, predicted, name) for name, reference, predicted in sets]
+    everything = np.concatenate([series.x for series in points])
+    ends = np.array([everything.min(), everything.max()])
+    unit = f" ({target.unit})" if target.unit else ""
+    series = (*points, Series("guide", ends, ends))
+    return Plot(
+        tr("Predicted against reference"), tr("Reference") + unit, tr("Predicted") + unit, series
+    )

@@ -44,3 +44,23 @@ def verdict_text(verdict: str) -> str:
 
 def moment(time: str) -> str:
     return time[:16].replace("T", " ")
+
+
+def split_text(method: str, folds_by: str, calibration: int, test: int) -> str:
+    methods = {
+        "lots": tr("whole lots"),
+        "days": tr("whole days"),
+        "spxy": "SPXY",
+        "kennard-stone": "Kennard–Stone",
+        "random": tr("at random"),
+        "none": tr("none"),
+        "samples": tr("whole samples"),
+    }
+    return tr(
+        "{calibration} for calibration and {test} for testing ({method}); five folds of {units}"
+    ).format(
+        calibration=calibration,
+        test=test,
+        method=methods.get(method, method),
+        units=methods[folds_by],
+    )

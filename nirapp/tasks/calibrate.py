@@ -13,7 +13,7 @@ from chemometrics.parallel import one_blas_thread
 from chemometrics.progress import Progress, silent
 from chemometrics.steps import parse_recipe
 from chemometrics.validation.figures import conformal_half_width
-from chemometrics.validation.screening import fit_screen
+from chemometrics.validation.screening import fit_screens
 from chemometrics.validation.training import Trained, train
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration, Samples
@@ -21,6 +21,7 @@ from nirapp.records.dataset import Dataset, numbered
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.prepare import Prepared, load_rows, prepare
 from nirapp.tasks.split import Split, split
+from nirapp.tasks.suspects import list_suspects, measure_suspects
 
 RANGE_OF_THREE = 5.06  # SDs that three normal values span once in a thousand
 
@@ -58,7 +59,7 @@ def _predictor(trained: Trained, prepared: Prepared, chosen: Split) -> Predictor
     X, y = prepared.samples.values[chosen.calibration], prepared.reference[chosen.calibration]
     predictor = Predictor(
         model=trained.model,
-        screens=(fit_screen(trained.pretreatment, X, chosen.folds[chosen.calibration]),),
+        screens=fit_screens(trained.model, X, trained.columns, chosen.folds[chosen.calibration]),
         half_width=conformal_half_width(trained.cross_validated - y),
         low=float(y.min()),
         high=float(y.max()),
@@ -84,13 +85,19 @@ def build(
     with one_blas_thread():
         predictor = _predictor(trained, prepared, chosen)
         predicted = predictor.predict(samples.values)
+        measures = measure_suspects(prepared, kept, trained, chosen.folds[kept])
+    suspects = list_suspects(prepared, kept, trained, measures)
     cross_validated = np.full(len(samples), np.nan)
     cross_validated[kept] = trained.cross_validated
+
     facts = {
         "split": chosen.method,
         "folds_by": chosen.folds_by,
         "skipped": prepared.skipped,
         "data_sha256": data_hash(prepared),
+        "suspects": [
+            [samples.samples[s.row], s.reason.code, s.reason.values["value"]] for s in suspects
+        ],
     }
     return Calibration(
         request=request,

@@ -84,6 +84,7 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "split": calibration.facts["split"],
             "folds_by": calibration.facts["folds_by"],
             **figures_of_merit(calibration),
+            "n_suspects": len(calibration.facts["suspects"]),
             "interval_half_width": predictor.half_width,
             "range_low": predictor.low,
             "range_high": predictor.high,

@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from chemometrics.arrays import Indices, Mask, Texts
-from chemometrics.splitting import SPXY, assign_folds, random_holdout
-from nirapp.messages import InputError, Message
+from chemometrics.splitting import SPXY, KennardStone, assign_folds, random_holdout
+from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset, numbered, texts
 from nirapp.tasks.prepare import MIN_SAMPLES, Prepared
 
@@ -19,20 +19,15 @@ LOT_HEADINGS = ("lot", "batch", "批次", "批号")
 DAY_HEADINGS = ("day", "date", "日期", "time")
 _TIME_OF_DAY = re.compile(r"[T ]?\d{1,2}:\d\d.*|(?<=^\d{5})\.\d+$")  # or a serial date's fraction
 
-METHODS = {
-    "lots": Message("split_lots", "whole lots"),
-    "days": Message("split_days", "whole days"),
-    "spxy": Message("split_spxy", "SPXY"),
-    "random": Message("split_random", "at random"),
-    "none": Message("split_none", "no test set"),
-}
+SPLITTERS = {"spxy": SPXY, "kennard-stone": KennardStone}
+METHODS = (*SPLITTERS, "random", "none")
 
 
 @dataclass(frozen=True)
 class Split:
     """Arrays have one entry for each prepared sample."""
 
-    method: str  # a key of METHODS, or COLUMN=VALUE
+    method: str  # one of METHODS, "lots", "days", or COLUMN=VALUE
     calibration: Mask
     test: Mask
     groups: Indices
@@ -69,8 +64,10 @@ def _held_out(prepared: Prepared, method: str, units: Indices, groups: Indices, 
         return samples.matches(method)
     if method == "none":
         return np.zeros(len(samples), dtype=bool)
-    if method == "spxy":
-        test = next(SPXY().split(samples.values, prepared.reference[included], units[included]))[1]
+    if method in SPLITTERS:
+        test = next(
+            SPLITTERS[method]().split(samples.values, prepared.reference[included], units[included])
+        )[1]
         return np.isin(np.arange(len(samples)), test)
     return random_holdout((units if method == "random" else groups)[included], seed)
 
@@ -79,13 +76,14 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
     samples = prepared.samples
     kind, lots = lots_or_days(samples)
     method = test if "=" in test else test.casefold() or ("spxy" if kind == "samples" else kind)
-    if "=" not in method and method not in set(METHODS) - ({"lots", "days"} - {kind}):
+    methods = METHODS if kind == "samples" else (kind, *METHODS)
+    if "=" not in method and method not in methods:
         raise InputError(
             "unknown_split",
             "'{test}' is not a way to choose test samples here. Use one of {methods}, "
             "or COLUMN=VALUE.",
             test=test,
-            methods=", ".join(name for name in METHODS if name not in {"lots", "days"} - {kind}),
+            methods=", ".join(methods),
         )
     # Fruit minced together share a reference value, and copies of a spectrum are one sample.
     ties = [

@@ -39,7 +39,7 @@ def test_pls_survives_running_out_of_rank():
 @pytest.mark.parametrize("kind", [ELMRegressor, GAELMRegressor])
 def test_the_network_is_ridge_on_a_textbook_hidden_layer(kind, activation):
     model = kind(n_hidden=20, activation=activation, random_state=0).fit(X, y)
-    inputs = model.design_.gain * (X - X.mean(axis=0)) / X.std(axis=0) / np.sqrt(X.shape[1])
+    inputs = (X - X.mean(axis=0)) @ model.design_.shape
     hidden = TEXTBOOK[activation](inputs @ model.layer_[:, :-1].T + model.layer_[:, -1])
     expected = Ridge(model.design_.penalty, solver="svd").fit(hidden, y).predict(hidden)
     assert_allclose(model.predict(X), expected, rtol=1e-7)

@@ -17,7 +17,7 @@ def mixtures(samples=60, wavelengths=40, seed=0, noise=0.003):
     )
 
 
-def textbook_spa(X, y, longest):
+def textbook_spa(X: np.ndarray, y: np.ndarray, longest: int) -> tuple[float, list[int]]:
     """Return (error, chain) of the best prefix, by explicit projections and refits."""
     scaled = (X - X.mean(axis=0)) / X.std(axis=0)
     best = (np.inf, [])

@@ -1,0 +1,74 @@
+"""GA-PLS: wavelengths ranked by how often a genetic search keeps them (after Leardi, 2000)."""
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from chemometrics.base import Selector, error_by_count, generator, require_count
+from chemometrics.genetic import GeneticSearch
+from chemometrics.inference.transforms import Transform
+from chemometrics.plots import WAVELENGTH, Plot, Series
+from chemometrics.progress import Progress, part
+from chemometrics.selection.subsets import bin_variables, subset_scorer
+
+CROSSOVER = 0.8
+MUTATION = 0.005
+CONVERGED_SHARE = 0.5
+STARTING_SHARE = 0.3  # of the wavelengths, in each first member
+
+
+class GAPLS(Selector):
+    """Keep the most often chosen wavelengths, as many as give the lowest RMSECV.
+
+    One search follows noise, so the last populations of `runs` searches are pooled.
+
+    Attributes
+    ----------
+    frequency_ : the share of those members that hold each wavelength.
+    """
+
+    scorer = staticmethod(subset_scorer)
+
+    def __init__(
+        self,
+        population: int = 50,
+        generations: int = 100,
+        runs: int = 3,
+        max_components: int = 10,
+        random_state: int | None = None,
+    ) -> None:
+        self.population = population
+        self.generations = generations
+        self.runs = runs
+        self.max_components = max_components
+        self.random_state = random_state
+
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
+        require_count("population", self.population, 2, 1000)
+        require_count("generations", self.generations, 0, 100_000)
+        require_count("runs", self.runs, 1, 1000)
+        require_count("max_components", self.max_components, 1, 50)
+        binned, bins = bin_variables(X)
+        rng, count = generator(self.random_state), binned.shape[1]
+        frequency = np.zeros(count)
+        with self.scorer(binned, y, self.max_components) as score:
+            search = GeneticSearch(
+                lambda members: score(members[..., 0]),
+                lambda genes, _: ~genes,
+                self.generations,
+                CROSSOVER,
+                MUTATION,
+                CONVERGED_SHARE,
+            )
+            for run in range(self.runs):
+                first = rng.random((self.population, count, 1)) < STARTING_SHARE
+                report = part(progress, run / self.runs, (run + 1) / self.runs)
+                last = search.run(first, rng, report, "ga-pls").population
+                frequency += last[..., 0].mean(axis=0) / self.runs
+            # Ties are broken at random, or the short end of the spectrum would always win them.
+            rank = np.lexsort([rng.random((count,)), -frequency]).argsort()
+            errors = score(rank < np.arange(1, count + 1)[:, None])
+        self.frequency_ = frequency[bins]
+        bars = Series("bars", self.axis_, self.frequency_)
+        self.plots_.append(Plot("How often the search kept each", WAVELENGTH, "Share", (bars,)))
+        self.plots_.append(error_by_count(errors, np.bincount(rank[bins]).cumsum()))
+        return self._keep(X, np.flatnonzero(rank[bins] <= errors.argmin()))

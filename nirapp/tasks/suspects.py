@@ -1,0 +1,65 @@
+"""Samples that deserve a second look, each with its reason. Only the user may drop one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chemometrics.arrays import Indices, Mask
+from chemometrics.validation.screening import shape_steps
+from chemometrics.validation.suspects import Suspects, find_suspects
+from chemometrics.validation.training import Trained
+from nirapp.messages import Message
+from nirapp.records.calibration import Calibration
+from nirapp.tasks.prepare import Prepared
+
+
+@dataclass(frozen=True)
+class Suspect:
+    row: int  # among the prepared samples
+    reason: Message
+
+
+def _reason(code: str, value: object) -> Message:
+    if code == "duplicate":
+        return Message("duplicate", "Its spectrum is identical to that of {value}.", value=value)
+    if code == "odd_spectrum":
+        return Message(
+            "odd_spectrum",
+            "Its spectrum is unlike the rest ({value:.1f} times the limit).",
+            value=value,
+        )
+    return Message(
+        "odd_reference",
+        "Its reference value may be wrong: the other samples predict {value:.4g}.",
+        value=value,
+    )
+
+
+def measure_suspects(prepared: Prepared, rows: Mask, trained: Trained, folds: Indices) -> Suspects:
+    spectra, residuals = (
+        prepared.samples.values[rows],
+        trained.cross_validated - prepared.reference[rows],
+    )
+    return find_suspects(shape_steps(spectra, trained.columns), spectra, residuals, folds)
+
+
+def list_suspects(
+    prepared: Prepared, rows: Mask, trained: Trained, measures: Suspects
+) -> list[Suspect]:
+    positions, labels = np.flatnonzero(rows), prepared.samples.samples[rows]
+    is_odd = measures.spectral > 1
+    grounds = (
+        ("odd_spectrum", is_odd, measures.spectral),
+        # An odd spectrum predicts badly whatever its reference value.
+        ("odd_reference", (abs(measures.residual) > 1) & ~is_odd, trained.cross_validated),
+        ("duplicate", measures.duplicate_of >= 0, labels[measures.duplicate_of]),
+    )
+    return [
+        Suspect(row, _reason(code, value))
+        for code, found, values in grounds
+        for row, value in zip(positions[found].tolist(), values[found].tolist(), strict=True)
+    ]
+
+
+def stored_suspects(calibration: Calibration) -> list[tuple[str, Message]]:
+    return [(sample, _reason(code, value)) for sample, code, value in calibration.facts["suspects"]]
