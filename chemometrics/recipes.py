@@ -77,9 +77,8 @@ def make_recipe(recipe: str, random_state: int | None = 0, axis: ArrayLike | Non
         if step.name == "crop" and axis is None:
             raise DataError("crop_needs_axis", "The crop step needs the wavelength axis.")
         if step.name == "spa" and any(isinstance(earlier, Selector) for earlier in steps.values()):
-            step = ParsedStep(
-                "spa", {"smooth": 0} | step.options
-            )  # columns are no longer neighbours
+            # Its columns are no longer neighbours, and a pool would keep them all.
+            step = ParsedStep("spa", {"smooth": 0, "pool": 0} | step.options)
         name = f"{step.name}-{number}" if step.name in steps else step.name
         steps[name] = _estimator(step, random_state)
     return Recipe(list(steps.items()), axis=axis)

@@ -53,6 +53,17 @@ class Tour:
         page.tabs.setCurrentWidget(page.lot)
         self.shoot("lot")
 
+    def wizard(self) -> None:
+        page = self.window.show_page("wizard")
+        page.data.change(data=("simulated-fruit.h5",))
+        for number, name in enumerate(
+            ("data", "check", "split", "recipe", "train", "compare", "save")
+        ):
+            if number:
+                page.forward()
+            wait_until(lambda: page.is_ready)
+            self.shoot(f"wizard-{name}")
+
 
 def main(folder: str = "docs/images", theme: str = "light") -> None:
     with tempfile.TemporaryDirectory() as home:
@@ -65,9 +76,12 @@ def main(folder: str = "docs/images", theme: str = "light") -> None:
         window.resize(*SIZE)
         window.show()
         Path(folder).mkdir(parents=True, exist_ok=True)
-        tour = Tour(window, Path(folder))
+        tour, start = Tour(window, Path(folder).resolve()), Path.cwd()
+        os.chdir(workspace.home)  # so that no picture shows a path
         tour.bench()
+        tour.wizard()
         window.shut_down()
+        os.chdir(start)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from chemometrics.base import require_count
 from chemometrics.genetic import Genes, GeneticSearch
 from chemometrics.inference.models import ACTIVATIONS
 from chemometrics.parallel import thread_map
-from chemometrics.plots import Plot, Series
+from chemometrics.plots import Listing, Plot, Series
 from chemometrics.progress import Progress
 from chemometrics.regression.cholesky import whiten_in_place
 from chemometrics.regression.elm import ELMRegressor
@@ -105,6 +105,16 @@ class GAELMRegressor(ELMRegressor):
             Plot(
                 "Fitness by generation", "Generation", "Leave-one-out RMSE (used to choose)", curves
             )
+        )
+        first_error, last_error = self.fitness_[[0, -1]]
+        gained = (
+            f"{first_error:.4g}",
+            f"{last_error:.4g}",
+            f"{1 - last_error / (first_error or 1):.1%}",
+        )
+        headings = ("First generation", "Last generation", "Gain")
+        self.plots_.append(
+            Listing.of("What the search gained, on the samples it saw", headings, [gained])
         )
         finalists = np.concatenate([evolution.population[: BATCH - 1], layer[None]])
         exact = leave_one_out_rmse(finalists, inputs, target, self.activation, self.design_.penalty)

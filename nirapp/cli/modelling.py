@@ -26,6 +26,7 @@ def _request(options: Namespace) -> CalibrationRequest:
         where=tuple(options.where),
         reading=read_options(options),
         exclusions=tuple(text.partition("=")[::2] for text in options.exclude),
+        references=options.references,
         unit=options.unit,
         method=options.method,
     )
@@ -33,17 +34,24 @@ def _request(options: Namespace) -> CalibrationRequest:
 
 def calibrate_command(options: Namespace) -> None:
     require_replaceable(options.output)
+    if options.report:
+        require_expendable(options.report, map(Path, options.data))
     name = options.name or options.output.stem
     request = replace(_request(options), recipe=options.recipe, name=name, notes=options.notes)
     with progress_line("Calibrating") as progress:
         calibration, notes = calibrate(request, progress)
     calibration.save(options.output)
+    if options.report:
+        from nirapp.reports.calibration import save_report
+
+        save_report(calibration, options.output, options.report)
     say(*notes)
     for sample, reason in stored_suspects(calibration):
         say(f"suspect: {sample}: {reason}")
     for listing in calibration.plots:
         if isinstance(listing, Listing):
-            say(f"{listing.title}:", *("  " + ", ".join(row) for row in listing.rows))
+            say(f"{listing.title} ({', '.join(listing.headings).lower()}):")
+            say(*("  " + ", ".join(row) for row in listing.rows))
     print_facts(describe_calibration(calibration), options.json)
 
 

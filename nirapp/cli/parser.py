@@ -41,6 +41,10 @@ def _reading(parser: Parser, *, where: bool = True) -> None:
     group.add_argument("--samples-in", choices=("rows", "columns"), help="if a table is unclear")
     group.add_argument("--axis-unit", choices=("nm", "cm-1"), help="if a table is unclear")
     group.add_argument("--decimal", choices=("point", "comma"), help="if a table is unclear")
+    group.add_argument(
+        "--moisture-as", choices=("percent", "fraction"), help="in a reference sheet"
+    )
+    group.add_argument("--sheet", metavar="NAME", help="if a workbook has several")
 
 
 def _json(parser: Parser) -> None:
@@ -105,6 +109,7 @@ def _request(parser: Parser) -> None:
     )
     add("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
     add("--exclude", action="append", default=[], metavar="ID=REASON", help="leave a sample out")
+    add("--references", default="", metavar="SHEET", help="reference values, joined on sample id")
     add("--unit", default="", help="of the reference values")
     add("--method", default="", help="how the reference values were determined")
     _reading(parser)
@@ -115,6 +120,7 @@ def _calibrate(parser: Parser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="CAL.h5")
     add("--recipe", default=DEFAULT_RECIPE, metavar="R", help="default: %(default)s")
+    add("--report", type=Path, metavar="FILE.pdf")
     add("--name", default="", help="shown at the bench (default: the file's name)")
     add("--notes", default="")
     _json(parser)

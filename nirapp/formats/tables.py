@@ -172,6 +172,7 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
         quantity=_quantity(columns, grid.source),
         axis_unit=unit,
         source=grid.source,
+        has_ids=id_position is not None,
     )
     if summaries:
         note = Message("summary_rows", "Summary rows were left out: {rows}.", rows=some(summaries))

@@ -1,6 +1,7 @@
 """Asking the user for files and answers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -23,6 +24,11 @@ def ask_open(parent: QWidget, title: str, folder: Path, kinds: str = "*.h5") -> 
 
 def ask_open_many(parent: QWidget, title: str, folder: Path) -> list[Path]:
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder))[0]]
+
+
+def ask_folder(parent: QWidget, folder: Path) -> list[Path]:
+    name = QFileDialog.getExistingDirectory(parent, tr("Choose a folder"), str(folder))
+    return [Path(name)] if name else []
 
 
 def ask_save(parent: QWidget, title: str, suggestion: Path, *others: str) -> Path | None:
@@ -95,12 +101,18 @@ def ask_question(parent: QWidget, question: Question, answer: Callable[[str], No
 
 def save_plot(view: PlotView, path: Path) -> None:
     assert view.plot
+    plot = replace(view.plot, title=view.title)
     require_expendable(path)
     if path.suffix.lower() == ".csv":
-        write_csv(path, plot_table(view.plot))
+        write_csv(path, plot_table(plot))
     else:
         draw = svg_bytes if path.suffix.lower() == ".svg" else png_bytes
-        write_atomically(path, [draw(view.plot, EXPORT_SIZE)])
+        write_atomically(path, [draw(plot, EXPORT_SIZE)])
+
+
+def mark_simulated(page: QWidget, simulated: bool) -> None:
+    for view in page.findChildren(PlotView):
+        view.simulated = simulated
 
 
 class ExportablePlot(PlotView):

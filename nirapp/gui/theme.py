@@ -20,6 +20,15 @@ def _style_sheet(colours: Colours) -> str:
         QFrame[card="true"] {{
             background: {colours.paper}; border: 1px solid {colours.line}; border-radius: 6px;
         }}
+        QTabWidget::pane {{ background: {colours.paper}; border: 1px solid {colours.line}; }}
+        QLineEdit, QPlainTextEdit {{
+            border: 1px solid {colours.edge}; border-radius: 2px; padding: 2px;
+        }}
+        QLineEdit:focus {{ border-color: {colours.accent}; }}
+        QSpinBox QLineEdit {{ border: none; padding: 0; }}
+        QCheckBox::indicator:unchecked {{
+            width: 12px; height: 12px; border: 1px solid {colours.edge};
+        }}
         QLabel[tone="faint"] {{ color: {colours.faint}; }}
         QLabel[banner="true"] {{
             padding: 6px 10px; border-radius: 4px; background: {_tint(colours.accent, 30)};

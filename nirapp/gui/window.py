@@ -22,7 +22,7 @@ from nirapp.tasks.log import log_path
 from nirapp.tasks.workspace import Workspace
 
 # Module and class of each page after the bench. They load when first shown, for a quick start.
-PAGES = {"oven": ("oven", "OvenPage")}
+PAGES = {"oven": ("oven", "OvenPage"), "wizard": ("wizard.page", "WizardPage")}
 
 
 def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> Any:
@@ -42,7 +42,7 @@ class MainWindow(QMainWindow):
         self._pages: dict[str, Any] = {}
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.bench, tr("Bench"))
-        for title in (tr("Oven"),):
+        for title in (tr("Oven"), tr("Calibrate")):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
@@ -56,6 +56,8 @@ class MainWindow(QMainWindow):
             module, class_name = PAGES[name]
             page = getattr(import_module(f"nirapp.gui.{module}"), class_name)(self.workspace)
             self._pages[name] = page
+            if hasattr(page, "use_wanted"):
+                page.use_wanted.connect(lambda path: self.show_page("bench").use_calibration(path))
             self._holder(name).layout().addWidget(page)
         return self._pages[name]
 

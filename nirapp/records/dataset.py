@@ -58,6 +58,7 @@ class Dataset:
     quantity: str = UNSTATED
     axis_unit: str = "nm"  # or "index"
     source: str = ""  # for messages
+    has_ids: bool = True  # or else its rows were numbered
     notes: tuple[Message, ...] = ()  # what the user should know of how it was read
 
     def __len__(self) -> int:

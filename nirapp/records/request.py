@@ -1,6 +1,9 @@
 """Everything that decides a calibration, so that it can be built again."""
 
 import json
+import os
+import shlex
+import subprocess
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -19,6 +22,8 @@ class ReadOptions:
     samples_in: str = ""  # "rows" or "columns"
     axis_unit: str = ""  # "nm" or "cm-1"
     decimal: str = ""  # "point" or "comma"
+    moisture_as: str = ""  # in a reference sheet: "percent" or "fraction"
+    sheet: str = ""  # of a workbook
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,39 @@ class CalibrationRequest:
     test: str = ""  # empty: whole lots or days if there are five or more, else SPXY
     seed: int = 0
     where: tuple[str, ...] = ()
+    references: str = ""  # a sheet of reference values, joined on sample id
     reading: ReadOptions = field(default_factory=ReadOptions)
     exclusions: tuple[tuple[str, str], ...] = ()  # sample and reason
     unit: str = ""
     method: str = ""
     name: str = ""
     notes: str = ""
+
+    def arguments(self, output: str) -> list[str]:
+        """Return the words after `nirapp` that build this calibration again."""
+        plain = (
+            "target",
+            "recipe",
+            "test",
+            "seed",
+            "references",
+            "unit",
+            "method",
+            "name",
+            "notes",
+        )
+        options = [(name, getattr(self, name)) for name in plain] + list(vars(self.reading).items())
+        options += [("where", condition) for condition in self.where]
+        options += [("exclude", f"{sample}={reason}") for sample, reason in self.exclusions]
+        words = ["calibrate", *self.data]
+        for name, value in options:
+            flag, text = f"--{name.replace('_', '-')}", str(value)
+            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text] if text else []
+        return [*words, "-o", output]
+
+    def command_line(self, output: str) -> str:
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        return join(["nirapp", *self.arguments(output)])
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -13,6 +13,7 @@ class Colours:
     ink: str
     faint: str
     line: str
+    edge: str
     accent: str
     good: str
     caution: str
@@ -21,12 +22,14 @@ class Colours:
 
 
 LIGHT = Colours(
-    "#ffffff", "#f2f4f7", "#1c2430", "#5b6675", "#d3d9e1", "#0b63b6", "#0a7448", "#935c00",
-    "#bb2d24", ("#0072b2", "#d55e00", "#009e73", "#b8609a", "#c98a00", "#3f9fd8", "#6b6b6b"),
+    "#ffffff", "#f2f4f7", "#1c2430", "#5b6675", "#d3d9e1", "#a9b1bc", "#0b63b6", "#0a7448",
+    "#935c00", "#bb2d24",
+    ("#0072b2", "#d55e00", "#009e73", "#b8609a", "#c98a00", "#3f9fd8", "#6b6b6b"),
 )  # fmt: skip
 DARK = Colours(
-    "#20252c", "#15181d", "#e7ebf0", "#9aa6b5", "#3a424d", "#62aef5", "#54cf98", "#f0b849",
-    "#ff8178", ("#56b4e9", "#f5924e", "#3fd0a0", "#e39ac4", "#f0e442", "#9fb7ff", "#b5b5b5"),
+    "#20252c", "#15181d", "#e7ebf0", "#9aa6b5", "#3a424d", "#5c6774", "#62aef5", "#54cf98",
+    "#f0b849", "#ff8178",
+    ("#56b4e9", "#f5924e", "#3fd0a0", "#e39ac4", "#f0e442", "#9fb7ff", "#b5b5b5"),
 )  # fmt: skip
 
 

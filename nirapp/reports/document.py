@@ -109,6 +109,7 @@ class Document:
         writer.setPageMargins(QMarginsF(16, 14, 16, 10), QPageLayout.Unit.Millimeter)
         font = QFont()
         font.setPointSizeF(8.5)
+        font.setFeature(QFont.Tag("liga"), 0)  # or the "ff" of an id is copied as one character
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         document, page = self._document, QRectF(0, 0, writer.width(), writer.height() - FOOTER)
         document.documentLayout().setPaintDevice(writer)

@@ -1,12 +1,15 @@
 """Plots of the product's records."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from chemometrics.arrays import Floats, Indices
+from chemometrics.arrays import Floats, Indices, Mask
 from chemometrics.plots import Plot, Series
 from nirapp.messages import tr
 from nirapp.records.calibration import Target
-from nirapp.reports.wording import ABSENT, interval, with_error, with_unit
+from nirapp.records.dataset import Dataset
+from nirapp.reports.wording import ABSENT, interval, quantity_text, with_error, with_unit
 from nirapp.tasks.lots import Judgement
 
 MAX_CURVES = 300
@@ -77,4 +80,23 @@ def agreement_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
     series = (*points, Series("guide", ends, ends))
     return Plot(
         tr("Predicted against reference"), tr("Reference") + unit, tr("Predicted") + unit, series
+    )
+
+
+def residual_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
+    *points, diagonal = agreement_plot(target, *sets).series
+    series = [replace(one, y=one.y - one.x) for one in (*points, diagonal)]
+    return Plot(tr("Residuals"), with_unit(target), tr("Predicted − reference"), tuple(series))
+
+
+def sample_plot(samples: Dataset, row: int | None, others: Mask) -> Plot:
+    """Return one sample's spectrum beside the mean of the others."""
+    series = [Series("guide", samples.axis, samples.values[others].mean(axis=0), tr("Mean"))]
+    if row is not None:
+        series.append(Series("line", samples.axis, samples.values[row], samples.samples[row]))
+    return Plot(
+        tr("Spectrum"),
+        axis_label(samples.axis_unit),
+        quantity_text(samples.quantity),
+        tuple(series),
     )

@@ -45,6 +45,8 @@ class PlotView(QWidget):
         super().__init__()
         self._fixed = fixed_colours
         self.plot: Plot | None = None
+        self.simulated = False
+        self.overlays: list[pg.GraphicsObject] = []  # the owner's items, kept over each plot
         self.header = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.header.setContentsMargins(10, 6, 10, 0)
         self.canvas = pg.PlotWidget(enableMenu=False)
@@ -83,6 +85,10 @@ class PlotView(QWidget):
             self.redraw()
         super().changeEvent(event)
 
+    @property
+    def title(self) -> str:
+        return tr(self.plot.title if self.plot else "") + f" ({tr('simulated')})" * self.simulated
+
     def redraw(self) -> None:
         if self.plot:
             self.show_plot(self.plot)
@@ -107,7 +113,9 @@ class PlotView(QWidget):
                 glyph = glyph or {"line": "━", "guide": "╌", "bands": "░"}.get(series.style, "▮")
                 name = html.escape(tr(series.label)).replace(" ", "&nbsp;")
                 legend[name] = f'<span style="color:{colour}">{glyph}</span>&nbsp;{name}'
-        title = f"<b>{html.escape(tr(plot.title))}</b>"
+        for overlay in self.overlays:
+            self.item.addItem(overlay, ignoreBounds=True)
+        title = f"<b>{html.escape(self.title)}</b>"
         self.header.setText(" &nbsp; ".join([title, *legend.values()]))
         self.item.enableAutoRange()
 
@@ -190,7 +198,7 @@ def plot_table(plot: Plot) -> Output:
     columns: list[list[str]] = [[], [], [], []]
     for series in plot.series:
         for number, curve in enumerate(np.atleast_2d(series.y), start=1):
-            columns[0] += [series.label or plot.title] * len(curve)
+            columns[0] += [f"{plot.title}: {series.label}".removesuffix(": ")] * len(curve)
             columns[1] += [str(number)] * len(curve)
             columns[2] += map(number_text, series.x)
             columns[3] += map(number_text, curve)

@@ -1,5 +1,6 @@
 """The report of `nirapp study`."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +16,14 @@ from nirapp.tasks.study import HIDDEN_SIZES, PRETREATMENTS, REPEATS, Study, Tria
 HEADINGS = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "RPD")
 
 
-def _table(document: Document, title: str, trials: list[Trial]) -> None:
+def _table(document: Document, title: str, trials: list[Trial], whole: bool = False) -> None:
     best = min(trials, key=lambda trial: trial.rmsecv)
     document.heading(title)
     rows = [
-        [t.recipe + " ★" * (t is best), *(figure(value, 4) for value in t.figures.values())]
+        [
+            (t.recipe if whole else re.sub(r"\(.*\)", "", t.recipe)) + " ★" * (t is best),
+            *(figure(value, 4) for value in t.figures.values()),
+        ]
         for t in trials
     ]
     document.table([tr("Recipe"), *HEADINGS], rows)
@@ -72,16 +76,18 @@ def study_document(study: Study) -> Document:
             "took no part in any choice."
         )
     )
-    _table(document, tr("Activations"), study.activations)
+    _table(document, tr("Activations"), study.activations, whole=True)
     _hidden_sizes(document, study)
     _table(document, tr("Pretreatments and models"), study.models)
+    network = study.models[2].recipe
+    document.paragraph(tr("From here on, the networks are as in {recipe}.").format(recipe=network))
     document.plots(_pretreated(study))
     _table(document, tr("Selectors"), study.selectors)
     plots = [
         replace(plot, title=f"{name}: {tr(plot.title)}")
         for name, trial in zip(("si-PLS", "GA-PLS", "SPA"), study.selectors, strict=False)
         for plot in trial.trained.plots
-        if isinstance(plot, Plot) and (name == "SPA" or plot is not trial.trained.plots[-1])
+        if isinstance(plot, Plot) and (name == "SPA" or plot is not trial.trained.plots[-2])
     ]
     sets = ((tr("Calibration"), split.calibration), (tr("Test"), split.test))
     points = [(name, prepared.reference[rows], best.predicted[rows]) for name, rows in sets]

@@ -64,3 +64,38 @@ def split_text(method: str, folds_by: str, calibration: int, test: int) -> str:
         method=methods.get(method, method),
         units=methods[folds_by],
     )
+
+
+def grade(rpd: float | None) -> str:
+    if rpd is None:
+        return ABSENT
+    grades = (
+        (3.0, tr("excellent")),
+        (2.5, tr("good")),
+        (2.0, tr("rough")),
+        (1.5, tr("tells high from low")),
+    )
+    return next((text for floor, text in grades if rpd >= floor), tr("poor"))
+
+
+def explanation(term: str) -> str:
+    """Return the plain meaning of a figure of merit."""
+    return {
+        "RMSEC": tr("Typical error on the samples the model was fitted to. It flatters."),
+        "RMSECV": tr("Typical error on samples left out of the fit, with every step repeated."),
+        "RMSEP": tr("Typical error on the test samples, which the model never saw."),
+        "Rc": tr("Correlation of predicted and reference values, on the calibration samples."),
+        "Rp": tr("Correlation of predicted and reference values, on the test samples."),
+        "RPD": tr("The spread of the reference values over the error. Above 3 is excellent."),
+        "SEP": tr("The scatter of the errors about their mean."),
+        "Bias": tr("The mean of predicted minus reference."),
+    }.get(term, "")
+
+
+def quantity_text(quantity: str) -> str:
+    return {
+        "counts": tr("Counts"),
+        "reflectance": tr("Reflectance"),
+        "percent-reflectance": tr("Reflectance (%)"),
+        "absorbance": tr("Absorbance"),
+    }.get(quantity, tr("Signal"))

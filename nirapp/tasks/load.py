@@ -6,9 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nirapp.formats.delimited import decode, read_grid
-from nirapp.formats.limits import read_bytes
-from nirapp.formats.tables import read_table
+from nirapp.formats.reading import read_file
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import is_hdf5
@@ -32,7 +30,7 @@ def load(
     if is_hdf5(path):
         dataset = session_dataset(read_session(path), path.name, boxcar, quantity)
     else:
-        dataset = read_table(read_grid(decode(read_bytes(path), path.name), path.name), options)
+        dataset = read_file(path, options)
     if not len(dataset):
         raise InputError("no_samples", "{source} holds no samples.", source=dataset.source)
     if options.given and dataset.quantity == UNSTATED:

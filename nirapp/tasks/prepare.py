@@ -16,11 +16,18 @@ from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, convert
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.session_dataset import unique_labels
 from nirapp.tasks.load import load
+from nirapp.tasks.references import attach, read_references
 
 MIN_SAMPLES = 10
 NOISY_RATIO = 6.0  # times the typical pixel's noise
 NOISY_FLOOR = 5e-4  # absorbance; anything quieter is no noisy end
 MAX_CROPPED_SHARE = 0.25  # at each end
+
+
+class UnusableSamples(InputError):
+    def naming(self, samples: Texts) -> "UnusableSamples":
+        self.samples: list[str] = samples.tolist()
+        return self
 
 
 @dataclass(frozen=True)
@@ -149,20 +156,21 @@ def _require_usable(samples: Dataset, reference: Floats, target: str) -> None:
             target=target,
             value=reference[0],
         )
-    if (missing := np.argwhere(np.isnan(samples.values))).size:
-        raise InputError(
+    is_missing = np.isnan(samples.values).any(axis=1)
+    if is_missing.any():
+        raise UnusableSamples(
             "missing_values",
-            "The spectrum of sample {sample} has a missing or impossible value at {nm:g} nm; "
-            "mend it, or leave it out with --exclude.",
-            sample=samples.samples[missing[0, 0]],
-            nm=samples.axis[missing[0, 1]],
-        )
+            "The spectrum of sample {samples} has a missing or impossible value (first at "
+            "{nm:g} nm): mend it, or exclude it.",
+            samples=some(samples.samples[is_missing]),
+            nm=samples.axis[np.isnan(samples.values).any(axis=0).argmax()],
+        ).naming(samples.samples[is_missing])
     if (flat := is_flat(samples.values)).any():
-        raise InputError(
+        raise UnusableSamples(
             "flat_spectrum",
-            "The spectrum of sample {samples} is flat; leave it out with --exclude.",
+            "The spectrum of sample {samples} is flat: measure it again, or exclude it.",
             samples=some(samples.samples[flat]),
-        )
+        ).naming(samples.samples[flat])
 
 
 def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -> Texts:
@@ -179,6 +187,8 @@ def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -
 
 def load_rows(request: CalibrationRequest) -> Dataset:
     rows = join([load(Path(path), request.reading) for path in request.data])
+    if request.references:
+        rows = attach(rows, read_references(Path(request.references), request.reading))
     for condition in request.where:
         rows = rows.take(rows.matches(condition))
     return rows

@@ -6,15 +6,32 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from chemometrics import SNV, SPA, Crop, ELMRegressor, GAELMRegressor, PLSRegressor
+from chemometrics import (
+    GAPLS,
+    MSC,
+    SNV,
+    SPA,
+    AutoRegressor,
+    Crop,
+    Detrend,
+    ELMRegressor,
+    GAELMRegressor,
+    PLSRegressor,
+    SavitzkyGolay,
+    SiPLS,
+    SVMRegressor,
+    VectorNormaliser,
+)
 from tests.support.spectra import mixtures
 
-TRANSFORMERS = [SNV(), Crop(), SPA()]
+TRANSFORMERS = [SNV(), MSC(), VectorNormaliser(), SavitzkyGolay(), Detrend(), Crop(), SPA()]
+TRANSFORMERS += [SPA(smooth=1, pool=True), SiPLS(5, 2), GAPLS(6, 2, 1)]
 REGRESSORS = [PLSRegressor(), ELMRegressor(), GAELMRegressor(20, population=6, generations=2)]
+REGRESSORS += [AutoRegressor(), SVMRegressor()]
 
 
 def conflicts(estimator):
-    if isinstance(estimator, SNV):
+    if isinstance(estimator, SNV | MSC | VectorNormaliser):
         return {"check_estimators_dtypes": "its integer data has a flat row, which is refused"}
     return {}
 

@@ -7,6 +7,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 
 from chemometrics import ELMRegressor, GAELMRegressor, PLSRegressor
+from chemometrics.regression.elm import DIRECT_WEIGHT
 from chemometrics.regression.ga_elm import leave_one_out_rmse
 from chemometrics.regression.pls import cross_validate_pls, interleaved_folds
 from chemometrics.regression.ridge import Spectrum
@@ -41,6 +42,7 @@ def test_the_network_is_ridge_on_a_textbook_hidden_layer(kind, activation):
     model = kind(n_hidden=20, activation=activation, random_state=0).fit(X, y)
     inputs = (X - X.mean(axis=0)) @ model.design_.shape
     hidden = TEXTBOOK[activation](inputs @ model.layer_[:, :-1].T + model.layer_[:, -1])
+    hidden = np.c_[hidden, DIRECT_WEIGHT * inputs]
     expected = Ridge(model.design_.penalty, solver="svd").fit(hidden, y).predict(hidden)
     assert_allclose(model.predict(X), expected, rtol=1e-7)
     assert abs(model.layer_).max() <= 1

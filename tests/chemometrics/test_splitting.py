@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import cross_val_score
 
-from chemometrics import SPXY, PLSRegressor
+from chemometrics import SPXY, KennardStone, PLSRegressor
 from chemometrics.splitting import assign_folds, random_holdout
 from tests.support.spectra import mixtures
 
@@ -37,3 +37,8 @@ def test_no_split_or_fold_parts_a_group():
     for sides in (spxy, random_holdout(groups, 0), assign_folds(groups, 0)):
         assert len(set(sides)) > 1
         assert all(len(set(sides[groups == group])) == 1 for group in set(groups))
+
+
+def test_kennard_stone_ignores_the_references():
+    X, _ = mixtures(50)
+    assert list(next(KennardStone(10).split(X))[0]) == textbook_selection(cdist(X, X), 40)

@@ -192,3 +192,16 @@ def test_replicates_are_averaged_and_instruments_are_not(calibrate, run, shared,
     mixed = calibrate(shared / "data/corn/data.csv", target="moisture")
     assert "differ in instrument" in mixed.err
     assert "--where" in mixed.err
+
+
+def test_suspects_are_listed_and_kept(calibrate, table):
+    outcome = calibrate(table(fat=np.r_[Y[0] + 9, Y[1:]]), "--test", "none")
+    assert "suspect: s0: Its reference value may be wrong" in outcome.err
+    assert outcome.json["n_calibration"] == 40
+
+
+def test_auto_says_what_carries_its_weight_and_survives_its_file(calibrate, run, table, model):
+    outcome = calibrate(table(), "--recipe", "auto", "--test", "kennard-stone")
+    assert "What carries the weight" in outcome.err
+    stored = Calibration.load(model).samples.predicted
+    assert_allclose(run("predict", model, table()).numbers("predicted"), stored, rtol=1e-8)

@@ -48,3 +48,9 @@ def test_a_bug_is_status_4_and_is_logged(run, fruit_file, monkeypatch, private_h
     monkeypatch.setattr("nirapp.cli.data.describe", lambda *_: 1 / 0)
     assert run("info", fruit_file).status == 4
     assert "ZeroDivisionError" in (private_home / "nirapp.log").read_text()
+
+
+def test_a_report_needs_no_display(fruit_file, tmp_path):
+    options = ["--recipe", "pls", "-o", tmp_path / "m.h5", "--report", tmp_path / "m.pdf"]
+    assert start("calibrate", fruit_file, "--target", "moisture", *options).returncode == 0
+    assert (tmp_path / "m.pdf").read_bytes().startswith(b"%PDF")

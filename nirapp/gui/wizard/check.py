@@ -1,0 +1,92 @@
+"""Page 2: suspect samples. Only the user excludes one, and says why."""
+
+import numpy as np
+
+from chemometrics.plots import Plot, Series
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import Card, button, column, row, text_field
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.messages import InputError, render, tr
+from nirapp.reports.figures import sample_plot
+from nirapp.tasks.draft import Check, Draft
+
+
+class CheckStep(WizardStep):
+    stage = "check"
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Check"),
+            tr("Look at the odd samples. Exclude one only if you know what went wrong."),
+        )
+        self._listed: list[tuple[int, str]] = []  # prepared row, and what is said of it
+        self.plot, self.spectrum = ExportablePlot(), ExportablePlot()
+        self.table = TableView(tr("No sample stands out. Click any point to look at it."))
+        self.reason = text_field(hint=tr("Why it is excluded"), length=300)
+        self.exclude = button(tr("Exclude"), lambda: self.banner.attempt(self._exclude))
+        self.include = button(tr("Include again"), self._include)
+        self.plot.point_clicked.connect(self._clicked)
+        self.table.selectionModel().selectionChanged.connect(self._selected)
+        side = Card("", (self.table, 1), row((self.reason, 1), self.exclude, self.include))
+        self.lay_out((row((column((self.plot, 3), (self.spectrum, 2)), 1), (side, 1)), 1))
+
+    def compute(self, draft: Draft, progress: Progress) -> Check:
+        return draft.check(progress)
+
+    def present(self, result: Check) -> None:
+        prepared, measures = self.draft.prepared(), result.measures
+        rows = np.flatnonzero(prepared.included)
+        is_suspect = np.isin(rows, [suspect.row for suspect in result.suspects])
+        self._plotted = [rows[~is_suspect], rows[is_suspect]]
+        points = [
+            Series("points", measures.spectral[kind], measures.residual[kind], name)
+            for name, kind in ((tr("Ordinary"), ~is_suspect), (tr("Suspect"), is_suspect))
+        ]
+        box = Series("guide", np.array([0.0, 1, 1, 0]), np.array([1.0, 1, -1, -1]), tr("Limit"))
+        labels = tr("Oddness of the spectrum"), tr("Disagreement with the reference")
+        self.plot.show_plot(Plot(tr("Samples"), *labels, (*points, box)))
+        self._listed = [(suspect.row, render(suspect.reason)) for suspect in result.suspects]
+        self._listed += [
+            (int(number), tr("Excluded: {reason}").format(reason=prepared.exclusions[number]))
+            for number in np.flatnonzero(~prepared.included)
+        ]
+        self._list(0)
+
+    def _list(self, selected: int) -> None:
+        prepared = self.draft.prepared()
+        cells = [
+            [prepared.samples.samples[n], f"{prepared.reference[n]:g}", said]
+            for n, said in self._listed
+        ]
+        self.table.show_list([tr("Sample"), tr("Reference"), tr("Reason")], cells)
+        self.table.selectRow(selected)
+        self._selected()
+
+    def _clicked(self, series: int, point: int) -> None:
+        number = int(self._plotted[series][point])
+        if number not in dict(self._listed):
+            self._listed.append((number, tr("Nothing odd was found.")))
+        self._list([listed for listed, _ in self._listed].index(number))
+
+    @property
+    def _current(self) -> int | None:
+        return None if self.table.current_row is None else self._listed[self.table.current_row][0]
+
+    def _selected(self) -> None:
+        prepared, number = self.draft.prepared(), self._current
+        self.exclude.setEnabled(number is not None and bool(prepared.included[number]))
+        self.include.setEnabled(number is not None and not prepared.included[number])
+        self.spectrum.show_plot(sample_plot(prepared.samples, number, prepared.included))
+
+    def _exclude(self) -> None:
+        if not self.reason.text().strip():
+            raise InputError("no_reason", "Give a reason first. It is recorded in the report.")
+        entry = (self.draft.prepared().samples.samples[self._current], self.reason.text().strip())
+        self.reason.clear()
+        self.change(exclusions=(*self.draft.request.exclusions, entry))
+
+    def _include(self) -> None:
+        sample = self.draft.prepared().samples.samples[self._current]
+        self.change(exclusions=tuple(e for e in self.draft.request.exclusions if e[0] != sample))

@@ -1,0 +1,135 @@
+"""Page 6: the recipes side by side, and the chosen one on the test samples."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog
+
+from chemometrics.plots import Listing, Plot
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import Card, column, label, row
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.messages import Message, tr
+from nirapp.records.calibration import CALIBRATION, Calibration
+from nirapp.reports.calibration import ROLES, calibration_plots
+from nirapp.reports.figures import sample_plot
+from nirapp.reports.wording import explanation, figure, grade
+from nirapp.tasks.describe import figures_of_merit
+from nirapp.tasks.draft import Draft, recommend
+
+TERMS = {"RMSEC": "rmsec", "RMSECV": "rmsecv", "Rc": "rc", "RPD": "rpd_cv"}
+PEEKED = Message(
+    "peeked",
+    "You have now seen the test score of more than one recipe. Choosing by it flatters the result, "
+    "and the report will say so.",
+)
+
+
+class CompareStep(WizardStep):
+    stage = "candidates"
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Compare"),
+            tr("The choice rests on cross-validation. Only then are the test samples scored."),
+        )
+        self.candidates: list[Calibration] = []
+        self.tests_seen: set[str] = set()
+        self.table, self.tested = TableView(), label(bold=True, wrap=True)
+        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() - 10)
+        self.table.setAlternatingRowColors(False)
+        self.agreement, self.residuals, self.wavelengths = (ExportablePlot() for _ in range(3))
+        self.detail = label(tone="faint", wrap=True)
+        for plot in (self.agreement, self.residuals):
+            plot.point_clicked.connect(self.show_sample)
+        self.table.selectionModel().selectionChanged.connect(self._selected)
+        plots = row(self.agreement, self.residuals, self.wavelengths)
+        self.lay_out(Card("", self.table, self.tested), (plots, 1), self.detail)
+
+    @property
+    def chosen(self) -> Calibration:
+        return self.candidates[self.table.current_row or 0]
+
+    def compute(self, draft: Draft, progress: Progress) -> list[Calibration]:
+        return draft.candidates(progress)
+
+    def present(self, result: list[Calibration]) -> None:
+        selected, self._why = recommend(result)
+        if [one.id for one in result] == [one.id for one in self.candidates]:
+            selected = self.table.current_row or 0  # the user's own choice survives Back
+        else:
+            self.tests_seen.clear()
+        self.candidates = result
+        rows = [
+            [
+                one.request.recipe,
+                *(figure(figures[key]) for key in TERMS.values()),
+                grade(figures["rpd_cv"]),
+            ]
+            for one, figures in zip(result, map(figures_of_merit, result), strict=True)
+        ]
+        self.table.show_list(
+            [tr("Recipe"), *TERMS, tr("Grade")], rows, ["", *map(explanation, TERMS)]
+        )
+        self.table.selectRow(selected)
+
+    def _selected(self) -> None:
+        if self.table.current_row is None:
+            return
+        chosen, figures = self.chosen, figures_of_merit(self.chosen)
+        text = tr("There are no test samples.")
+        if figures["n_test"]:
+            self.tests_seen.add(chosen.id)
+            text = tr(
+                "On the {count} test samples: RMSEP {rmsep}, bias {bias}, Rp {rp}, RPD {rpd} "
+                "({grade})."
+            ).format(
+                count=figures["n_test"],
+                grade=grade(figures["rpd"]),
+                **{name: figure(figures[name]) for name in ("rmsep", "bias", "rp", "rpd")},
+            )
+        self.tested.setText(text)
+        self.tested.setToolTip(
+            "\n".join(f"{t}: {explanation(t)}" for t in ("RMSEP", "Bias", "Rp", "RPD"))
+        )
+        if len(self.tests_seen) > 1:
+            self.banner.say(PEEKED, tone="caution")
+        else:
+            self.banner.say(self._why)
+        *plots, others = calibration_plots(chosen)
+        for view, plot in zip(
+            (self.agreement, self.residuals, self.wavelengths), plots, strict=True
+        ):
+            view.show_plot(plot)
+        lines = [
+            f"{tr(item.title)}: " + "; ".join(" ".join(map(tr, cells)) for cells in item.rows[:4])
+            for item in others
+            if isinstance(item, Listing) and len(item.rows) > 1
+        ]
+        self.detail.setText("\n".join([*lines[:1], tr("Click a point to see its sample.")]))
+
+    def show_sample(self, series: int, point: int) -> None:
+        samples, prepared = self.chosen.samples, self.draft.prepared()
+        number = int(np.flatnonzero(samples.role == ROLES[series])[point])
+        predicted = (samples.predicted if series else samples.cross_validated)[number]
+        text = tr("{sample}: reference {reference:g}, predicted {predicted:.4g}").format(
+            sample=" · ".join(filter(None, (samples.sample[number], samples.lot[number]))),
+            reference=samples.reference[number],
+            predicted=predicted,
+        )
+        SampleDialog(
+            self, text, sample_plot(prepared.samples, number, samples.role == CALIBRATION)
+        ).show()
+
+
+class SampleDialog(QDialog):
+    def __init__(self, parent: WizardStep, text: str, plot: Plot) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Sample"))
+        self.text, view = label(text, bold=True, wrap=True), ExportablePlot()
+        view.simulated = parent.draft.rows().simulated
+        view.show_plot(plot)
+        self.setLayout(column(self.text, (view, 1)))
+        self.resize(640, 380)

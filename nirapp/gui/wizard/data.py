@@ -1,0 +1,162 @@
+"""Page 1: the spectra, the reference values and the property."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from chemometrics.plots import Plot
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ExportablePlot, ask_folder, ask_open, ask_open_many, ask_question
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.messages import Question, Templated, tr
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import STATED, UNSTATED
+from nirapp.reports.figures import histogram, spectra_plot
+from nirapp.reports.wording import quantity_text, with_unit
+from nirapp.tasks.draft import Draft, advice
+from nirapp.tasks.prepare import Prepared, UnusableSamples
+from nirapp.tasks.references import properties
+from nirapp.tasks.workspace import Workspace
+
+
+class DataStep(WizardStep):
+    stage = "prepared"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(
+            tr("Data"), tr("Add spectra and their reference values, and pick the property.")
+        )
+        self._workspace = workspace
+        self._unusable: UnusableSamples | None = None
+        self.files = TableView(tr("Add sessions, tables or spectrum files, or drop them here."))
+        self.sheet = button(tr("Attach a sheet…"), self._choose_sheet)
+        self.target, self.unit, self.method = choice(), text_field(length=20), text_field()
+        self.where = text_field(hint=tr("column=value"), length=500)
+        kinds = [(tr("not stated"), ""), *((quantity_text(kind), kind) for kind in STATED)]
+        self.given = choice(
+            kinds, tip=tr("Needed before the calibration can be used at the bench.")
+        )
+        self.leave_out = button(tr("Exclude those samples"), self._exclude_unusable)
+        self.leave_out.hide()
+        self.summary, self.spectra, self.histogram = (
+            label(wrap=True),
+            ExportablePlot(),
+            ExportablePlot(),
+        )
+        self.target.activated.connect(
+            lambda: self.change(target=self.target.currentData(), exclusions=())
+        )
+        self.given.activated.connect(lambda: self._answer("given", self.given.currentData()))
+        for field in (self.unit, self.method, self.where):
+            field.editingFinished.connect(self._apply_texts)
+        adding = row(
+            button(
+                tr("Add files…"),
+                lambda: self.add(ask_open_many(self, tr("Add files"), workspace.folder)),
+            ),
+            button(tr("Add a folder…"), lambda: self.add(ask_folder(self, workspace.folder))),
+            button(tr("Remove"), self._remove),
+        )
+        fields = form(
+            (tr("Reference values"), self.sheet),
+            (tr("Property"), self.target),
+            (tr("Unit"), self.unit),
+            (tr("Reference method"), self.method),
+            (tr("The spectra are"), self.given),
+            (tr("Only rows with"), self.where),
+        )
+        side = Card("", (self.files, 1), adding, fields, self.leave_out, self.summary)
+        side.setFixedWidth(380)
+        self.lay_out((row(side, (column((self.spectra, 3), (self.histogram, 2)), 1)), 1))
+
+    def add(self, paths: list[Path]) -> None:
+        names = [*self.draft.request.data, *(str(path.resolve()) for path in paths)]
+        self.change(data=tuple(dict.fromkeys(names)))
+
+    def _remove(self) -> None:
+        data, selected = self.draft.request.data, self.files.current_row
+        kept = () if selected is None else data[:selected] + data[selected + 1 :]
+        self.change(data=kept, exclusions=())
+
+    def _choose_sheet(self) -> None:
+        if self.draft.request.references:
+            self.change(references="")
+        elif path := ask_open(self, tr("Attach reference values"), self._workspace.folder, "*"):
+            self.change(references=str(path.resolve()))
+
+    def _apply_texts(self) -> None:
+        where = tuple(filter(None, map(str.strip, self.where.text().split(";"))))
+        self.change(unit=self.unit.text().strip(), method=self.method.text().strip(), where=where)
+
+    def _answer(self, option: str, value: str) -> None:
+        self.change(reading=replace(self.draft.request.reading, **{option: value}))
+
+    def _exclude_unusable(self) -> None:
+        assert self._unusable
+        added = [
+            (sample, self._unusable.code.replace("_", " ")) for sample in self._unusable.samples
+        ]
+        self.change(exclusions=(*self.draft.request.exclusions, *added))
+
+    def begin(self) -> None:
+        request = self.draft.request
+        self.files.show_list([tr("Files")], [[Path(name).name] for name in request.data])
+        detach = tr("Detach {name}").format(
+            name=Path(request.references).name[:24].replace("&", "&&")
+        )
+        self.sheet.setText(detach if request.references else tr("Attach a sheet…"))
+        self.leave_out.hide()
+        self.summary.clear()
+        self.histogram.show_plot(Plot(tr("Reference values"), "", tr("Samples"), ()))
+        self.spectra.show_plot(Plot(tr("Spectra"), "", "", ()))
+
+    def compute(self, draft: Draft, progress: Progress) -> Prepared | str:
+        """Returns a property's name, if one has to be picked first."""
+        names = properties(draft.rows())
+        if names and draft.request.target not in names:
+            return next((name for name in names if "moisture" in name.casefold()), names[0])
+        return draft.prepared()
+
+    def _show_rows(self, rows: Dataset) -> None:
+        request = self.draft.request
+        fill(self.target, ((name, name) for name in properties(rows)), request.target)
+        self.given.setEnabled(rows.quantity == UNSTATED or bool(request.reading.given))
+        self.given.setCurrentIndex(max(0, self.given.findData(rows.quantity)))
+
+    def _show_spectra(self, samples: Dataset) -> None:
+        y_label = quantity_text(samples.quantity)
+        self.spectra.show_plot(
+            spectra_plot(tr("Spectra"), samples.axis, samples.axis_unit, samples.values, y_label)
+        )
+
+    def present(self, result: Prepared | str) -> None:
+        if isinstance(result, str):
+            self.change(target=result, exclusions=())
+            return
+        self._show_rows(result.rows)
+        self._show_spectra(result.samples)
+        self.unit.setPlaceholderText(result.target.unit)
+        self.method.setPlaceholderText(result.target.method)
+        bars = (histogram(result.reference),)
+        self.histogram.show_plot(
+            Plot(tr("Reference values"), with_unit(result.target), tr("Samples"), bars)
+        )
+        text = tr("{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.").format(
+            samples=len(result.samples),
+            spectra=len(result.rows),
+            wavelengths=result.samples.axis.size,
+        )
+        self.summary.setText(text + f" ({tr('simulated')})" * result.samples.simulated)
+        self.banner.say(*advice(result), *result.samples.notes[:5], tone="caution")
+
+    def refuse(self, problem: Templated) -> None:
+        if self.draft.is_fresh("rows"):
+            self._show_rows(self.draft.rows())
+            self._show_spectra(self.draft.rows())
+        self.banner.say(problem, tone="" if problem.code in ("no_data", "no_target") else None)
+        if isinstance(problem, Question):
+            ask_question(self, problem, lambda value: self._answer(problem.code, value))
+        elif isinstance(problem, UnusableSamples):
+            self._unusable = problem
+            self.leave_out.show()

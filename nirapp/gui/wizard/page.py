@@ -1,0 +1,136 @@
+"""The wizard's frame: its steps, Back and Next, and the work between them."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from chemometrics.progress import Event
+from nirapp.gui.dialogs import mark_simulated
+from nirapp.gui.jobs import JobBar
+from nirapp.gui.widgets import STRETCH, button, column, label, row
+from nirapp.gui.wizard.check import CheckStep
+from nirapp.gui.wizard.compare import CompareStep
+from nirapp.gui.wizard.data import DataStep
+from nirapp.gui.wizard.recipe import RecipeStep
+from nirapp.gui.wizard.save import SaveStep
+from nirapp.gui.wizard.split import SplitStep
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.gui.wizard.train import TrainStep
+from nirapp.messages import Message, Templated, tr
+from nirapp.tasks.draft import Draft
+from nirapp.tasks.workspace import Workspace
+
+
+class WizardPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.draft, self.index, self.is_ready = Draft.blank(), 0, False
+        self._reached = 0
+        self.data, self.check, self.split = DataStep(workspace), CheckStep(), SplitStep()
+        self.recipe, self.train, self.compare = RecipeStep(), TrainStep(), CompareStep()
+        self.save = SaveStep(workspace, self.compare)
+        self.use_wanted = self.save.use_wanted
+        self.steps: list[WizardStep] = [
+            self.data,
+            self.check,
+            self.split,
+            self.recipe,
+            self.train,
+            self.compare,
+            self.save,
+        ]
+        self.contents, self._stack = QListWidget(), QStackedWidget()
+        self.contents.setFixedWidth(150)
+        self.contents.setSpacing(5)
+        for step in self.steps:
+            self.contents.addItem(step.title)
+            self._stack.addWidget(step)
+            step.edited.connect(self._edit)
+        self.contents.itemClicked.connect(lambda item: self._jump(self.contents.row(item)))
+        self.contents.itemActivated.connect(lambda item: self._jump(self.contents.row(item)))
+        self.heading, self.purpose = label(scale=1.4, bold=True), label(tone="faint", wrap=True)
+        self.job = JobBar(self._refuse)
+        self.job.progressed.connect(self._follow)
+        self.job.cancel_button.clicked.connect(self._cancelled)
+        self.back = button(tr("&Back"), lambda: self.go(self.index - 1))
+        self.next = button("", self.forward, primary=True)
+        bottom = row((self.job, 3), STRETCH, self.back, self.next)
+        body = column(row(self.heading, (self.purpose, 1)), (self._stack, 1), bottom)
+        self.setLayout(row(self.contents, (body, 1)))
+        self.go(0)
+
+    @property
+    def step(self) -> WizardStep:
+        return self.steps[self.index]
+
+    def go(self, index: int) -> None:
+        self.setFocus()  # confirms whatever was being typed
+        self.index, self._reached = index, max(index, self._reached)
+        self._stack.setCurrentIndex(index)
+        self.heading.setText(self.step.title)
+        self.purpose.setText(self.step.purpose)
+        self._refresh()
+
+    def _jump(self, index: int) -> None:
+        """Any earlier page can be opened; later ones are reached through Next."""
+        if index < self.index:
+            self.go(index)
+        self._show_state()
+
+    def forward(self) -> None:
+        if not self.is_ready:
+            self._refresh()
+        elif self.step is self.save:
+            self.save.banner.attempt(self.save.save)
+        else:
+            self.go(self.index + 1)
+
+    def _edit(self, draft: Draft) -> None:
+        self.draft = draft
+        self._refresh()
+
+    def _refresh(self) -> None:
+        step, self.is_ready = self.step, False
+        step.draft = self.draft
+        step.banner.say()
+        step.begin()
+        # The last result on these pages belongs to a draft that has gone.
+        step.setEnabled(step not in (self.check, self.compare, self.save))
+        self.job.start(tr("Working…"), partial(step.compute, self.draft), self._present)
+        self._show_state()
+
+    def _present(self, result: Any) -> None:
+        self.is_ready = True
+        self.step.setEnabled(True)
+        mark_simulated(self, self.draft.rows().simulated)
+        self.step.present(result)
+        self._show_state()
+        if self.is_ready and self.focusWidget() is self:
+            self.next.setFocus()
+
+    def _refuse(self, problem: Templated) -> None:
+        self.step.refuse(problem)
+        self._show_state()
+
+    def _follow(self, event: Event) -> None:
+        if self.step is self.train:
+            self.train.follow(event)
+
+    def _cancelled(self) -> None:
+        self.step.banner.say(Message("cancelled", "Cancelled. Nothing that you entered is lost."))
+        self._show_state()
+
+    def _show_state(self) -> None:
+        for number, step in enumerate(self.steps):
+            is_stale = step.stage and not self.draft.is_fresh(step.stage)
+            mark = ""
+            if number != self.index and number <= self._reached:
+                mark = f" ({tr('stale')})" if is_stale else " ✓"
+            self.contents.item(number).setText(f"{number + 1}  {step.title}{mark}")
+        self.contents.setCurrentRow(self.index)
+        self.back.setEnabled(self.index > 0)
+        self.next.setEnabled(not self.job.busy and bool(self.draft.request.data))
+        forward = tr("&Save…") if self.step is self.save else tr("&Next")
+        is_stuck = self.next.isEnabled() and not self.is_ready
+        self.next.setText(tr("&Try again") if is_stuck else forward)

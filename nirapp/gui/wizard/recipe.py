@@ -1,0 +1,144 @@
+"""Page 4: the wavelength range, pretreatment, selector and model."""
+
+import math
+from dataclasses import replace
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from chemometrics import make_recipe
+from chemometrics.plots import Plot
+from chemometrics.progress import Progress
+from chemometrics.steps import STEPS, parse_recipe
+from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.widgets import STRETCH, Card, choice, column, form, label, row, spin, text_field
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.messages import tr
+from nirapp.reports.figures import shown_rows, spectra_plot
+from nirapp.reports.wording import quantity_text
+from nirapp.tasks.draft import Draft
+
+CHAINS = {
+    "pretreatment": ("snv+detrend", "snv+sg1", "sg1+snv", "sg2+snv"),
+    "selector": ("si-pls+spa", "ga-pls+spa", "si-pls+ga-pls"),
+    "model": (),
+}
+
+
+def _steps_box(role: str) -> QComboBox:
+    names = [name for name, kind in STEPS.items() if kind.role == role and name != "crop"]
+    box = choice([] if role == "model" else [(tr("none"), "")])
+    for name in (*names, *CHAINS[role]):
+        box.addItem(name, name)
+        tip = "; ".join(tr(STEPS[step].summary) for step in name.split("+"))
+        box.setItemData(box.count() - 1, tip, Qt.ItemDataRole.ToolTipRole)
+    return box
+
+
+class RecipeStep(WizardStep):
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Recipe"),
+            tr("The defaults suit dried fruit. Drag the edges to narrow the wavelength range."),
+        )
+        self.low, self.high = spin(0, 1, 0), spin(0, 1, 0)
+        self.boxes = {role: _steps_box(role) for role in CHAINS}
+        self.text = text_field(
+            length=500, tip=tr("Any step may take options, such as ga-elm(hidden=60).")
+        )
+        self.others = {
+            "snv+pls": QCheckBox(tr("Also build PLS")),
+            "auto": QCheckBox(tr("Also build auto")),
+        }
+        self.meaning = label(tone="faint", wrap=True)
+        self.spectra, self.preview = ExportablePlot(), ExportablePlot()
+        self.region = pg.LinearRegionItem(
+            brush=pg.mkBrush(128, 128, 128, 30), pen=pg.mkPen("#d55e00", width=2)
+        )
+        self.spectra.overlays.append(self.region)
+        self.region.sigRegionChangeFinished.connect(self._dragged)
+        for box in self.boxes.values():
+            box.activated.connect(self._compose)
+        for end in (self.low, self.high):
+            end.editingFinished.connect(self._compose)
+        for name, other in self.others.items():
+            other.setChecked(True)
+            other.setToolTip(tr(STEPS[name.split("+")[-1]].summary))
+            other.clicked.connect(self._typed)
+        self.text.editingFinished.connect(self._typed)
+        names = (tr("Pretreatment"), tr("Selector"), tr("Model"))
+        fields = form(
+            (tr("Range"), row(self.low, self.high)),
+            *zip(names, self.boxes.values(), strict=True),
+            (tr("Recipe"), self.text),
+        )
+        side = Card("", fields, *self.others.values(), self.meaning, STRETCH)
+        side.setFixedWidth(380)
+        self.lay_out((row(side, (column(self.spectra, self.preview), 1)), 1))
+
+    def _dragged(self) -> None:
+        for end, value in zip((self.low, self.high), self.region.getRegion(), strict=True):
+            end.setValue(round(value))
+        self._compose()
+
+    def _compose(self) -> None:
+        ends = (("low", self.low, self.low.minimum()), ("high", self.high, self.high.maximum()))
+        crop = ",".join(
+            f"{name}={end.value()}" for name, end, whole in ends if end.value() != whole
+        )
+        steps = [crop and f"crop({crop})", *(box.currentData() for box in self.boxes.values())]
+        self.text.setText("+".join(filter(None, steps)))
+        self._typed()
+
+    def _typed(self) -> None:
+        recipe = "".join(self.text.text().lower().split())
+        crop = recipe.partition("+")[0] + "+" if recipe.startswith("crop") else ""
+        others = [crop + name for name, other in self.others.items() if other.isChecked()]
+        recipes = tuple(dict.fromkeys([recipe, *others]))
+        if recipes != self.draft.recipes:
+            self.edited.emit(replace(self.draft, recipes=recipes))
+
+    def begin(self) -> None:
+        self.text.setText(self.draft.recipes[0])
+
+    def compute(self, draft: Draft, progress: Progress) -> tuple[Plot, Plot]:
+        samples = draft.prepared().samples
+        spectra = samples.values[draft.split().calibration]
+        steps = parse_recipe(draft.recipes[0])
+        leading = next(n for n, step in enumerate(steps) if step.kind.role != "pretreatment")
+        treated, axis = spectra[shown_rows(len(spectra))], samples.axis
+        for _, step in make_recipe(draft.recipes[0], axis=axis).steps[:leading]:
+            treated = step.fit(treated, axis=axis).transform(treated)
+            axis = axis[getattr(step, "selected_", slice(None))]
+        unit = samples.axis_unit
+        return (
+            spectra_plot(
+                tr("Calibration spectra"),
+                samples.axis,
+                unit,
+                spectra,
+                quantity_text(samples.quantity),
+            ),
+            spectra_plot(tr("After pretreatment"), axis, unit, treated, tr("Signal")),
+        )
+
+    def present(self, result: tuple[Plot, Plot]) -> None:
+        axis, steps = self.draft.prepared().samples.axis, parse_recipe(self.draft.recipes[0])
+        whole = (math.floor(axis[0]), math.ceil(axis[-1]))
+        crop = steps.pop(0).options if steps[0].name == "crop" else {}
+        for end, name, default in zip((self.low, self.high), ("low", "high"), whole, strict=True):
+            end.setRange(*whole)
+            end.setValue(round(min(max(float(crop.get(name, default)), whole[0]), whole[1])))
+        self.region.blockSignals(True)
+        self.region.setBounds(whole)
+        self.region.setRegion((self.low.value(), self.high.value()))
+        self.region.blockSignals(False)
+        for role, box in self.boxes.items():
+            chosen = "+".join(str(step) for step in steps if step.kind.role == role)
+            if box.findData(chosen) < 0:
+                box.addItem(chosen, chosen)
+            box.setCurrentIndex(box.findData(chosen))
+        self.meaning.setText("\n\n".join(f"{step.name}: {tr(step.kind.summary)}" for step in steps))
+        self.spectra.show_plot(result[0])
+        self.preview.show_plot(result[1])

@@ -1,0 +1,83 @@
+"""Page 7: name it, save it, use it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ExportablePlot, ask_save, file_name
+from nirapp.gui.widgets import Card, form, label, row, text_field
+from nirapp.gui.wizard.compare import CompareStep
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.messages import Message, tr
+from nirapp.records.calibration import Calibration
+from nirapp.records.files import make_folder
+from nirapp.reports.calibration import calibration_plots, save_report
+from nirapp.tasks.draft import Draft, finished
+from nirapp.tasks.workspace import Workspace
+
+
+class SaveStep(WizardStep):
+    stage = "candidates"
+    use_wanted = Signal(object)  # the file's path
+
+    def __init__(self, workspace: Workspace, compare: CompareStep) -> None:
+        super().__init__(tr("Save"), tr("Name the calibration. The report is saved beside it."))
+        self._workspace, self._compare = workspace, compare
+        self._path: Path | None = None
+        self.name, self.notes = text_field(), text_field(length=1500)
+        self.use, self.report = (
+            QCheckBox(tr("Use at the bench now")),
+            QCheckBox(tr("Write the report (PDF)")),
+        )
+        self.command, self.plot = (
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True),
+            ExportablePlot(),
+        )
+        self.command.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        for box in (self.use, self.report):
+            box.setChecked(True)
+        for field in (self.name, self.notes):
+            field.textChanged.connect(self._show_command)
+        fields = form((tr("Name"), self.name), (tr("Notes"), self.notes))
+        again = label(tr("This command builds the same calibration:"), tone="faint")
+        side = Card("", fields, self.use, self.report, again, (self.command, 1))
+        self.lay_out((row((side, 1), (self.plot, 1)), 1))
+
+    def compute(self, draft: Draft, progress: Progress) -> None:
+        return None
+
+    def present(self, result: None) -> None:
+        chosen = self._compare.chosen
+        self.name.setPlaceholderText(f"{chosen.target.property} {chosen.created[:10]}")
+        self.plot.show_plot(calibration_plots(chosen)[0])
+        self._show_command()
+
+    def _named(self) -> Calibration:
+        name, compare = self.name.text().strip() or self.name.placeholderText(), self._compare
+        notes = self.notes.text().strip()
+        return finished(compare.chosen, name, notes, self.draft.recipes, len(compare.tests_seen))
+
+    def _suggestion(self) -> Path:
+        return self._workspace.folder / f"{file_name(self._named().name)}.h5"
+
+    def _show_command(self) -> None:
+        output = (self._path or self._suggestion()).name
+        self.command.setPlainText(self._named().request.command_line(output))
+
+    def save(self) -> Message | None:
+        make_folder(self._workspace.folder)
+        if not (path := ask_save(self, tr("Save the calibration"), self._suggestion())):
+            return None
+        calibration = self._named()
+        calibration.save(path)
+        self._path = path
+        self._show_command()
+        self._workspace.remember(path)
+        if self.report.isChecked():
+            save_report(calibration, path, path.with_suffix(".pdf"))
+        if self.use.isChecked():
+            self.use_wanted.emit(path)
+        return Message("saved", "Saved as {path}.", path=path)

@@ -1,0 +1,87 @@
+"""Page 3: which samples are held out for the test."""
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from chemometrics.plots import Plot, Series
+from chemometrics.progress import Progress
+from chemometrics.validation.screening import principal_components
+from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.widgets import STRETCH, Card, choice, fill, label, row, spin
+from nirapp.gui.wizard.step import WizardStep
+from nirapp.messages import Message, tr
+from nirapp.reports.wording import split_text, with_unit
+from nirapp.tasks.draft import Draft
+from nirapp.tasks.split import Split
+
+MAX_COLUMN_VALUES = 8
+
+FLATTERS = Message(
+    "split_flatters",
+    "This split picks test samples from inside the calibration's cloud, so the test flatters. "
+    "With five or more lots or days, whole ones are held out instead.",
+)
+
+
+class SplitStep(WizardStep):
+    stage = "split"
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Split"),
+            tr("Some samples are set aside to test the result. They take no part in any choice."),
+        )
+        self.method = choice(
+            tip=tr("SPXY and Kennard–Stone put the most unusual samples into the calibration.")
+        )
+        self.method.setMinimumWidth(330)
+        self.seed = spin(0, 2**31 - 1, 0, tip=tr("The same seed gives the same calibration."))
+        self.summary, self.scores, self.references = (
+            label(wrap=True),
+            ExportablePlot(),
+            ExportablePlot(),
+        )
+        self.method.activated.connect(lambda: self.change(test=self.method.currentData()))
+        self.seed.valueChanged.connect(lambda seed: self.change(seed=seed))
+        controls = row(
+            label(tr("Test samples")), self.method, label(tr("Seed")), self.seed, STRETCH
+        )
+        self.lay_out(Card("", controls, self.summary), (row(self.scores, self.references), 1))
+
+    def begin(self) -> None:
+        samples = self.draft.prepared().samples
+        methods = [
+            (tr("Whole lots or days if possible, else SPXY"), ""),
+            ("SPXY", "spxy"),
+            ("Kennard–Stone", "kennard-stone"),
+            (tr("At random"), "random"),
+            (tr("None"), "none"),
+        ]
+        for name in samples.columns:
+            if 1 < len(values := samples.distinct(name)) <= MAX_COLUMN_VALUES:
+                methods += [(f"{name} = {value}", f"{name}={value}") for value in values]
+        fill(self.method, methods, self.draft.request.test)
+
+    def compute(self, draft: Draft, progress: Progress) -> tuple[Split, Floats]:
+        split, spectra = draft.split(), draft.prepared().samples.values
+        mean, loadings, _ = principal_components(spectra[split.calibration], 2)
+        return split, np.c_[(spectra - mean) @ loadings, np.zeros(len(spectra))]
+
+    def present(self, result: tuple[Split, Floats]) -> None:
+        (split, scores), prepared = result, self.draft.prepared()
+        sets = ((tr("Calibration"), split.calibration), (tr("Test"), split.test))
+        self.summary.setText(
+            split_text(split.method, split.folds_by, *(int(rows.sum()) for _, rows in sets))
+        )
+        self.banner.say(FLATTERS if split.method in ("spxy", "kennard-stone") else None)
+        clouds = tuple(
+            Series("points", scores[rows, 0], scores[rows, 1], name) for name, rows in sets
+        )
+        self.scores.show_plot(Plot(tr("Spectra"), tr("Component 1"), tr("Component 2"), clouds))
+        order = np.arange(1.0, len(scores) + 1)
+        values = tuple(
+            Series("points", order[rows], prepared.reference[rows], name) for name, rows in sets
+        )
+        self.references.show_plot(
+            Plot(tr("Reference values"), tr("Sample"), with_unit(prepared.target), values)
+        )

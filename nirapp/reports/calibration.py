@@ -1,0 +1,181 @@
+"""A calibration's plots, and its report for an auditor or a methods section."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
+from chemometrics.steps import parse_recipe
+from nirapp.messages import render, some, tr
+from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration
+from nirapp.records.files import require_expendable
+from nirapp.reports.document import Document
+from nirapp.reports.figures import agreement_plot, axis_label, histogram, residual_plot
+from nirapp.reports.wording import (
+    ABSENT,
+    explanation,
+    figure,
+    grade,
+    moment,
+    quantity_text,
+    split_text,
+    with_unit,
+)
+from nirapp.tasks.describe import figures_of_merit
+from nirapp.tasks.suspects import stored_suspects
+
+WATER_BANDS_NM = np.array([[950.0, 990], [1160, 1210], [1410, 1480], [1900, 1970]])
+ROLES = (CALIBRATION, TEST)  # in the order of the plots' series
+
+
+def _with_water_bands(plot: Plot, calibration: Calibration) -> Plot:
+    axis = calibration.inputs.axis
+    bands = WATER_BANDS_NM[(WATER_BANDS_NM[:, 1] > axis[0]) & (WATER_BANDS_NM[:, 0] < axis[-1])]
+    if calibration.inputs.axis_unit != "nm":
+        return replace(plot, x_label=axis_label(calibration.inputs.axis_unit))
+    if any(series.style == "bands" for series in plot.series):
+        return plot
+    return replace(
+        plot, series=(*plot.series, Series("bands", bands[:, 0], bands[:, 1], tr("Water bands")))
+    )
+
+
+def _is_spectral(item: Diagnostic) -> bool:
+    return isinstance(item, Plot) and item.x_label == WAVELENGTH
+
+
+def calibration_plots(calibration: Calibration) -> tuple[Plot, Plot, Plot, list[Diagnostic]]:
+    """Return agreement, residuals, the wavelengths used, and whatever else the steps drew."""
+    samples, inputs = calibration.samples, calibration.inputs
+    own, test = (samples.role == role for role in ROLES)
+    sets = (
+        (tr("Cross-validated"), samples.reference[own], samples.cross_validated[own]),
+        (tr("Test"), samples.reference[test], samples.predicted[test]),
+    )
+    drawn = [
+        _with_water_bands(item, calibration)
+        if isinstance(item, Plot) and _is_spectral(item)
+        else item
+        for item in calibration.plots
+    ]
+    spectral = [number for number, item in enumerate(calibration.plots) if _is_spectral(item)]
+    used = drawn.pop(spectral[-1]) if spectral else None
+    if not isinstance(used, Plot):
+        mean = Series("line", inputs.axis, samples.spectra[own].mean(axis=0))
+        whole = Plot(tr("Mean spectrum"), WAVELENGTH, quantity_text(inputs.quantity), (mean,))
+        used = _with_water_bands(whole, calibration)
+    return (
+        agreement_plot(calibration.target, *sets),
+        residual_plot(calibration.target, *sets),
+        used,
+        drawn,
+    )
+
+
+def _figures(document: Document, calibration: Calibration) -> None:
+    figures, facts, predictor = (
+        figures_of_merit(calibration),
+        calibration.facts,
+        calibration.predictor,
+    )
+    document.heading(tr("Figures of merit"))
+    terms = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "Bias", "SEP", "RPD")
+    rows = [[tr(term), figure(figures[term.lower()], 4), explanation(term)] for term in terms]
+    document.table([tr("Figure"), tr("Value"), tr("Meaning")], rows)
+    unit = calibration.target.unit
+    document.facts(
+        [
+            (tr("Grade"), grade(figures["rpd"] or figures["rpd_cv"])),
+            (tr("Valid range"), f"{predictor.low:g} – {predictor.high:g} {unit}"),
+            (tr("95 % interval"), f"± {figure(predictor.half_width)} {unit}"),
+        ]
+    )
+    if len(facts.get("compared", ())) > 1:
+        text = tr("The recipe was chosen from {recipes}, so its RMSECV was used to choose.")
+        document.paragraph(text.format(recipes=", ".join(facts["compared"])))
+    if facts.get("tests_seen", 1) > 1:
+        document.paragraph(
+            tr("Several recipes' test scores were seen before choosing, so RMSEP flatters.")
+        )
+    if facts["split"] in ("spxy", "kennard-stone"):
+        document.paragraph(
+            tr(
+                "This split picks test samples from inside the calibration's cloud, so RMSEP "
+                "flatters."
+            )
+        )
+
+
+def _provenance(document: Document, calibration: Calibration) -> None:
+    request, inputs, facts = calibration.request, calibration.inputs, calibration.facts
+    counts = [int(np.sum(calibration.samples.role == role)) for role in ROLES]
+    settings = tr("{0} ms, {1} scans, boxcar {2}").format(
+        *(
+            ABSENT if math.isnan(v) else f"{v:g}"
+            for v in (inputs.integration_ms, inputs.scans, inputs.boxcar)
+        )
+    )
+    files = [Path(name).name for name in (*request.data, request.references) if name]
+    steps = [f"{step}: {tr(step.kind.summary)}" for step in parse_recipe(request.recipe)]
+    method = ", ".join(filter(None, (calibration.target.method, calibration.target.basis)))
+    axis = f"{inputs.axis.size}: {inputs.axis[0]:g} – {inputs.axis[-1]:g} {inputs.axis_unit}"
+    document.heading(tr("Data and method"))
+    document.facts(
+        [
+            (
+                tr("Data"),
+                some(files, 12) + "".join(f"; {condition}" for condition in request.where),
+            ),
+            (tr("SHA-256 of the data"), facts["data_sha256"]),
+            (tr("Property"), with_unit(calibration.target)),
+            (tr("Reference method"), method or tr("not stated")),
+            (tr("Instrument"), inputs.instrument[:300] or tr("not stated")),
+            (tr("Settings"), settings),
+            (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})"),
+            (tr("Split"), split_text(facts["split"], facts["folds_by"], *counts)),
+            (tr("Without a reference value"), facts["skipped"]),
+            (tr("Recipe"), "\n".join([request.recipe, *steps])),
+            (tr("Seed"), request.seed),
+            (tr("Software"), f"nirapp {calibration.software}, {moment(calibration.created)}"),
+            (tr("Calibration version"), calibration.id),
+            (tr("Checksum"), calibration.checksum),
+            (tr("Notes"), request.notes or ABSENT),
+        ]
+    )
+
+
+def _sample_list(document: Document, title: str, rows: list[tuple[str, str]]) -> None:
+    document.heading(f"{title} ({len(rows)})")
+    if rows:
+        document.table([tr("Sample"), tr("Reason")], rows)
+    else:
+        document.paragraph(tr("None."))
+
+
+def calibration_document(calibration: Calibration, path: Path) -> Document:
+    title = tr("Calibration report: {name}").format(name=calibration.name)
+    document, samples = Document(title, simulated=calibration.simulated), calibration.samples
+    _provenance(document, calibration)
+    _figures(document, calibration)
+    left_out = samples.role == EXCLUDED
+    excluded = list(zip(samples.sample[left_out], samples.reason[left_out], strict=True))
+    _sample_list(document, tr("Excluded by the user"), excluded)
+    suspects = [(sample, render(reason)) for sample, reason in stored_suspects(calibration)]
+    _sample_list(document, tr("Suspect, and kept"), suspects)
+    document.heading(tr("To build it again"))
+    document.paragraph(calibration.request.command_line(path.name))
+    document.heading(tr("Plots"), new_page=True)
+    *main, others = calibration_plots(calibration)
+    spread = histogram(samples.reference[samples.role == CALIBRATION])
+    references = Plot(
+        tr("Reference values"), with_unit(calibration.target), tr("Samples"), (spread,)
+    )
+    document.diagnostics([*main, references, *others])
+    return document
+
+
+def save_report(calibration: Calibration, calibration_path: Path, path: Path) -> None:
+    require_expendable(path, map(Path, calibration.request.data))
+    calibration_document(calibration, calibration_path).save(path)
