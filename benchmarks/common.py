@@ -28,10 +28,21 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
-def command(*arguments: object) -> Callable[[], object]:
-    """Return a call that runs Python with these arguments in a fresh process."""
+def command(*arguments: object) -> Callable[[], str]:
+    """Return a call that runs Python in a fresh process, and gives its output."""
     words = [sys.executable, *map(str, arguments)]
-    return lambda: subprocess.run(words, check=True, capture_output=True)
+    return lambda: subprocess.run(words, check=True, capture_output=True, text=True).stdout
+
+
+def run_nirapp(*arguments: object) -> tuple[float, float]:
+    """Return the command's seconds and its peak memory in GB."""
+    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen(
+        [sys.executable, "-m", "nirapp", *map(str, arguments)], stdout=quiet, stderr=quiet
+    )
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert not process.returncode
+    return time.perf_counter() - started, usage.ru_maxrss / 2**20
 
 
 def compare(title: str, ours: float, peer: str, theirs: float) -> None:

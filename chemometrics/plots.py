@@ -18,6 +18,7 @@ class Series(Stored, kind="series"):
     x: Floats
     y: Floats
     label: str = ""
+    colour: str = ""  # by default, the next of the theme's
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,16 @@ class Tour:
             wait_until(lambda: page.is_ready)
             self.shoot(f"wizard-{name}")
 
+    def review(self) -> None:
+        page = self.window.show_page("review")
+        page.open([Path("simulated-fruit.h5")])
+        wait_until(lambda: page.views.map)
+        page.table.selectRow(25)
+        self.shoot("review")
+        page.apply(Path("simulated-moisture.h5"))
+        wait_until(lambda: page.applied)
+        self.shoot("review-compare")
+
 
 def main(folder: str = "docs/images", theme: str = "light") -> None:
     with tempfile.TemporaryDirectory() as home:
@@ -80,6 +90,7 @@ def main(folder: str = "docs/images", theme: str = "light") -> None:
         os.chdir(workspace.home)  # so that no picture shows a path
         tour.bench()
         tour.wizard()
+        tour.review()
         window.shut_down()
         os.chdir(start)
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import chdtri
 
 from chemometrics.arrays import Floats, Indices
 from chemometrics.inference.models import Model
@@ -11,6 +10,7 @@ from chemometrics.inference.predictor import Screen
 from chemometrics.inference.transforms import Columns, NormalVariate, Transform, apply_all, is_flat
 
 FALSE_ALARM_RATE = 0.001
+PLANE_RADIUS = float(np.sqrt(-2 * np.log(FALSE_ALARM_RATE)))  # the same limit, for two scores
 EXPLAINED = 0.999
 MAX_COMPONENTS = 15
 SAMPLES_PER_COMPONENT = 5
@@ -35,6 +35,8 @@ def chi_squared_limit(distances: Floats) -> float:
     mean, variance = distances.mean(), distances.var(ddof=1)
     if not variance:
         return float(mean)
+    from scipy.special import chdtri  # slow to import, and a review may never need it
+
     freedom = 2 * mean**2 / variance
     return float(mean / freedom * chdtri(freedom, FALSE_ALARM_RATE))
 
@@ -44,11 +46,13 @@ def _unlimited(spectra: Floats, count: int) -> Screen:
     return Screen((), mean, loadings, variances[:count], 1.0, 1.0)
 
 
-def held_out_distances(treated: Floats, folds: Indices) -> tuple[int, Floats, Floats]:
+def held_out_distances(
+    treated: Floats, folds: Indices, at_least: int = 1
+) -> tuple[int, Floats, Floats]:
     """Return the number of components, and each sample's T² and Q without its own fold."""
     variances = principal_components(treated, 0)[2]
     needed = int(np.searchsorted(variances.cumsum(), EXPLAINED * variances.sum())) + 1
-    count = max(1, min(needed, MAX_COMPONENTS, len(treated) // SAMPLES_PER_COMPONENT))
+    count = max(at_least, min(needed, MAX_COMPONENTS, len(treated) // SAMPLES_PER_COMPONENT))
     t2, q = np.empty((2, len(treated)))
     for fold in np.unique(folds):
         held = folds == fold
@@ -57,10 +61,12 @@ def held_out_distances(treated: Floats, folds: Indices) -> tuple[int, Floats, Fl
     return count, t2, np.maximum(q, 1e-12 * variances.sum())
 
 
-def fit_screen(steps: tuple[Transform, ...], spectra: Floats, folds: Indices) -> Screen:
+def fit_screen(
+    steps: tuple[Transform, ...], spectra: Floats, folds: Indices, at_least: int = 1
+) -> Screen:
     """In-sample residuals are too small: limits fitted to them flag most good new samples."""
     treated = apply_all(steps, spectra)
-    count, t2, q = held_out_distances(treated, folds)
+    count, t2, q = held_out_distances(treated, folds, at_least)
     limits = {"t2_limit": chi_squared_limit(t2), "q_limit": chi_squared_limit(q)}
     return replace(_unlimited(treated, count), steps=steps, **limits)  # type: ignore[arg-type]
 

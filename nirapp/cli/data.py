@@ -6,6 +6,7 @@ from nirapp.cli.terminal import print_facts, print_table, progress_line, read_op
 from nirapp.formats.writing import Output
 from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
 from nirapp.tasks.describe import describe
 from nirapp.tasks.export import exported, save
 from nirapp.tasks.load import load
@@ -14,11 +15,11 @@ from nirapp.tasks.predict import predict
 SIMULATED = Message("simulated_results", "These results are simulated.")
 
 
-def _deliver(output: Output, options: Namespace) -> None:
+def _deliver(output: Output | Dataset, options: Namespace) -> None:
     if options.output:
         save(output, options.output, [options.data])
     else:
-        print_table(output)
+        print_table(Output.of_dataset(output) if isinstance(output, Dataset) else output)
 
 
 def simulate_command(options: Namespace) -> None:
@@ -32,7 +33,7 @@ def simulate_command(options: Namespace) -> None:
 def export_command(options: Namespace) -> None:
     dataset = exported(options.data, read_options(options), options.where, options.quantity)
     say(*dataset.notes)
-    _deliver(Output.of_dataset(dataset), options)
+    _deliver(dataset, options)
 
 
 def predict_command(options: Namespace) -> None:

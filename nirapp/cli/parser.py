@@ -44,6 +44,7 @@ def _reading(parser: Parser, *, where: bool = True) -> None:
     group.add_argument(
         "--moisture-as", choices=("percent", "fraction"), help="in a reference sheet"
     )
+    group.add_argument("--numbered-files", choices=("points", "samples"), help="A_1, A_2 …")
     group.add_argument("--sheet", metavar="NAME", help="if a workbook has several")
 
 
@@ -88,11 +89,30 @@ def _simulate(parser: Parser) -> None:
     parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
 
 
+def _import(parser: Parser) -> None:
+    add = parser.add_argument
+    add("session", type=Path, metavar="SESSION.h5")
+    add("files", type=Path, nargs="*", metavar="FILE", help="spectra: files or folders")
+    add("--references", type=Path, metavar="SHEET", help="reference values, joined on sample id")
+    add("--method", default="", help="how the sheet's values were determined")
+    add("--lot", default="", help="of the imported spectra")
+    _reading(parser)
+
+
+def _merge(parser: Parser) -> None:
+    parser.add_argument("sessions", type=Path, nargs="+", metavar="SESSION.h5")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="NEW.h5")
+
+
+def _suggest(parser: Parser) -> None:
+    parser.add_argument("session", type=Path, metavar="SESSION.h5")
+    parser.add_argument("--calibration", type=Path, metavar="CAL.h5", help="what is known already")
+    parser.add_argument("--count", type=_whole(1), default=20, metavar="N", help="default: 20")
+
+
 def _export(parser: Parser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
-    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".csv, .xlsx or .jdx")
     parser.add_argument("--quantity", choices=QUANTITIES, help="convert the spectra to this")
     _reading(parser)
 
@@ -137,9 +157,7 @@ def _study(parser: Parser) -> None:
 def _predict(parser: Parser) -> None:
     parser.add_argument("calibration", type=Path, metavar="CAL.h5")
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
-    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".csv, .xlsx or .jdx")
     _reading(parser)
 
 
@@ -188,6 +206,9 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "lot": ("bench", _lot, "judge a lot, and issue its certificate"),
     "oven": ("oven", _oven, "list the dishes in the oven, or record a weight"),
     "simulate": ("data", _simulate, "write a session of simulated fruit with oven values"),
+    "import": ("sessions", _import, "add spectra or reference values to a session"),
+    "merge": ("sessions", _merge, "join sessions into a new one"),
+    "suggest": ("sessions", _suggest, "list the fruit most worth an oven value"),
     "export": ("data", _export, "write one row a sample"),
     "calibrate": ("modelling", _calibrate, "build a calibration"),
     "study": ("modelling", _study, "compare pretreatments, selectors and models"),

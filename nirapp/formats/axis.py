@@ -68,16 +68,20 @@ def find_axis(headings: Sequence[str], label: str = "") -> tuple[dict[int, float
     return {position: value for position, value in enumerate(values) if value}, False
 
 
+def foreign_axis(source: str, label: str) -> InputError:
+    return InputError(
+        "foreign_axis",
+        "The axis of {source} is '{label}', which is no wavelength or wavenumber.",
+        source=source,
+        label=label,
+    )
+
+
 def axis_unit(values: Floats, label: str, source: str, chosen: str = "") -> str:
     """Return the unit that the label states, or else the one that the range implies."""
     text = _plain(label)
     if _FOREIGN.search(text):
-        raise InputError(
-            "foreign_axis",
-            "The axis of {source} is '{label}', which is no wavelength or wavenumber.",
-            source=source,
-            label=label.strip(),
-        )
+        raise foreign_axis(source, label.strip())
     stated = [unit for unit, pattern in _LABELS.items() if pattern.search(text)]
     if MICROMETRE in stated and values.max() >= PLAUSIBLE[0]:
         stated.remove(MICROMETRE)

@@ -40,10 +40,11 @@ def decode(data: bytes, source: str) -> str:
         ) from None
 
 
-def split_lines(text: str) -> list[str]:
+def split_lines(text: str, source: str) -> list[str]:
     """Unlike `str.splitlines`, leave form feeds and the like inside their cell."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    require_size(source, text.count("\n"), 1)
     return text.split("\n")
 
 
@@ -63,9 +64,7 @@ def find_separator(lines: list[str]) -> str:
     return next(separator for separator in SEPARATORS if agreement[separator] >= 0.8 * best)
 
 
-def read_grid(text: str, source: str) -> Grid:
-    require_size(source, max(text.count("\n"), text.count("\r")), 1)
-    lines = split_lines(text)
+def read_grid(lines: list[str], source: str) -> Grid:
     separator = find_separator(lines)
     require_size(source, len(lines), max(line.count(separator) for line in lines) + 1)
     if separator == " ":

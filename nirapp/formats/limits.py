@@ -6,6 +6,7 @@ from nirapp.messages import InputError
 from nirapp.records.files import reading
 
 MAX_FILE_BYTES = 2**30
+MAX_UNPACKED_BYTES = 2**30
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 200_000
 MAX_CELLS = 100_000_000

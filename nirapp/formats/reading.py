@@ -1,13 +1,121 @@
-"""Any file of samples that is not one of ours."""
+"""Any file of samples that is not one of ours, recognised by its content.
+
+Each reader is imported when it is needed, so that a plain table costs no more than it must.
+"""
 
 from pathlib import Path
 
-from nirapp.formats.delimited import decode, read_grid
+from nirapp.formats.delimited import Grid, decode, read_grid, split_lines
 from nirapp.formats.limits import read_bytes
 from nirapp.formats.tables import read_table
+from nirapp.messages import InputError, Question, some
 from nirapp.records.dataset import Dataset
 from nirapp.records.request import ReadOptions
 
+LONG_LINES = 120
 
-def read_file(path: Path, options: ReadOptions) -> Dataset:
-    return read_table(read_grid(decode(read_bytes(path), path.name), path.name), options)
+
+def _read_grid(grid: Grid, options: ReadOptions) -> Dataset:
+    if any(cell.startswith(">>>>>") for row in grid.rows[:100] for cell in row):
+        from nirapp.formats.ocean_text import read_pasted
+
+        return read_pasted(grid.rows, grid.source)
+    return read_table(grid, options)
+
+
+def _read_text(text: str, source: str, options: ReadOptions) -> Dataset:
+    lines, start = split_lines(text, source), text[:20_000]
+    if "##" in start:
+        from nirapp.formats.jcamp import is_jcamp, read_jcamp
+
+        if is_jcamp(lines):
+            return read_jcamp(lines, source, options.sheet)
+    # Saved again from a spreadsheet, the marker's line gains separators.
+    marked = [line.strip() for line in lines[:100] if line.lstrip().startswith(">>>>>")]
+    if marked and marked[0].count(">>>>>") == 1 and not marked[0].endswith((",", ";")):
+        from nirapp.formats.ocean_text import read_ocean
+
+        return read_ocean(lines, source)
+    if len(lines) >= LONG_LINES:
+        from nirapp.formats.long_tables import read_long_table
+
+        if dataset := read_long_table(lines, source, options):
+            return dataset
+    return _read_grid(read_grid(lines, source), options)
+
+
+def _choose_sheet(
+    sheets: dict[str, Grid | InputError], source: str, options: ReadOptions, spectra: bool
+) -> Dataset:
+    """Without a name, take the only sheet of the wanted kind: spectra, or reference values."""
+    named = {
+        name: sheet for name, sheet in sheets.items() if name.casefold() == options.sheet.casefold()
+    }
+    if options.sheet and not named and len(sheets) > 1:
+        raise InputError(
+            "no_sheet",
+            "{source} has no sheet '{sheet}'. Its sheets: {sheets}.",
+            source=source,
+            sheet=options.sheet,
+            sheets=some(sheets),
+        )
+    outcomes: dict[str, Dataset | InputError] = {}
+    for name, sheet in (named or sheets).items():
+        try:
+            outcomes[name] = _read_grid(sheet, options) if isinstance(sheet, Grid) else sheet
+        except InputError as error:
+            outcomes[name] = error
+
+    def rank(outcome: Dataset | InputError) -> int:
+        if isinstance(outcome, InputError):
+            return 0 if outcome.code == "empty_table" else 2
+        return (
+            2
+            if (outcome.axis.size if spectra else outcome.has_ids and not outcome.axis.size)
+            else 1
+        )
+
+    if not outcomes:
+        raise InputError("empty_table", "{source} has no rows of data.", source=source)
+    best = [
+        name
+        for name, outcome in outcomes.items()
+        if rank(outcome) == max(map(rank, outcomes.values()))
+    ]
+    if len(best) > 1:
+        raise Question(
+            "sheet", "{source} has several sheets that could be meant.", choices=best, source=source
+        )
+    if isinstance(outcome := outcomes[best[0]], InputError):
+        raise outcome
+    return outcome
+
+
+def _read_container(data: bytes, source: str, options: ReadOptions, spectra: bool) -> Dataset:
+    from nirapp.formats import archives, procspec, workbooks
+    from nirapp.formats.spectra import parsing
+
+    with parsing(source, "a workbook or ProcSpec file"):
+        archive = archives.open_zip(data, source) if data.startswith(b"PK") else None
+        if archive and (member := procspec.spectrum_member(archive)):
+            return procspec.read_procspec(archive.read(member), source)
+        sheets = dict(workbooks.read_sheets(data, archive, source))
+    return _choose_sheet(sheets, source, options, spectra)
+
+
+def read_file(path: Path, options: ReadOptions, *, spectra: bool = True) -> Dataset:
+    """`spectra` says which kind of sheet to prefer in a workbook that has both."""
+    data = read_bytes(path)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # zip, or Excel 97
+        return _read_container(data, path.name, options, spectra)
+    if b"\0\0\0" in data[:256]:
+        from nirapp.formats import vendors
+
+        if data.startswith(vendors.OPUS_SIGNATURE):
+            return vendors.read_opus(path)
+        if vendors.is_spc(data):
+            return vendors.read_spc(data, path.name)
+        raise InputError(
+            "unknown_binary", "{source} is not a kind of file that nirapp reads.", source=path.name
+        )
+    return _read_text(decode(data, path.name), path.name, options)

@@ -56,8 +56,13 @@ def csv_chunks(output: Output) -> Iterator[str]:
     rows = list(zip(*output.columns.values(), strict=True))
     for start in range(0, len(rows), BLOCK_ROWS):
         lines = [csv_line(row) for row in rows[start : start + BLOCK_ROWS]]
-        for number, spectrum in enumerate(output.spectra[start : start + BLOCK_ROWS].tolist()):
-            lines[number] += "," + ",".join(map(repr, spectrum)).replace("nan", "")
+        if output.axis.size:
+            import orjson  # writes the same shortest digits as repr, ten times faster
+
+            block = np.ascontiguousarray(output.spectra[start : start + BLOCK_ROWS])
+            text = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+            spectra = text[2:-2].replace("null", "").split("],[")
+            lines = [f"{line},{spectrum}" for line, spectrum in zip(lines, spectra, strict=True)]
         yield "\n".join(lines) + "\n"
 
 

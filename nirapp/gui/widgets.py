@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QProgressBar,
     QPushButton,
     QSpinBox,
@@ -198,3 +199,12 @@ class NumberEdit(QLineEdit):
                 text=self.text(),
             )
         return value
+
+
+def menu_button(text: str, items: Iterable[tuple[str, Callable[[], object]]]) -> QPushButton:
+    widget = QPushButton(text)
+    menu = QMenu(widget)
+    for name, action in items:
+        menu.addAction(name).triggered.connect(lambda _=False, action=action: action())
+    widget.setMenu(menu)
+    return widget

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDesktopServices
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 import nirapp
@@ -15,14 +15,19 @@ from nirapp.gui.bench.page import BenchPage
 from nirapp.gui.dialogs import ask_open, ask_save, tell
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.theme import THEMES, apply_theme
-from nirapp.messages import InputError, Message, Problem, tr
+from nirapp.messages import Message, Problem, tr
 from nirapp.records import hdf5
+from nirapp.records.journal import require_unused
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.log import log_path
 from nirapp.tasks.workspace import Workspace
 
 # Module and class of each page after the bench. They load when first shown, for a quick start.
-PAGES = {"oven": ("oven", "OvenPage"), "wizard": ("wizard.page", "WizardPage")}
+PAGES = {
+    "oven": ("oven", "OvenPage"),
+    "wizard": ("wizard.page", "WizardPage"),
+    "review": ("review.page", "ReviewPage"),
+}
 
 
 def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> Any:
@@ -42,13 +47,14 @@ class MainWindow(QMainWindow):
         self._pages: dict[str, Any] = {}
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.bench, tr("Bench"))
-        for title in (tr("Oven"), tr("Calibrate")):
+        for title in (tr("Oven"), tr("Calibrate"), tr("Review")):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
         self.tabs.currentChanged.connect(self._load_page)
         self.setCentralWidget(self.tabs)
         self._build_menus()
+        self.setAcceptDrops(True)
         self.resize(1340, 700)
 
     def page(self, name: str) -> Any:
@@ -56,6 +62,8 @@ class MainWindow(QMainWindow):
             module, class_name = PAGES[name]
             page = getattr(import_module(f"nirapp.gui.{module}"), class_name)(self.workspace)
             self._pages[name] = page
+            if hasattr(page, "session_changed"):
+                page.session_changed.connect(self.bench.reload)
             if hasattr(page, "use_wanted"):
                 page.use_wanted.connect(lambda path: self.show_page("bench").use_calibration(path))
             self._holder(name).layout().addWidget(page)
@@ -138,27 +146,40 @@ class MainWindow(QMainWindow):
     def _new_session(self) -> None:
         def start() -> None:
             if path := ask_save(self, tr("New session"), self.workspace.new_session_path()):
-                if path.exists():
-                    raise InputError(
-                        "exists", "{path} already exists. Choose another name.", path=path
-                    )
-                self.show_page("bench").open_session(path)
+                require_unused(path)
+                self.bench.open_session(path)
 
-        self.bench.banner.attempt(start)
+        self.show_page("bench").banner.attempt(start)
 
     def _continue_session(self) -> None:
         if path := ask_open(self, tr("Continue a session"), self.workspace.folder):
             self.show_page("bench").open_session(path)
 
-    def open_path(self, path: Path) -> None:
+    def open_path(self, *paths: Path) -> None:
+        """A calibration goes to the bench; data goes to the wizard if it shows, or to review."""
         try:
-            if hdf5.kind_of(path) == hdf5.CALIBRATION:
-                self.show_page("bench").use_calibration(path)
+            if (
+                len(paths) == 1
+                and paths[0].is_file()
+                and hdf5.kind_of(paths[0]) == hdf5.CALIBRATION
+            ):
+                self.show_page("bench").use_calibration(paths[0])
+                self.workspace.remember(paths[0])
+            elif self.tabs.currentWidget() is self._holder("wizard"):
+                self.page("wizard").go(0)
+                self.page("wizard").data.add(list(paths))
             else:
-                self.show_page("bench").open_session(path)
-            self.workspace.remember(path)
+                self.show_page("review").open(paths)
         except Problem as problem:
             tell(self, problem)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_path(
+            *(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.bench.may_close())

@@ -136,6 +136,9 @@ class Dataset:
             )
         return np.array([cell in accepted for cell in cells])
 
+    def where(self, conditions: Sequence[str]) -> "Dataset":
+        return self.take(self.matches(conditions[0])).where(conditions[1:]) if conditions else self
+
     def noting(self, note: Message) -> "Dataset":
         return replace(self, notes=(*self.notes, note))
 

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -16,12 +16,13 @@ from chemometrics.arrays import Floats
 from nirapp.messages import DiskError, InputError
 from nirapp.records import hdf5
 from nirapp.records.files import require_folder
-from nirapp.records.rows import ROW_TYPES, Row
+from nirapp.records.rows import ROW_TYPES, Row, new_id
 from nirapp.records.session import Session
 
 MAX_TEXT_LENGTH = 2000  # of anything typed; JSON columns may be longer
 _JSON_COLUMNS = ("details", "old", "new")
 
+Answer = TypeVar("Answer")
 Entry = tuple[int, str, str]  # sequence number, session id, rows as JSON
 
 
@@ -84,6 +85,20 @@ def read_session(path: Path) -> Session:
     with hdf5.interpreting(journal_path(path)):
         rows = [_decode(*row) for _, text in newer for row in json.loads(text)]
         return replace(session.with_rows(rows), sequence=newer[-1][0])
+
+
+def require_unused(path: Path) -> None:
+    require_folder(path)
+    if path.exists() or journal_path(path).exists():
+        raise InputError("exists", "{path} already exists. Choose another name.", path=path)
+
+
+def create_session(path: Path, session: Session) -> Session:
+    """Store a session under a new name and identity, never over another file."""
+    require_unused(path)
+    session = replace(session, id=new_id(), sequence=0)
+    hdf5.write_tree(path, session.to_tree())
+    return session
 
 
 def _foreign_journal(path: Path) -> InputError:
@@ -184,10 +199,10 @@ class SessionWriter:
                 self._session, self._unmerged = replace(merged, sequence=self._sequence), []
             return self._session
 
-    def rewrite(self, change: Callable[[Session], Session]) -> None:
+    def rewrite(self, change: Callable[[Session], tuple[Session, Answer]]) -> Answer:
         """Replace the file by the changed session, all at once or not at all."""
         with self._turn:
-            session = change(self.snapshot())
+            session, answer = change(self.snapshot())
             hdf5.write_tree(self.path, session.to_tree())
             self._session = session
             self._disconnect()
@@ -195,12 +210,13 @@ class SessionWriter:
             with contextlib.suppress(OSError):
                 for suffix in ("", "-wal", "-shm"):
                     Path(f"{journal_path(self.path)}{suffix}").unlink(missing_ok=True)
+        return answer
 
     def fold(self) -> None:
         if not journal_path(self.path).exists():
             return
         try:
-            self.rewrite(lambda session: session)
+            self.rewrite(lambda session: (session, None))
         except DiskError as error:
             raise DiskError(
                 "not_folded",

@@ -37,3 +37,7 @@ def convert(values: Floats, source: str, target: str) -> Floats:
         if target == ABSORBANCE:
             return -np.log10(np.where(share > 0, share, np.nan))
     return share * 100 if target == PERCENT else share
+
+
+def looks_like_percent(values: Floats) -> bool:
+    return bool(np.median(np.nan_to_num(values[:200])) > 1.5)

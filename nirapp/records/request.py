@@ -23,7 +23,8 @@ class ReadOptions:
     axis_unit: str = ""  # "nm" or "cm-1"
     decimal: str = ""  # "point" or "comma"
     moisture_as: str = ""  # in a reference sheet: "percent" or "fraction"
-    sheet: str = ""  # of a workbook
+    sheet: str = ""  # of a workbook, or the number of a JCAMP-DX block
+    numbered_files: str = ""  # A_1, A_2 … are "points" or "samples"
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,33 @@
 """The rows of a session's tables. Table and field names are part of the file format."""
 
+import getpass
 import math
 import os
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import ClassVar
 
-from chemometrics.arrays import Floats
+import numpy as np
+
+from chemometrics.arrays import Floats, Texts
+
+
+def new_ids(count: int) -> Texts:
+    """Return random (version 4) UUIDs as 32 hex digits."""
+    digits = os.urandom(16 * count).hex()
+    parts = (digits[start : start + 32] for start in range(0, 32 * count, 32))
+    return np.array([f"{part[:12]}4{part[13:16]}a{part[17:]}" for part in parts], dtype=object)
 
 
 def new_id() -> str:
-    """Return a random (version 4) UUID as 32 hex digits."""
-    digits = os.urandom(16).hex()
-    return f"{digits[:12]}4{digits[13:16]}a{digits[17:]}"
+    return str(new_ids(1)[0])
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return ""
 
 
 def now() -> str:

@@ -48,12 +48,18 @@ class Session:
         by_table: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
             by_table[row.TABLE].append(row)
+        added = (Table.of_rows(type(some[0]), some, self.axis.size) for some in by_table.values())
+        return self.extended(*added).replayed([row for row in rows if isinstance(row, Edit)])
+
+    def extended(self, *added: Table[Row]) -> "Session":
         tables = dict(self.tables)
-        for name, added in by_table.items():
-            tables[name] = tables[name].extended(
-                Table.of_rows(type(added[0]), added, self.axis.size)
-            )
-        _apply_edits(tables, [row for row in rows if isinstance(row, Edit)])
+        for table in added:
+            tables[table.row_type.TABLE] = tables[table.row_type.TABLE].extended(table)
+        return replace(self, tables=tables)
+
+    def replayed(self, edits: Sequence[Edit]) -> "Session":
+        tables = dict(self.tables)
+        _apply_edits(tables, edits)
         return replace(self, tables=tables)
 
     def with_tables(self, *tables: Table[Row]) -> "Session":

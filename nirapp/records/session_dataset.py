@@ -1,6 +1,7 @@
 """A session as a dataset: one row a point, with its fruit's facts and reference values."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -42,14 +43,24 @@ def _runs(*keys: Iterable[object]) -> list[Indices]:
     return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups)))[:-1]
 
 
+def natural_key(text: str) -> list[str]:
+    """Sorts A2 before A10."""
+    return [
+        part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.casefold())
+    ]
+
+
+def common_quantity(points: Table[Point]) -> str:
+    present = set(np.where(points["white"] != "", REFLECTANCE, points["quantity"]).tolist())
+    return str(present.pop()) if len(present) == 1 else REFLECTANCE
+
+
 def point_spectra(
     session: Session, points: Table[Point], boxcars: Floats, quantity: str | None = None
 ) -> tuple[Floats, str]:
     """Return the spectra in one quantity: by default reflectance, or as they were imported."""
     measured = points["white"] != ""
-    if quantity is None:
-        present = set(np.where(measured, REFLECTANCE, points["quantity"]).tolist())
-        quantity = present.pop() if len(present) == 1 else REFLECTANCE
+    quantity = quantity or common_quantity(points)
     spectra = np.empty_like(points["values"])
     standards = session[Standard]
     widths = np.nan_to_num(boxcars).astype(int).tolist()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemometrics.arrays import Indices, Mask
-from nirapp.records.rows import Row
+from nirapp.records.rows import Row, new_ids, now
 
 R = TypeVar("R", bound=Row, covariant=True)
 
@@ -42,6 +42,17 @@ class Table(Generic[R]):
         if len({len(column) for column in columns.values()}) != 1:
             raise ValueError(f"the columns of {row_type.TABLE} differ in length")
         return cls(row_type, columns)
+
+    @classmethod
+    def filled(cls, row_type: type[R], count: int, **given: Any) -> Self:
+        """Return new rows from whole columns or single values; the rest take their defaults."""
+        cells: dict[str, Any] = {field.name: field.default for field in fields(row_type)}
+        cells |= {"id": given["id"] if "id" in given else new_ids(count), "time": now()} | given
+        kinds = {field.name: _DTYPES.get(field.type, float) for field in fields(row_type)}
+        columns: dict[str, Any] = {
+            n: np.full(count, c, dtype=kinds[n]) if np.isscalar(c) else c for n, c in cells.items()
+        }
+        return cls.of_columns(row_type, columns)
 
     def __len__(self) -> int:
         return len(self.columns["id"])
@@ -77,5 +88,7 @@ class Table(Generic[R]):
     def extended(self, more: "Table[Row]") -> Self:
         if not len(more):
             return self
+        if not len(self):
+            return type(self)(self.row_type, more.columns)
         joined = {name: np.concatenate([c, more[name]]) for name, c in self.columns.items()}
         return type(self)(self.row_type, joined)

@@ -93,6 +93,13 @@ class PlotView(QWidget):
         if self.plot:
             self.show_plot(self.plot)
 
+    def set_overlays(self, items: list[pg.GraphicsObject]) -> None:
+        for item in self.overlays:
+            self.item.removeItem(item)
+        self.overlays = items
+        for item in items:
+            self.item.addItem(item, ignoreBounds=True)
+
     def label_axes(self, x_label: str, y_label: str) -> None:
         for side, text in (("bottom", x_label), ("left", y_label)):
             self.item.setLabel(side, html.escape(tr(text)), color=self.colours.faint)
@@ -103,7 +110,8 @@ class PlotView(QWidget):
         self.label_axes(plot.x_label, plot.y_label)
         palette, symbols, legend = cycle(self.colours.series), cycle(SYMBOLS), {}
         for number, series in enumerate(plot.series):
-            colour = self.colours.faint if series.style in ("guide", "bands") else next(palette)
+            is_quiet = series.style in ("guide", "bands")
+            colour = series.colour or (self.colours.faint if is_quiet else next(palette))
             symbol, glyph = next(symbols) if series.style == "points" else ("", "")
             for item in self._items(series, colour, symbol):
                 self.item.addItem(item, ignoreBounds=series.style == "bands")

@@ -130,7 +130,7 @@ def describe_session(session: Session) -> Facts:
 
 def describe(path: Path, options: ReadOptions) -> Facts:
     """Reading a session or calibration verifies its checksums, so damage raises an error."""
-    kind = hdf5.kind_of(path)
+    kind = None if path.is_dir() else hdf5.kind_of(path)
     if kind == hdf5.CALIBRATION:
         return describe_calibration(Calibration.load(path))
     if kind == hdf5.SESSION:

@@ -1,24 +1,49 @@
-"""Samples out, one row each."""
+"""Samples and results out, as CSV, xlsx or JCAMP-DX."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from nirapp.formats.writing import Output, write_csv
+from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset
-from nirapp.records.files import require_expendable
+from nirapp.records.files import require_expendable, write_atomically
 from nirapp.records.quantities import COUNTS
 from nirapp.records.request import ReadOptions
-from nirapp.tasks.load import load
+from nirapp.tasks.load import load_all
+
+JCAMP_SUFFIXES = (".jdx", ".dx", ".jcamp")
 
 
 def exported(
     path: Path, options: ReadOptions, where: Sequence[str], quantity: str | None
 ) -> Dataset:
     """Points are averaged as reflectance before any conversion, as they are for a prediction."""
-    dataset = load(path, options, where, quantity=COUNTS if quantity == COUNTS else None).averaged()
+    rows = load_all(
+        [path], options, counts=quantity == COUNTS, as_given=not quantity and path.is_file()
+    )
+    dataset = rows.where(where).averaged()
     return dataset.converted(quantity or dataset.quantity)
 
 
-def save(output: Output, path: Path, sources: Sequence[Path] = ()) -> None:
+def save(content: Dataset | Output, path: Path, sources: Sequence[Path] = ()) -> None:
+    """The file's suffix decides its kind."""
     require_expendable(path, sources)
-    write_csv(path, output)
+    suffix = path.suffix.lower()
+    if suffix in JCAMP_SUFFIXES:
+        from nirapp.formats.jcamp import jcamp_chunks
+
+        if not (isinstance(content, Dataset) and content.axis.size and content.axis_unit == "nm"):
+            raise InputError("not_for_jcamp", "JCAMP-DX holds only spectra with wavelengths.")
+        write_atomically(path, map(str.encode, jcamp_chunks(content)))
+        return
+    if suffix in (".xls", ".ods", ".h5", ".pdf"):
+        raise InputError(
+            "bad_suffix", "Tables are saved as .csv, .xlsx or .jdx, not {suffix}.", suffix=suffix
+        )
+    output = Output.of_dataset(content) if isinstance(content, Dataset) else content
+    if suffix == ".xlsx":
+        from nirapp.formats.workbooks import xlsx_bytes
+
+        write_atomically(path, [xlsx_bytes(output)])
+    else:
+        write_csv(path, output)

@@ -1,7 +1,6 @@
 """From a request's files to checked samples with reference values."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,11 +10,10 @@ from chemometrics.arrays import Floats, Mask, Texts
 from chemometrics.inference.transforms import is_flat
 from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import Inputs, Target
-from nirapp.records.dataset import Dataset, same_axis, texts
+from nirapp.records.dataset import Dataset, texts
 from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, convert
 from nirapp.records.request import CalibrationRequest
-from nirapp.records.session_dataset import unique_labels
-from nirapp.tasks.load import load
+from nirapp.tasks.load import load_all
 from nirapp.tasks.references import attach, read_references
 
 MIN_SAMPLES = 10
@@ -62,36 +60,6 @@ class Prepared:
             scans=setting("scans"),
             boxcar=setting("boxcar"),
         )
-
-
-def join(datasets: Sequence[Dataset]) -> Dataset:
-    """Stack files. Equal ids in different files are different samples."""
-    first = datasets[0]
-    if len(datasets) == 1:
-        return first
-    for other in datasets[1:]:
-        if not same_axis(first.axis, other.axis):
-            raise InputError(
-                "axes_differ",
-                "{one} and {other} are on different wavelength axes.",
-                one=first.source,
-                other=other.source,
-            )
-    keys = [(file, label) for file, part in enumerate(datasets) for label in part.samples]
-    distinct = list(dict.fromkeys(keys))
-    labels = dict(zip(distinct, unique_labels(label for _, label in distinct), strict=True))
-    names = {name.casefold(): name for part in reversed(datasets) for name in part.columns}
-    return replace(
-        first,
-        samples=texts(labels[key] for key in keys),
-        values=np.concatenate([part.converted(first.quantity).values for part in datasets]),
-        columns={
-            name: np.concatenate([part.optional(name) for part in datasets])
-            for name in names.values()
-        },
-        source=some((part.source for part in datasets), 3),
-        notes=tuple(note for part in datasets for note in part.notes),
-    )
 
 
 def without_noisy_ends(samples: Dataset) -> slice:
@@ -186,12 +154,11 @@ def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -
 
 
 def load_rows(request: CalibrationRequest) -> Dataset:
-    rows = join([load(Path(path), request.reading) for path in request.data])
-    if request.references:
-        rows = attach(rows, read_references(Path(request.references), request.reading))
-    for condition in request.where:
-        rows = rows.take(rows.matches(condition))
-    return rows
+    sheets = [Path(request.references)] if request.references else []
+    rows = load_all([Path(path) for path in request.data], request.reading, skip=sheets)
+    for sheet in sheets:
+        rows = attach(rows, read_references(sheet, request.reading))
+    return rows.where(request.where)
 
 
 def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:

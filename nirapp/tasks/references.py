@@ -12,7 +12,7 @@ from chemometrics.arrays import Indices
 from nirapp.formats.reading import read_file
 from nirapp.formats.reference_sheet import interpret
 from nirapp.messages import InputError, Message, some
-from nirapp.records.dataset import Dataset, folded
+from nirapp.records.dataset import MISSING, Dataset, folded
 from nirapp.records.request import ReadOptions
 
 MAX_LISTED = 50
@@ -25,7 +25,7 @@ BOOKKEEPING = frozenset({
 
 
 def read_references(path: Path, options: ReadOptions) -> Dataset:
-    sheet = read_file(path, replace(options, samples_in="rows"))
+    sheet = read_file(path, replace(options, samples_in="rows"), spectra=False)
     if not sheet.has_ids:
         raise InputError(
             "no_id_column",
@@ -36,15 +36,16 @@ def read_references(path: Path, options: ReadOptions) -> Dataset:
     return interpret(sheet, options.moisture_as)
 
 
-def properties(dataset: Dataset) -> list[str]:
-    """Return the columns that could be a property: mostly numbers, and not bookkeeping."""
+def properties(dataset: Dataset, *, strict: bool = False) -> list[str]:
+    """Return the columns that could be a property: mostly or all numbers, and no bookkeeping."""
 
     def is_numeric(cells: Iterable[str]) -> bool:
-        filled = [cell for cell in dict.fromkeys(cells) if cell][:500]
+        filled = [cell for cell in dict.fromkeys(cells) if cell.casefold() not in MISSING]
+        filled = filled if strict else filled[:500]
         numbers = sum(
             bool(re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?%?", c, re.IGNORECASE)) for c in filled
         )
-        return bool(numbers) and 2 * numbers >= len(filled)
+        return bool(numbers) and (1 if strict else 2) * numbers >= len(filled)
 
     return [
         name

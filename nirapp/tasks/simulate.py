@@ -8,9 +8,7 @@ from chemometrics.progress import Event, Progress, silent
 from instrument.acquisition import Acquirer, Settings
 from instrument.mock import MockSpectrometer, Orchard
 from nirapp.messages import InputError
-from nirapp.records import hdf5
-from nirapp.records.files import require_folder
-from nirapp.records.journal import journal_path
+from nirapp.records.journal import create_session, require_unused
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Row, new_id
 from nirapp.records.session import Session
 from nirapp.tasks.bench.ledger import spot_rows
@@ -64,7 +62,5 @@ def simulated_session(count: int, seed: int, progress: Progress = silent) -> Ses
 
 
 def simulate(path: Path, count: int, seed: int, progress: Progress = silent) -> None:
-    require_folder(path)
-    if path.exists() or journal_path(path).exists():
-        raise InputError("exists", "{path} already exists. Choose another name.", path=path)
-    hdf5.write_tree(path, simulated_session(count, seed, progress).to_tree())
+    require_unused(path)
+    create_session(path, simulated_session(count, seed, progress))

@@ -14,6 +14,7 @@ import platformdirs
 from nirapp.messages import DiskError
 from nirapp.records.files import make_folder, write_atomically
 from nirapp.records.journal import SessionWriter, read_session
+from nirapp.records.rows import login_name
 from nirapp.records.session import Session
 
 MAX_RECENT = 10
@@ -86,6 +87,13 @@ class Workspace:
     def _writer_of(self, path: Path) -> SessionWriter | None:
         writer = self.writer
         return writer if writer and writer.path.resolve() == path.resolve() else None
+
+    def is_at_bench(self, path: Path) -> bool:
+        return self._writer_of(path) is not None
+
+    @property
+    def who(self) -> str:
+        return self.preferences.operator or login_name()
 
     def read(self, path: Path) -> Session:
         writer = self._writer_of(path)

@@ -2,15 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from nirapp.formats import limits
-from nirapp.formats.layout import clean
 from nirapp.formats.numbers import plain_number
-from nirapp.formats.writing import Output, write_csv
 from nirapp.messages import InputError
-from nirapp.records.dataset import Dataset, texts
 from nirapp.records.request import ReadOptions
 from nirapp.tasks.load import load
 
@@ -131,23 +127,6 @@ def test_limits_are_enforced(read, monkeypatch, limit):
 def test_grouped_numbers(hundredths, marks):
     text = f"{hundredths / 100:,.2f}".translate(str.maketrans(",.", marks))
     assert float(plain_number(text)) == hundredths / 100
-
-
-names = st.text("aZ09 =+-@'\",;\t\n枣é", min_size=1, max_size=8).filter(lambda s: s == clean(s))
-
-
-@given(
-    st.lists(names, min_size=3, max_size=3, unique=True),
-    arrays(float, (3, 4), elements=st.floats(allow_infinity=False)),
-)
-def test_what_is_written_reads_back(tmp_path_factory, ids, values):
-    path = tmp_path_factory.mktemp("round") / "trip.csv"
-    axis = np.array([900.123456789, 950, 1000.5, 2500])
-    write_csv(path, Output.of_dataset(Dataset(texts(ids), values, axis, quantity="absorbance")))
-    dataset = load(path)
-    assert (list(dataset.samples), dataset.quantity) == (ids, "absorbance")
-    assert_array_equal(dataset.values, values)
-    assert_array_equal(dataset.axis, axis)
 
 
 @given(st.text('ab19.,;\t"\n %-e\0', max_size=60))

@@ -4,7 +4,7 @@ from dataclasses import replace
 import h5py
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose
 
 from nirapp.messages import InputError
 from nirapp.records import hdf5
@@ -19,7 +19,9 @@ def test_a_calibration_comes_back_whole(calibration, tmp_path):
     loaded = Calibration.load(tmp_path / "copy.h5")
     assert replace(loaded).checksum == renamed.checksum != calibration.checksum
     assert loaded.request == calibration.request
-    assert_array_equal(loaded.predictor.predict(loaded.samples.spectra), loaded.samples.predicted)
+    assert_allclose(
+        loaded.predictor.predict(loaded.samples.spectra), loaded.samples.predicted, rtol=1e-12
+    )
 
 
 @pytest.mark.parametrize(

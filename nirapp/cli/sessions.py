@@ -1,0 +1,60 @@
+"""Commands that put data into sessions."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from nirapp.cli.terminal import progress_line, read_options, say
+from nirapp.formats.writing import csv_line
+from nirapp.messages import InputError
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import texts
+from nirapp.records.journal import SessionWriter, create_session, read_session
+from nirapp.records.rows import login_name
+from nirapp.tasks.editing import merge
+from nirapp.tasks.importing import import_into
+from nirapp.tasks.load import load_all
+from nirapp.tasks.references import properties, read_references
+from nirapp.tasks.review import Review
+
+
+def import_command(options: Namespace) -> None:
+    reading, rows, sheet = read_options(options), None, None
+    if not (options.files or options.references):
+        raise InputError("nothing_to_import", "Give files of spectra, or --references SHEET.")
+    if options.references:
+        sheet = read_references(options.references, reading)
+        for name in properties(sheet) if options.method else ():
+            sheet.columns[f"{name}_method"] = texts([options.method] * len(sheet))
+    if options.files:
+        with progress_line("Reading") as progress:
+            skip = [options.session, *filter(None, [options.references])]
+            rows = load_all(options.files, reading, skip=skip, progress=progress).where(
+                options.where
+            )
+        if not rows.axis.size:
+            raise rows.no_spectra()
+        if options.lot:
+            rows = replace(
+                rows,
+                columns=rows.columns
+                | {rows.find("lot") or "lot": texts([options.lot] * len(rows))},
+            )
+    axis = (rows.axis, rows.axis_unit) if rows else ()
+    with SessionWriter(options.session, *axis) as writer:
+        say(*writer.rewrite(lambda session: import_into(session, rows, sheet, login_name())))
+
+
+def merge_command(options: Namespace) -> None:
+    sessions = [(path.name, read_session(path)) for path in options.sessions]
+    create_session(options.output, merge(sessions, login_name()))
+
+
+def suggest_command(options: Namespace) -> None:
+    from nirapp.tasks.suggest import suggest
+
+    review = Review(read_session(options.session), options.session)
+    calibration = Calibration.load(options.calibration) if options.calibration else None
+    rows = suggest(review, options.count, calibration)
+    print("sample,lot")
+    for row in rows:
+        print(csv_line([review.facts.samples[row], review.facts.optional("lot")[row]]))

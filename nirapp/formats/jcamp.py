@@ -1,0 +1,195 @@
+"""JCAMP-DX, in and out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from nirapp.formats.axis import foreign_axis
+from nirapp.formats.jcamp_numbers import read_ordinates
+from nirapp.formats.limits import require_size
+from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
+from nirapp.messages import Question
+from nirapp.records.dataset import Dataset, number_text, same_axis
+from nirapp.records.quantities import ABSORBANCE, COUNTS, REFLECTANCE, STATED, UNSTATED
+
+ROLE = "role"  # the column that tells a sample's counts from its dark and reference
+_OURS = "$NIRAPPCOLUMNS"
+_UNITS = {
+    "NANO": "nm",
+    "NM": "nm",
+    "1/CM": "cm-1",
+    "CM-1": "cm-1",
+    "CM^-1": "cm-1",
+    "WAVENUM": "cm-1",
+    "MICROM": "um",
+}
+_QUANTITIES = {"ABSORBANCE": ABSORBANCE, "LOG(1/R)": ABSORBANCE, "REFLECTANCE": REFLECTANCE}
+_LINE_WIDTH = 78
+
+Labels = dict[str, list[str]]
+
+
+def is_jcamp(lines: Sequence[str]) -> bool:
+    first = next((line for line in lines[:20] if line.partition("$$")[0].strip()), "")
+    return bool(re.match(r"\s*##\s*(TITLE|JCAMP)", first, re.IGNORECASE))
+
+
+def _blocks(lines: Sequence[str]) -> Iterator[Labels]:
+    """Yield each block that holds data: its labels, each with the lines that follow it."""
+    labels: Labels = {}
+    current: list[str] = []
+    for raw in lines:
+        line = raw.partition("$$")[0].strip()
+        if not line.startswith("##"):
+            current.append(line)
+            continue
+        name, _, value = line[2:].partition("=")
+        name = re.sub(r"[\s\-/_]", "", name).upper()
+        if name == "END" and labels.keys() & {"XYDATA", "XYPOINTS"}:
+            yield labels
+        if name in ("TITLE", "END"):
+            labels = {}
+        current = labels.setdefault(name, [])
+        current.append(value.strip())
+    if labels.keys() & {"XYDATA", "XYPOINTS"}:
+        raise ValueError("##END is missing")
+
+
+@dataclass(frozen=True)
+class _Block:
+    labels: Labels
+
+    def text(self, name: str) -> str:
+        return self.labels.get(name, [""])[0]
+
+    def number(self, name: str, default: str = "") -> float:
+        if not (text := self.text(name) or default):
+            raise ValueError(f"##{name} is missing")
+        return machine_number(text)
+
+    def _rows(self, name: str) -> list[str]:
+        rows = self.labels[name][1:]
+        # With decimal commas a row is `176,36, 32822,795`: a separating comma has a space.
+        if "," in self.text("FIRSTX") + self.text("FIRSTY") + self.text("LASTX"):
+            return [re.sub(r"(?<=\d),(?=\d)", ".", row) for row in rows]
+        return rows
+
+    def spectrum(self, source: str) -> tuple[Floats, Floats]:
+        count = int(self.number("NPOINTS"))
+        require_size(source, count, 1)
+        if "XYDATA" in self.labels and "++" in self.text("XYDATA"):
+            x = np.linspace(self.number("FIRSTX"), self.number("LASTX"), count)
+            y = np.array(read_ordinates(self._rows("XYDATA"), count))
+        else:
+            cells = re.findall(
+                r"[^\s,;]+",
+                " ".join(self._rows("XYPOINTS" if "XYPOINTS" in self.labels else "XYDATA")),
+            )
+            x, y = (
+                np.array([cell.replace("?", "nan") for cell in cells], dtype=float).reshape(-1, 2).T
+            )
+            x = x * self.number("XFACTOR", "1")
+        if len(y) != count:
+            raise ValueError(f"it has {len(y)} of its {count} points")
+        return x, y * self.number("YFACTOR", "1")
+
+    def unit(self, source: str) -> str:
+        stated, kind = self.text("XUNITS").upper(), self.text("DATATYPE").upper()
+        unit = next((unit for start, unit in _UNITS.items() if stated.startswith(start)), None)
+        if "RAMAN" in kind + stated:
+            raise foreign_axis(source, "Raman shift")
+        if not unit:
+            raise foreign_axis(source, f"{stated} ({kind})")
+        return unit
+
+    def facts(self) -> dict[str, str]:
+        if _OURS in self.labels:
+            return dict(parse_qsl("".join(self.labels[_OURS]), keep_blank_values=True))
+        boxcar = re.search(r"BOXCAR:\s*(\d+)", " ".join(self.labels.get("DATAPROCESSING", ())))
+        role = re.search(r"EXPORTED SPECTRA: (\w+) SPECTRUM", self.text("TITLE"))
+        return {
+            "integration_ms": self.text(".ACQUISITIONTIME"),
+            "scans": self.text(".AVERAGES"),
+            "boxcar": boxcar[1] if boxcar else "",
+            ROLE: role[1].lower().replace("processed", "sample") if role else "",
+        }
+
+
+def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
+    """`wanted` is a block's number, from 1, for a file whose blocks are on different axes."""
+    with parsing(source, "JCAMP-DX"):
+        blocks = [_Block(labels) for labels in _blocks(lines)]
+        numbers = [str(number + 1) for number in range(len(blocks))]
+        if wanted in numbers:
+            blocks = [blocks[numbers.index(wanted)]]
+        if not blocks:
+            raise ValueError("it holds no spectrum")
+        units, spectra = (
+            {block.unit(source) for block in blocks},
+            [b.spectrum(source) for b in blocks],
+        )
+        kinds = {block.text("YUNITS").upper() for block in blocks}
+        if (
+            len(units) > 1
+            or len(kinds) > 1
+            or not all(same_axis(x, spectra[0][0]) for x, _ in spectra)
+        ):
+            raise Question(
+                "sheet",
+                "The {count} blocks of {source} differ in length, axis or quantity, so they are "
+                "read one at a time.",
+                choices=numbers,
+                count=len(blocks),
+                source=source,
+            )
+        facts, quantity = (
+            [block.facts() for block in blocks],
+            _QUANTITIES.get(kinds.pop(), UNSTATED),
+        )
+        names = [known.pop("sample") for known in facts if "sample" in known]
+        if names:
+            quantity = next(
+                (q for known in facts if (q := known.pop("quantity", "")) in STATED), UNSTATED
+            )
+        elif len(blocks) > 1 and facts[0][ROLE]:
+            quantity = COUNTS  # whatever Ocean's label says
+        facts = [
+            {name: cell for name, cell in known.items() if name != "quantity"} for known in facts
+        ]
+        values = [y for _, y in spectra]
+        return spectra_dataset(
+            source, spectra[0][0], values, units.pop(), quantity=quantity, facts=facts, names=names
+        )
+
+
+def jcamp_chunks(dataset: Dataset) -> Iterator[str]:
+    """One block a sample. Its other columns travel under a private label."""
+    kinds = {ABSORBANCE: "ABSORBANCE", REFLECTANCE: "REFLECTANCE"}
+    common = (
+        "##JCAMP-DX= 5.01\n##ORIGIN= nirapp" + " (simulated)" * dataset.simulated + "\n##OWNER=\n"
+    )
+    axis, is_linked = list(map(number_text, dataset.axis)), len(dataset) > 1
+    if is_linked:
+        yield f"##TITLE= Spectra\n{common}##DATA TYPE= LINK\n##BLOCKS= {len(dataset)}\n"
+    for row, sample in enumerate(dataset.samples):
+        cells = {"sample": sample, "quantity": dataset.quantity}
+        packed = urlencode(cells | {name: column[row] for name, column in dataset.columns.items()})
+        values = [number_text(value) or "?" for value in dataset.values[row].tolist()]
+        yield (
+            f"##TITLE= {' '.join(sample.replace('$', ' ').split())[:60]}\n{common}"
+            f"##DATA TYPE= INFRARED SPECTRUM\n##BLOCK_ID= {row + 1}\n##$NIRAPP COLUMNS=\n"
+            + "".join(
+                f"{packed[at : at + _LINE_WIDTH]}\n" for at in range(0, len(packed), _LINE_WIDTH)
+            )
+            + f"##XUNITS= NANOMETERS\n##YUNITS= {kinds.get(dataset.quantity, 'ARBITRARY UNITS')}\n"
+            f"##XFACTOR= 1\n##YFACTOR= 1\n##FIRSTX= {axis[0]}\n##LASTX= {axis[-1]}\n"
+            f"##FIRSTY= {values[0]}\n##NPOINTS= {len(axis)}\n##XYPOINTS= (XY..XY)\n"
+            + "".join(f"{x}, {y}\n" for x, y in zip(axis, values, strict=True))
+            + "##END=\n"
+        )
+    if is_linked:
+        yield "##END=\n"

@@ -1,0 +1,143 @@
+"""Spreadsheets (xlsx, xls, ods) to rows of cells, and tables to xlsx."""
+
+import io
+import math
+import re
+import zipfile
+from collections.abc import Iterator
+from datetime import date, datetime
+from xml.etree import ElementTree
+
+from nirapp.formats.delimited import Grid
+from nirapp.formats.limits import require_size
+from nirapp.formats.writing import Output
+from nirapp.messages import InputError, some
+from nirapp.records.dataset import number_text
+
+MAX_EXCEL_COLUMNS, MAX_EXCEL_ROWS = 16_384, 1_048_576
+_FORMULA = re.compile(
+    rb'<(?:\w+:)?c r="(\w+)"([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</(?:\w+:)?f>)'
+    rb"(?:<(?:\w+:)?v>([^<]*))?"
+)
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return number_text(cell)
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return cell.isoformat() if isinstance(cell, date | datetime) else str(cell)
+
+
+def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Return the XML member of each sheet of an xlsx file."""
+    if "xl/workbook.xml" not in archive.namelist():
+        return {}
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {
+        link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links
+    }
+    return {
+        sheet.get("name", ""): targets[
+            next(v for k, v in sheet.attrib.items() if k.endswith("}id"))
+        ]
+        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    }
+
+
+def _require_modest(xml: bytes, source: str) -> None:
+    """The library fills the whole rectangle up to the farthest cell, however few there are."""
+    cells = re.findall(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>', xml) if len(xml) < 20_000_000 else []
+    corner = re.findall(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d+)"', xml[:2000])
+    if found := cells or corner:
+        letters = max((letters for letters, _ in found), key=lambda text: (len(text), text))
+        columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+        require_size(source, max(int(row) for _, row in found), columns)
+
+
+def _uncomputed(xml: bytes, never_computed: bool) -> list[str]:
+    """Programs that write formulas without computing them store nothing, or a nought."""
+    if b"<f" not in xml and b":f>" not in xml:
+        return []
+    return [
+        cell.decode()
+        for cell, attributes, value in _FORMULA.findall(xml)
+        if (not value and b'"str"' not in attributes) or (never_computed and value == b"0")
+    ]
+
+
+def read_sheets(
+    data: bytes, archive: zipfile.ZipFile | None, source: str
+) -> Iterator[tuple[str, Grid | InputError]]:
+    """Yield each visible sheet that holds anything, or what is wrong with it."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    parts = _sheet_parts(archive) if archive else {}
+    never_computed = bool(
+        archive and parts and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+    )
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        for sheet in workbook.sheets_metadata:
+            if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
+                continue
+            xml = archive.read(parts[sheet.name]) if archive and parts else b""
+            _require_modest(xml, source)
+            if cells := _uncomputed(xml, never_computed):
+                yield (
+                    sheet.name,
+                    InputError(
+                        "uncomputed",
+                        "In {source}, the formulas in {cells} have no saved result. Open the file "
+                        "in a "
+                        "spreadsheet program and save it again.",
+                        source=source,
+                        cells=some(cells),
+                    ),
+                )
+                continue
+            content = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            require_size(source, content.height, content.width)
+            rows = [list(map(_cell_text, row)) for row in content.to_python()]
+            filled = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
+            if filled:
+                first = 1 + (content.start or (0, 0))[0]
+                yield (
+                    sheet.name,
+                    Grid([rows[n] for n in filled], [first + n for n in filled], source),
+                )
+
+
+def _is_number(cell: str) -> bool:
+    """Only what would come back as the same text, so that a lot called 007 stays one."""
+    try:
+        return math.isfinite(float(cell)) and number_text(float(f"{float(cell):.15g}")) == cell
+    except ValueError:
+        return False
+
+
+def xlsx_bytes(output: Output) -> bytes:
+    import xlsxwriter
+
+    rows = list(zip(*output.columns.values(), strict=True))
+    if len(output.headings) > MAX_EXCEL_COLUMNS or len(rows) >= MAX_EXCEL_ROWS:
+        raise InputError(
+            "too_large_for_excel", "This table is too large for Excel. Save it as CSV."
+        )
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
+        sheet, bold = workbook.add_worksheet("nirapp"), workbook.add_format({"bold": True})
+        sheet.freeze_panes(1, 1)
+        sheet.set_column(0, len(output.columns) - 1, 16)
+        for column, heading in enumerate(output.headings):
+            sheet.write_string(0, column, heading, bold)
+        for number, cells in enumerate(rows, start=1):
+            for column, cell in enumerate(cells):
+                if column and _is_number(cell):
+                    sheet.write_number(number, column, float(cell))
+                elif cell:
+                    sheet.write_string(number, column, cell)  # never taken for a formula
+            spectrum = output.spectra[number - 1].tolist() if output.axis.size else []
+            for column, value in enumerate(spectrum, start=len(cells)):
+                if not math.isnan(value):
+                    sheet.write_number(number, column, value)
+    return buffer.getvalue()

@@ -1,0 +1,298 @@
+"""The review page: what is open, and what can be done with it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from chemometrics.arrays import Indices
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save, mark_simulated
+from nirapp.gui.jobs import JobBar
+from nirapp.gui.review import corrections
+from nirapp.gui.review.columns import log_cells, log_headings, table_columns
+from nirapp.gui.review.fruit_table import FruitTable
+from nirapp.gui.review.preview import Preview
+from nirapp.gui.review.views import Views
+from nirapp.gui.widgets import STRETCH, Banner, column, label, menu_button, row, text_field
+from nirapp.messages import InputError, Message, some, tr
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
+from nirapp.records.files import is_hdf5
+from nirapp.records.journal import create_session
+from nirapp.records.rows import Edit, Fruit, Row
+from nirapp.records.session import Session
+from nirapp.tasks import editing, export
+from nirapp.tasks.importing import as_session, import_into
+from nirapp.tasks.load import expand
+from nirapp.tasks.review import Applied, Map, Review
+from nirapp.tasks.workspace import Workspace
+
+SUGGESTED = 20
+Loaded = tuple[Review, list[Applied], list[Message]]
+
+
+class ReviewPage(QWidget):
+    session_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.review: Review | None = None
+        self.applied: list[Applied] = []
+        self._undo: list[Sequence[Row]] = []
+        self.banner, self.title = Banner(), label(tone="faint")
+        self.job, self.mapping = JobBar(self.banner.say), JobBar(self.banner.say)
+        self.table, self.views = FruitTable(), Views()
+        self.filter = text_field(hint=tr("Filter: any text, or moisture>26"))
+        self.filter.textChanged.connect(self._show)
+        self.table.picked.connect(lambda: self.views.mark(self.table.selected))
+        self.views.clicked.connect(lambda fruit: self.table.select(np.array([fruit])))
+        QShortcut("Ctrl+Z", self).activated.connect(lambda: self.banner.attempt(self.undo))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        def menu(title: str, *items: tuple[str, Callable[[], Message | None]]) -> QWidget:
+            return menu_button(
+                title, [(text, partial(self.banner.attempt, act)) for text, act in items]
+            )
+
+        folder = self.workspace.folder
+        bar = row(
+            menu(
+                tr("Open"),
+                (
+                    tr("Sessions or files…"),
+                    lambda: self.open(ask_open_many(self, tr("Open"), folder)),
+                ),
+                (tr("A folder…"), lambda: self.open(ask_folder(self, folder))),
+            ),
+            menu(
+                tr("Session"),
+                (tr("Save as a new session…"), self.save_as),
+                (
+                    tr("Import spectra into it…"),
+                    lambda: self.import_files(ask_open_many(self, tr("Import"), folder)),
+                ),
+                (
+                    tr("Import reference values…"),
+                    lambda: self.import_sheet(ask_open(self, tr("Import"), folder, "*")),
+                ),
+                (tr("Export spectra…"), lambda: self.export(spectra=True)),
+                (tr("Export the table…"), lambda: self.export(spectra=False)),
+            ),
+            menu(
+                tr("Correct"),
+                (tr("Id or lot…"), lambda: self._correct(corrections.correct_id)),
+                (tr("Reference value…"), lambda: self._correct(corrections.correct_value)),
+                (tr("Exclude or include…"), self.exclude),
+                (tr("Undo") + "\tCtrl+Z", self.undo),
+            ),
+            menu(
+                tr("Predict"),
+                (
+                    tr("Apply a calibration…"),
+                    lambda: self.apply(ask_open(self, tr("Apply a calibration"), folder)),
+                ),
+                (tr("Suggest fruit for the oven"), self.suggest),
+            ),
+            self.title,
+            STRETCH,
+        )
+        left = QWidget()
+        left.setLayout(listing := column(self.filter, (self.table, 1)))
+        listing.setContentsMargins(0, 0, 0, 0)
+        splitter = QSplitter(childrenCollapsible=False)
+        for part in (left, self.views):
+            splitter.addWidget(part)
+        splitter.setSizes([560, 780])
+        self.setLayout(column(bar, self.banner, (splitter, 1), self.job, self.mapping))
+
+    def _load(
+        self,
+        work: Callable[[], tuple[Session, list[Message]]],
+        path: Path | None,
+        *,
+        writes: bool = False,
+    ) -> None:
+        calibrations = [one.calibration for one in self.applied]
+
+        def load(progress: Progress) -> Loaded:
+            session, notes = work()
+            review = Review(session, path)
+            table_columns(review, [], None)  # computed here, off the GUI thread
+            return review, [review.apply(calibration) for calibration in calibrations], notes
+
+        self.job.start(tr("Working…"), load, self._loaded, cancellable=not writes)
+
+    def _loaded(self, loaded: Loaded) -> None:
+        self.review, self.applied, notes = loaded
+        review = self.review
+        self.banner.say(*notes)
+        mark_simulated(self, review.session.simulated)
+        self._show()
+        self.views.log.show_rows(
+            log_headings(), len(review.session[Edit]), partial(log_cells, review.session)
+        )
+        self.mapping.start(tr("Finding outliers…"), review.map, self._mapped, cancellable=False)
+        if review.path and self.workspace.is_at_bench(review.path):
+            self.session_changed.emit()
+
+    def _mapped(self, found: Map | None) -> None:
+        self.views.map = found
+        self._show()
+
+    def _show(self) -> None:
+        if review := self.review:
+            columns = table_columns(
+                review, self.applied, self.views.map if self.views.review is review else None
+            )
+            rows = self.table.matching(columns, self.filter.text())
+            self.views.show_review(review, columns, rows[review.included[rows]])
+            self.table.show_fruit(columns, rows)
+            name = review.path.name[:40] if review.path else tr("not saved")
+            count = tr("{shown:,} of {total:,}").format(shown=len(rows), total=len(review.facts))
+            self.title.setText(
+                f"{name} · {count}" + f" · {tr('simulated')}" * review.session.simulated
+            )
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Several sessions are shown merged. Other files are previewed first."""
+        files = expand(paths)
+        sessions = [path for path in files if is_hdf5(path)]
+
+        def show(rows: Dataset | None) -> None:
+            def read() -> tuple[Session, list[Message]]:
+                parts = [(path.name, self.workspace.read(path)) for path in sessions]
+                parts += [(rows.source, as_session(rows))] if rows else []
+                return parts[0][1] if len(parts) == 1 else editing.merge(parts, self._who), []
+
+            self.applied, self._undo = [], []
+            self.table.clearSelection()
+            self._load(read, sessions[0] if len(files) == len(sessions) == 1 else None)
+
+        if len(sessions) < len(files):
+            Preview(
+                self, [path for path in files if path not in sessions] if sessions else paths, show
+            ).open()
+        elif sessions:
+            show(None)
+            self.workspace.remember(sessions[0])
+
+    @property
+    def _who(self) -> str:
+        return self.workspace.who
+
+    def _opened(self) -> Review:
+        if not self.review:
+            raise InputError("nothing_open", "Open a session or some files first.")
+        return self.review
+
+    def _saved(self) -> Path:
+        if not (path := self._opened().path):
+            raise InputError(
+                "not_saved", "Save this as a session first, so that changes are logged."
+            )
+        return path
+
+    def save_as(self) -> None:
+        session = self._opened().session
+        if path := ask_save(self, tr("Save as a new session"), self.workspace.new_session_path()):
+            self._undo = []
+            self._load(lambda: (create_session(path, session), []), path, writes=True)
+            self.workspace.remember(path)
+
+    def _import(self, rows: Dataset | None, sheet: Dataset | None) -> None:
+        review = self._opened()
+
+        def write() -> tuple[Session, list[Message]]:
+            if not review.path:
+                return import_into(review.session, rows, sheet, self._who)
+            with self.workspace.writing(review.path) as writer:
+                notes = writer.rewrite(lambda session: import_into(session, rows, sheet, self._who))
+                return writer.snapshot(), notes
+
+        self._load(write, review.path, writes=True)
+
+    def import_files(self, paths: Sequence[Path]) -> None:
+        if paths and self._opened():
+            Preview(self, paths, lambda rows: self._import(rows, None)).open()
+
+    def import_sheet(self, path: Path | None) -> None:
+        if path and self._opened():
+            Preview(self, [path], lambda sheet: self._import(None, sheet), is_sheet=True).open()
+
+    def export(self, *, spectra: bool) -> None:
+        review, rows = self._opened(), self.table.order
+        suggestion = (review.path or self.workspace.folder / "export").with_suffix(".csv")
+        if path := ask_save(self, tr("Export"), suggestion, ".xlsx", *[".jdx"] * spectra):
+            table = self.table.output(review.session.simulated)
+            done = Message("saved", "Saved as {path}.", path=path)
+            self.job.start(
+                tr("Working…"),
+                lambda _: export.save(review.exported(rows) if spectra else table, path),
+                lambda _: self.banner.say(done, tone="good"),
+                cancellable=False,
+            )
+
+    def _selected(self) -> list[Fruit]:
+        self._saved()
+        if not self.table.selected.size:
+            raise InputError("nothing_selected", "Select a fruit in the table first.")
+        return list(self._opened().session[Fruit].take(self.table.selected))
+
+    def _store(self, rows: Sequence[Row], *, is_undo: bool = False) -> None:
+        path = self._saved()
+        with self.workspace.writing(path) as writer:
+            writer.append(rows)
+            session = writer.snapshot()
+        self._undo = self._undo[:-1] if is_undo else [*self._undo, rows]
+        self._load(lambda: (session, []), path, writes=True)
+
+    def _correct(self, dialog: Callable[..., None]) -> None:
+        dialog(self, self._opened().session, self._selected()[0], self._who, self._store)
+
+    def exclude(self) -> None:
+        review, fruit = self._opened(), self._selected()
+        points = review.points_of(int(self.table.selected[0])) if len(fruit) == 1 else []
+        corrections.exclude(self, review.session, fruit, points, self._who, self._store)
+
+    def undo(self) -> None:
+        if not self._undo:
+            raise InputError("no_correction", "There is no correction to undo.")
+        self._store(
+            editing.undoing(self.workspace.read(self._saved()), self._undo[-1], self._who),
+            is_undo=True,
+        )
+
+    def apply(self, path: Path | None) -> None:
+        """The last two calibrations applied stand side by side."""
+        review = self._opened()
+
+        def show(applied: Applied) -> None:
+            self.applied = [*self.applied[-1:], applied]
+            self.banner.say(*applied.notes)
+            self._show()
+            self.views.compare_newest()
+
+        if path:
+            self.job.start(tr("Working…"), lambda _: review.apply(Calibration.load(path)), show)
+
+    def suggest(self) -> None:
+        from nirapp.tasks.suggest import suggest
+
+        review, calibration = self._opened(), self.applied[-1].calibration if self.applied else None
+
+        def show(rows: Indices) -> None:
+            self.filter.clear()
+            self.table.select(rows)
+            ids = some(review.facts.samples[rows], SUGGESTED)
+            self.banner.say(
+                Message("suggested", "Send these to the oven, in this order: {ids}.", ids=ids)
+            )
+
+        self.job.start(tr("Working…"), lambda _: suggest(review, SUGGESTED, calibration), show)

@@ -1,0 +1,116 @@
+"""Showing how files were read, before anything is done with them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
+
+from nirapp.gui.dialogs import ExportablePlot, FormDialog, ask_question
+from nirapp.gui.jobs import JobBar
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import choice, form, label
+from nirapp.messages import Question, Templated, tr
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import STATED, UNSTATED
+from nirapp.records.request import ReadOptions
+from nirapp.reports.figures import spectra_plot
+from nirapp.reports.wording import quantity_text
+from nirapp.tasks.load import load_all
+from nirapp.tasks.references import read_references
+
+SHOWN_COLUMNS = 8
+
+
+class Preview(FormDialog):
+    """`confirmed` gets the dataset: spectra, or for `is_sheet` reference values."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        paths: Sequence[Path],
+        confirmed: Callable[[Dataset], None],
+        *,
+        is_sheet: bool = False,
+    ) -> None:
+        self._paths, self._is_sheet, self._options = paths, is_sheet, ReadOptions()
+        self.dataset: Dataset | None = None
+        self.job, self.summary = JobBar(self._refuse), label(wrap=True)
+        self.table, self.plot = TableView(), ExportablePlot()
+        self.given = choice([(tr("not stated"), ""), *((quantity_text(q), q) for q in STATED)])
+        asking = QWidget()
+        asking.setLayout(form((tr("The spectra are"), self.given)))
+
+        def submit() -> None:
+            assert self.dataset
+            confirmed(self.dataset)
+
+        parts = (self.summary, (self.table, 1), (self.plot, 1), asking, self.job)
+        super().__init__(parent, tr("Is this read correctly?"), submit, *parts)
+        for widget in (self.plot, asking):
+            widget.setVisible(not is_sheet)
+        self.given.activated.connect(lambda: self.answer("given", self.given.currentData()))
+        self.finished.connect(self.job.stop)
+        self.resize(760, 600)
+        self._read()
+
+    def answer(self, option: str, value: str) -> None:
+        self._options = replace(self._options, **{option: value})
+        self._read()
+
+    def _read(self) -> None:
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(False)
+        paths, options = self._paths, self._options
+        if self._is_sheet:
+            self.job.start(tr("Reading…"), lambda _: read_references(paths[0], options), self._show)
+        else:
+            self.job.start(
+                tr("Reading…"),
+                lambda progress: load_all(paths, options, progress=progress),
+                self._show,
+            )
+
+    def _refuse(self, problem: Templated) -> None:
+        if isinstance(problem, Question):
+            ask_question(self, problem, lambda value: self.answer(problem.code, value))
+        self.banner.say(problem)
+
+    def _show(self, dataset: Dataset) -> None:
+        if not (self._is_sheet or dataset.axis.size):
+            self._refuse(dataset.no_spectra())
+            return
+        self.dataset = dataset
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(True)
+        self.banner.say(*dataset.notes, tone="caution")
+        columns = [dataset.samples, *list(dataset.columns.values())[:SHOWN_COLUMNS]]
+        headings = [
+            tr("Sample"),
+            *list(dataset.columns)[:SHOWN_COLUMNS],
+            *(f"{nm:g}" for nm in dataset.axis[:3]),
+        ]
+        self.table.show_rows(
+            headings,
+            len(dataset),
+            lambda row: [c[row] for c in columns] + [f"{v:.5g}" for v in dataset.values[row, :3]],
+        )
+        if not self._is_sheet:
+            text = tr("{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.")
+            self.summary.setText(
+                text.format(
+                    samples=len(set(dataset.samples)),
+                    spectra=len(dataset),
+                    wavelengths=dataset.axis.size,
+                )
+            )
+            self.given.setEnabled(dataset.quantity == UNSTATED or bool(self._options.given))
+            self.given.setCurrentIndex(max(0, self.given.findData(dataset.quantity)))
+            self.plot.simulated = dataset.simulated
+            self.plot.show_plot(
+                spectra_plot(
+                    tr("Spectra"),
+                    dataset.axis,
+                    dataset.axis_unit,
+                    dataset.values,
+                    quantity_text(dataset.quantity),
+                )
+            )

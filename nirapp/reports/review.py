@@ -1,0 +1,142 @@
+"""The plots of the review page. Each comes with the fruit that its series show."""
+
+from datetime import datetime
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Indices, Texts
+from chemometrics.plots import Plot, Series
+from nirapp.messages import tr
+from nirapp.records.dataset import Dataset, numbered
+from nirapp.records.quantities import COUNTS
+from nirapp.records.rows import Point, Standard
+from nirapp.records.session_dataset import point_spectra
+from nirapp.reports.figures import axis_label
+from nirapp.reports.wording import figure, moment, quantity_text
+from nirapp.tasks.review import Map, Review
+
+RAMP = (
+    "#d9a400",
+    "#7fb439",
+    "#2aa187",
+    "#2f7fb8",
+    "#6a5acd",
+)  # dry to wet; readable on both themes
+UNKNOWN = "#8a929c"
+MAX_CATEGORIES = 6
+
+Groups = list[tuple[str, str, Indices]]  # label, colour ("" for the next in turn), and positions
+
+
+def colour_groups(values: Floats | Texts) -> Groups:
+    """Numbers fall into five equal steps; words into the commonest few and the rest."""
+    if values.dtype == object:
+        codes = numbered(values.tolist())
+        commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[:MAX_CATEGORIES])
+        groups: Groups = [
+            (str(values[codes == c][0]) or tr("none"), "", np.flatnonzero(codes == c))
+            for c in commonest
+        ]
+        return [(tr("others"), UNKNOWN, np.flatnonzero(~np.isin(codes, commonest))), *groups]
+    numbers = np.asarray(values, dtype=float)
+    groups, known = (
+        [(tr("unknown"), UNKNOWN, np.flatnonzero(np.isnan(numbers)))],
+        numbers[~np.isnan(numbers)],
+    )
+    if known.size:
+        edges = np.linspace(known.min(), known.max(), len(RAMP) + 1)
+        steps = np.where(np.isnan(numbers), -1, np.digitize(numbers, edges[1:-1]))
+        groups += [
+            (f"{figure(edges[n])}–{figure(edges[n + 1])}", c, np.flatnonzero(steps == n))
+            for n, c in enumerate(RAMP)
+        ]
+    return groups
+
+
+def overlay_plot(spectra: Dataset, y_label: str, groups: Groups, total: int) -> Plot:
+    title = tr("Spectra")
+    if len(spectra) < total:
+        title = tr("Spectra: {shown:,} of {total:,}").format(shown=len(spectra), total=total)
+    series = [
+        Series("line", spectra.axis, spectra.values[rows], name, colour)
+        for name, colour, rows in groups
+        if rows.size
+    ]
+    return Plot(title, axis_label(spectra.axis_unit), y_label, tuple(series))
+
+
+def _points(x: Floats, y: Floats, groups: Groups) -> list[Series]:
+    return [Series("points", x[rows], y[rows], name, colour) for name, colour, rows in groups]
+
+
+def score_plot(found: Map, rows: Indices, groups: Groups) -> Plot:
+    angles = np.linspace(0, 2 * np.pi, 121)
+    limit = Series(
+        "guide", found.radius * np.cos(angles), found.radius * np.sin(angles), tr("99.9 % limit")
+    )
+    points = _points(found.scores[rows, 0], found.scores[rows, -1], groups)
+    return Plot(
+        tr("Principal components"), tr("Component 1 (SD)"), tr("Component 2 (SD)"), (*points, limit)
+    )
+
+
+def timeline(times: Texts) -> tuple[Floats, str]:
+    """Return hours or days since the first fruit; or their order, if a time is not known."""
+    try:
+        seconds = np.array([datetime.fromisoformat(time).timestamp() for time in times])
+    except (ValueError, OSError, OverflowError):
+        return np.arange(1.0, len(times) + 1), tr("Fruit, in order")
+    hours, first = (seconds - seconds.min()) / 3600, moment(times[seconds.argmin()])
+    if hours.max() > 72:
+        return hours / 24, tr("Days since {time}").format(time=first)
+    return hours, tr("Hours since {time}").format(time=first)
+
+
+def scatter_plot(
+    title: str, x: tuple[Floats, str], y: tuple[Floats, str], rows: Indices, groups: Groups
+) -> Plot:
+    return Plot(title, x[1], y[1], tuple(_points(x[0][rows], y[0][rows], groups)))
+
+
+def points_plot(review: Review, row: int, quantity: str) -> Plot:
+    """Return a fruit's points; in counts, with their dark and reference."""
+    session, points = review.session, review.points_of(row)
+    table = session[Point].take(session[Point].positions(point.id for point in points))
+    spectra, _ = point_spectra(session, table, table["boxcar"], quantity)
+    series = [
+        Series(
+            "line",
+            session.axis,
+            spectrum,
+            tr("Point {number}").format(number=point.number)
+            + f" ({tr('excluded')})" * bool(point.excluded),
+        )
+        for point, spectrum in zip(points, spectra, strict=True)
+    ]
+    for column, name in (("white", tr("Reference")), ("dark", tr("Dark"))):
+        if quantity == COUNTS and (used := set(table[column]) - {""}):
+            series.append(
+                Series(
+                    "line",
+                    session.axis,
+                    session[Standard]["values"][session[Standard].positions(used)],
+                    name,
+                )
+            )
+    return Plot(
+        review.facts.samples[row],
+        axis_label(session.axis_unit),
+        quantity_text(quantity),
+        tuple(series),
+    )
+
+
+def difference_text(one: Floats, other: Floats) -> str:
+    differences = (one - other)[np.isfinite(one - other)]
+    if len(differences) < 2:
+        return tr("Choose two columns to compare")
+    return tr("Difference: mean {mean}, RMS {rms}, over {count} fruit").format(
+        mean=figure(differences.mean()),
+        rms=figure(np.sqrt(np.mean(differences**2))),
+        count=len(differences),
+    )

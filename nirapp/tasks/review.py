@@ -1,0 +1,176 @@
+"""A session as it is reviewed: one row a fruit, excluded ones too. Nothing here writes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Indices, Mask, Texts, group_means
+from chemometrics.inference.transforms import apply_all
+from chemometrics.progress import Event, Progress, silent
+from nirapp.messages import Message
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, COUNTS
+from nirapp.records.rows import Fruit, Point, Result
+from nirapp.records.session import Session
+from nirapp.records.session_dataset import (
+    common_quantity,
+    fruit_columns,
+    point_spectra,
+    session_dataset,
+)
+from nirapp.tasks.predict import predict
+from nirapp.tasks.references import properties
+
+MAP_SAMPLES = 2000  # the components are fitted to at most this many
+BLOCK_FRUIT = 10_000
+
+
+@dataclass(frozen=True)
+class Map:
+    """Principal component scores, one row a fruit; NaN where a spectrum is unusable."""
+
+    scores: Floats  # in units of each component's SD
+    distance: Floats  # above 1, the fruit is an outlier among these
+    radius: float  # the 99.9 % limit in the plane of the first two
+
+
+@dataclass(frozen=True)
+class Applied:
+    calibration: Calibration
+    predicted: Floats  # one entry a fruit
+    verdicts: Texts
+    notes: tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class Review:
+    session: Session
+    path: Path | None  # None while it is not one saved session
+
+    @cached_property
+    def facts(self) -> Dataset:
+        """The fruit's columns, without their spectra."""
+        fruit = self.session[Fruit]
+        return Dataset(
+            fruit["sample"], np.empty((len(fruit), 0)), np.empty(0), fruit_columns(self.session)
+        )
+
+    @cached_property
+    def included(self) -> Mask:
+        return np.asarray(self.session[Fruit]["excluded"] == "")
+
+    @cached_property
+    def references(self) -> dict[str, Floats]:
+        return {name: self.facts.numbers(name) for name in properties(self.facts, strict=True)}
+
+    @cached_property
+    def at_the_time(self) -> tuple[Floats, Texts]:
+        """Return the prediction and verdict that each fruit got at the bench."""
+        results, count = self.session[Result], len(self.facts)
+        predicted, verdicts = np.full(count, np.nan), np.full(count, "", dtype=object)
+        owners = self.session[Fruit].positions(results["fruit"])[::-1]
+        predicted[owners], verdicts[owners] = results["predicted"][::-1], results["verdict"][::-1]
+        return predicted, verdicts
+
+    @cached_property
+    def _owners(self) -> Indices:
+        return self.session[Fruit].positions(self.session[Point]["fruit"])
+
+    @cached_property
+    def quantity(self) -> str:
+        return common_quantity(self.session[Point])
+
+    @property
+    def quantities(self) -> list[str]:
+        kinds = [self.quantity] + [
+            q for q in CONVERTIBLE if self.quantity in CONVERTIBLE and q != self.quantity
+        ]
+        has_counts = set(self.session[Point]["quantity"]) == {COUNTS} and self.quantity != COUNTS
+        return kinds + [COUNTS] * has_counts
+
+    def spectra(self, rows: Indices, quantity: str = "") -> Dataset:
+        """Return these fruit, which are in rising order, each as the mean of its points."""
+        points, quantity = self.session[Point], quantity or self.quantity
+        wanted = np.isin(self._owners, rows) & (points["excluded"] == "")
+        points, values = points.take(wanted), np.full((len(rows), self.session.axis.size), np.nan)
+        each, given = point_spectra(
+            self.session, points, points["boxcar"], COUNTS if quantity == COUNTS else self.quantity
+        )
+        present, groups = np.unique(self._owners[wanted], return_inverse=True)
+        if present.size:
+            values[np.searchsorted(rows, present)] = group_means(each, groups)
+        labels, unit = self.facts.samples[rows], self.session.axis_unit
+        return Dataset(labels, values, self.session.axis, quantity=given, axis_unit=unit).converted(
+            quantity
+        )
+
+    def points_of(self, row: int) -> list[Point]:
+        return list(self.session[Point].take(np.flatnonzero(self._owners == row)))
+
+    def modelled(self, rows: Indices) -> Dataset:
+        return self.spectra(rows, ABSORBANCE if self.quantity in CONVERTIBLE else "")
+
+    def pretreatment(self, recipe: str, quantity: str) -> Callable[[Dataset], Dataset]:
+        """Return the steps, fitted to the wavelengths at which most of these spectra exist."""
+        from chemometrics import make_recipe
+
+        some = self.spectra(np.flatnonzero(self.included)[:MAP_SAMPLES], quantity)
+        kept = np.isnan(some.values).mean(axis=0) < 0.02
+        typical = np.nanmean(some.values[:, kept], axis=0, keepdims=True)
+        steps = [
+            step.fit(typical, axis=some.axis[kept]).fitted_
+            for _, step in make_recipe(f"{recipe}+pls").steps[:-1]
+        ]
+        return lambda spectra: replace(
+            spectra, axis=some.axis[kept], values=apply_all(steps, spectra.values[:, kept])
+        )
+
+    def exported(self, rows: Indices) -> Dataset:
+        samples = session_dataset(self.session).averaged()
+        return samples.take(np.isin(self.session[Fruit].positions(samples.column("uuid")), rows))
+
+    def apply(self, calibration: Calibration) -> Applied:
+        predictions = predict(calibration, session_dataset(self.session, "", calibration.boxcar))
+        rows = self.session[Fruit].positions(predictions.samples.column("uuid"))
+        predicted, verdicts = (
+            np.full(len(self.facts), np.nan),
+            np.full(len(self.facts), "", dtype=object),
+        )
+        predicted[rows], verdicts[rows] = predictions.predicted, predictions.verdicts
+        return Applied(calibration, predicted, verdicts, predictions.samples.notes)
+
+    def map(self, progress: Progress = silent) -> Map | None:
+        """Returns None if there are too few usable spectra."""
+        from chemometrics.validation.screening import PLANE_RADIUS, fit_screen, shape_steps
+        from nirapp.tasks.prepare import without_noisy_ends
+
+        pool = np.flatnonzero(self.included)
+        rows = np.sort(np.random.default_rng(0).permutation(pool)[:MAP_SAMPLES])
+        if len(rows) < 6:
+            return None
+        kept = (
+            without_noisy_ends(self.spectra(rows)) if self.quantity in CONVERTIBLE else slice(None)
+        )
+        some = self.modelled(rows).values[:, kept]
+        columns = np.flatnonzero(np.isnan(some).mean(axis=0) < 0.02)
+        some = some[~np.isnan(some[:, columns]).any(axis=1)]
+        if len(some) < 6 or len(columns) < 2 or not np.ptp(some[:, columns], axis=0).any():
+            return None
+        screen = fit_screen(shape_steps(some, columns), some, np.arange(len(some)) % 5, at_least=2)
+        scores, distance = [], []
+        for start in range(0, len(self.facts), BLOCK_FRUIT):
+            progress(Event("map", start / len(self.facts)))
+            block = self.modelled(
+                np.arange(start, min(start + BLOCK_FRUIT, len(self.facts)))
+            ).values[:, kept]
+            scores.append(
+                (apply_all(screen.steps, block) - screen.mean)
+                @ screen.loadings[:, :2]
+                / np.sqrt(screen.variances[:2])
+            )
+            distance.append(np.maximum(*screen.distances(block)))
+        return Map(np.concatenate(scores), np.concatenate(distance), PLANE_RADIUS)

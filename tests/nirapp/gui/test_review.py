@@ -1,0 +1,170 @@
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from nirapp.gui.dialogs import FormDialog
+from nirapp.gui.review import corrections
+from nirapp.gui.review.preview import Preview
+from nirapp.records.journal import read_session
+from nirapp.records.rows import Edit, Fruit
+from nirapp.tasks.load import load
+
+
+@pytest.fixture
+def settle(qtbot):
+    return lambda page: qtbot.waitUntil(
+        lambda: not (page.job.busy or page.mapping.busy), timeout=30_000
+    )
+
+
+@pytest.fixture
+def page(open_window, settle, fruit_copy):
+    window = open_window(operator="Li")
+    window.open_path(fruit_copy)
+    settle(window.page("review"))
+    return window.page("review")
+
+
+def pick(box, value):
+    box.setCurrentIndex(box.findData(value))
+    assert box.currentData() == value
+    box.activated.emit(box.currentIndex())
+
+
+def submit(page, settle, *texts, choice=0):
+    (dialog,) = (one for one in page.findChildren(FormDialog) if one.isVisible())
+    for field, text in zip(dialog.findChildren(QLineEdit), texts, strict=True):
+        field.setText(text)
+    for box in dialog.findChildren(QComboBox):
+        box.setCurrentIndex(choice)
+    dialog.accept()
+    settle(page)
+    return dialog
+
+
+def test_looking_at_everything_changes_nothing(
+    page, settle, fruit_copy, calibration_file, calibration
+):
+    before, views = (fruit_copy.read_bytes(), set(fruit_copy.parent.iterdir())), page.views
+    for _ in range(2):
+        page.apply(calibration_file)
+        settle(page)
+    assert page.applied[1].predicted == pytest.approx(calibration.samples.predicted)
+    assert "RMS 0.00" in views.pair.plot.title
+    page.table.selectRow(3)
+    for box, values in (
+        (views.quantity, ["counts", "absorbance"]),
+        (views.pretreatment, ["msc", "sg2+snv"]),
+        (views.colour, ["Lot", "A: Verdict"]),
+    ):
+        for value in values:
+            pick(box, value)
+            for tab in range(views.tabs.count()):
+                views.tabs.setCurrentIndex(tab)
+    assert [series.label for series in views.points.plot.series][-3:] == [
+        "Point 3",
+        "Reference",
+        "Dark",
+    ]
+    assert (fruit_copy.read_bytes(), set(fruit_copy.parent.iterdir())) == before
+
+
+def test_sorting_filtering_and_links_both_ways(page):
+    moisture, table, views = page.review.references["moisture"], page.table, page.views
+    table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder)
+    assert table.order[0] == moisture.argmax()
+    page.filter.setText("moisture > 28")
+    assert sorted(table.order) == list(np.flatnonzero(moisture > 28))
+    page.filter.setText("LOT-03")
+    assert len(table.order) == 22
+    wanted = table.order[5]
+    spectrum = page.review.spectra(np.array([wanted]))
+    views.click_curve(spectrum.axis[100], spectrum.values[0, 100])
+    assert list(table.selected) == [wanted]
+    assert np.array_equal(views.overlay.overlays[0].yData[20:], spectrum.values[0, 20:])
+    series = next(n for n, one in enumerate(views.scores.plot.series) if one.x.size)
+    views.scores.point_clicked.emit(series, 0)
+    assert views.map.scores[table.selected[0], 0] == views.scores.plot.series[series].x[0]
+
+
+def test_corrections_are_logged_and_undone(page, settle, fruit_copy):
+    original = load(fruit_copy)
+    page.table.selectRow(0)
+    page._correct(corrections.correct_id)
+    assert submit(page, settle, "sim-002", "L", "typo").banner.code == "label_taken"
+    submit(page, settle, "A1", "sim-lot-01", "typo")
+    page._correct(corrections.correct_value)
+    submit(page, settle, "19,5", "misread")
+    page.exclude()
+    submit(page, settle, "on a crack", choice=2)
+    page.table.selectRow(1)
+    page.exclude()
+    submit(page, settle, "dropped")
+    changed = load(fruit_copy)
+    assert (changed.samples[0], changed.numbers("moisture")[0], len(changed)) == ("A1", 19.5, 656)
+    for _ in range(4):
+        page.undo()
+        settle(page)
+    restored, log = load(fruit_copy), read_session(fruit_copy)[Edit]
+    assert np.array_equal(restored.samples, original.samples)
+    assert np.array_equal(restored.column("moisture"), original.column("moisture"))
+    assert (len(log), set(log["who"])) == (8, {"Li"})
+    assert page.views.log.rows.cells(7)[2:] == ["sim-001", "fruit: sample", "sim-001", "A1", "typo"]
+
+
+def test_dropped_files_are_previewed_asked_about_and_saved(
+    open_window, qtbot, settle, tmp_path, monkeypatch
+):
+    (tmp_path / "t.csv").write_text('sample,950,960\na,"1,234","2,345"\n')
+    (tmp_path / "oven.csv").write_text("sample,moisture\nA,24\n")
+    window, data = open_window(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "t.csv")])
+    window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    page = window.page("review")
+    preview = page.findChild(Preview)
+    qtbot.waitUntil(lambda: preview.findChild(FormDialog) is not None)
+    submit(preview, lambda _: qtbot.waitUntil(lambda: preview.dataset is not None), choice=1)
+    assert page.review is None
+    preview.accept()
+    settle(page)
+    monkeypatch.setattr("nirapp.gui.review.page.ask_save", lambda *_: tmp_path / "new.h5")
+    page.save_as()
+    settle(page)
+    page.import_sheet(tmp_path / "oven.csv")
+    sheet = page.findChildren(Preview)[-1]
+    qtbot.waitUntil(lambda: sheet.dataset is not None)
+    sheet.accept()
+    settle(page)
+    saved = load(tmp_path / "new.h5")
+    assert (saved.values[0, 0], saved.numbers("moisture")[0]) == (1.234, 24)
+
+
+def test_several_sessions_merge_export_and_get_suggestions(
+    page, settle, run, fruit_copy, tmp_path, monkeypatch
+):
+    run("measure", tmp_path / "more.h5", "--device", "mock", "--fruit", 25)
+    page.open([fruit_copy, tmp_path / "more.h5", shutil.copy(fruit_copy, tmp_path / "copy.h5")])
+    settle(page)
+    assert len(page.review.session[Fruit]) == 245
+    page.suggest()
+    settle(page)
+    assert len(page.table.selected) == 20
+    assert page.table.selected.min() >= 220
+    page.filter.setText("lot-02")
+    for spectra in (True, False):
+        monkeypatch.setattr("nirapp.gui.review.page.ask_save", lambda *_: tmp_path / "out.xlsx")
+        page.export(spectra=spectra)
+        settle(page)
+        assert load(tmp_path / "out.xlsx").values.shape == (22, 256 * spectra)
