@@ -1,4 +1,4 @@
-"""Opening, browsing and importing large sessions (Linux). Needs `pandas`, which spc-io brings."""
+"""Opening, browsing and importing large sessions (Linux)."""
 
 import sys
 import tempfile

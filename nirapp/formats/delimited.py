@@ -23,14 +23,20 @@ class Grid:
     separator: str = ""
 
 
-def decode(data: bytes, source: str) -> str:
+def encoding_of(data: bytes) -> str:
     if data.isascii():  # loading chardet would double the time of a prediction
-        return data.decode()
+        return "utf-8"
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+    return (
+        chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+        or "utf-8"
+    )
+
+
+def decode(data: bytes, source: str) -> str:
     try:
-        return data.decode(found["encoding"] or "utf-8")
+        return data.decode(encoding_of(data))
     except UnicodeError:
         raise InputError(
             "not_text",

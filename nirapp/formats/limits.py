@@ -12,16 +12,17 @@ MAX_COLUMNS = 200_000
 MAX_CELLS = 100_000_000
 
 
-def read_bytes(path: Path) -> bytes:
+def checked_size(path: Path) -> int:
     with reading(path):
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(
-                "too_large",
-                "{path} is larger than the limit of {limit} MB.",
-                path=path,
-                limit=MAX_FILE_BYTES >> 20,
-            )
-        return path.read_bytes()
+        size = path.stat().st_size
+    if size > MAX_FILE_BYTES:
+        raise InputError(
+            "too_large",
+            "{path} is larger than the limit of {limit} MB.",
+            path=path,
+            limit=MAX_FILE_BYTES >> 20,
+        )
+    return size
 
 
 def require_size(source: str, rows: int, columns: int) -> None:

@@ -1,81 +1,79 @@
 """The quick way through a long, clean table: its numbers never become separate strings."""
 
-import csv
+import warnings
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-import orjson
+import pandas
 
-from nirapp.formats.delimited import Grid, find_separator, read_grid
+from nirapp.formats.delimited import encoding_of, read_grid, split_lines
+from nirapp.formats.layout import Layout, clean
 from nirapp.formats.limits import require_size
-from nirapp.formats.tables import read_table
+from nirapp.formats.numbers import COMMA, POINT
+from nirapp.formats.tables import SUMMARY_ROWS, describe_samples, read_table
 from nirapp.messages import InputError
-from nirapp.records.dataset import Dataset
+from nirapp.records.dataset import Dataset, folded
+from nirapp.records.files import read_start
 from nirapp.records.request import ReadOptions
 
-SAMPLE_LINES = 40
-KEPT_WAVELENGTHS = 2  # left with the other columns, so that they still read as a table of spectra
+SAMPLE_LINES = 12
+START_BYTES = 1_000_000
 
 
-def _split(line: str, separator: str, leading: int) -> tuple[list[str], str]:
-    """Return the leading cells, and the rest of the line."""
-    cells: list[str] = []
-    if quoted := line.rfind('"') + 1:
-        cells = next(
-            csv.reader([line[:quoted]], delimiter=separator, skipinitialspace=True, strict=True)
-        )
-        line = line[quoted + 1 :]
-    if len(cells) > leading:
-        raise ValueError("a quote among the numbers")
-    *more, rest = line.split(separator, leading - len(cells))
-    return cells + more, rest
-
-
-def _read(lines: list[str], source: str, options: ReadOptions) -> Dataset:
+def _read(path: Path, options: ReadOptions) -> Dataset | None:
+    """The first lines are read with care, to learn the layout and to check the quick reading."""
+    start, source = read_start(path, START_BYTES).rpartition(b"\n")[0], path.name
+    encoding = encoding_of(start)
+    lines = split_lines(start.decode(encoding), source)
     head = read_grid(lines[:SAMPLE_LINES], source)
-    sample, separator = read_table(head, options), head.separator
-    width, leading = sample.axis.size, len(head.rows[0]) - sample.axis.size
-    if (
-        len(sample) != SAMPLE_LINES - 1
-        or width <= KEPT_WAVELENGTHS
-        or separator != find_separator(lines)
-    ):
-        raise ValueError("not a plain table")
-    require_size(source, len(lines), len(head.rows[0]))
-    values, rows = np.empty((len(lines) - 1, width)), [head.rows[0][: leading + KEPT_WAVELENGTHS]]
-    for number, line in enumerate(lines[1:]):
-        cells, numbers = _split(line, separator, leading)
-        if separator != ",":
-            has_commas = "," in numbers
-            if has_commas and ("." in numbers or options.decimal == "point"):
-                raise ValueError("mixed marks")
-            numbers = (numbers.replace(",", ".") if has_commas else numbers).replace(separator, ",")
-        spectrum = orjson.loads(f"[{numbers}]")
-        if len(spectrum) != width or "u" in numbers or "l" in numbers:  # true, null, false
-            raise ValueError("not only numbers")
-        values[number] = spectrum
-        rows.append(cells + numbers.split(",", KEPT_WAVELENGTHS)[:KEPT_WAVELENGTHS])
-    rest = read_table(
-        Grid(rows, list(range(1, len(rows) + 1)), source, separator),
-        replace(options, samples_in="rows"),
-    )
-    # Both readings of the first rows must agree, whichever way the axis runs.
-    for ordered in (values, values[:, ::-1]):
-        agrees = np.array_equal(ordered[: len(sample)], sample.values)
-        if agrees and len(rest) == len(values) and rest.axis.size == KEPT_WAVELENGTHS:
-            return replace(
-                rest, values=np.ascontiguousarray(ordered), axis=sample.axis, notes=sample.notes
-            )
-    raise ValueError("not a plain table")
-
-
-def read_long_table(lines: list[str], source: str, options: ReadOptions) -> Dataset | None:
-    """Return None if the table needs reading cell by cell, which also names what is wrong."""
-    while lines and not lines[-1].strip():
-        lines = lines[:-1]
-    if len(lines) < 3 * SAMPLE_LINES:
+    sample, headings = read_table(head, options), head.rows[0]
+    leading = len(headings) - sample.axis.size
+    if len(sample) != SAMPLE_LINES - 1 or not sample.axis.size:
         return None
+    expected_rows = len(lines) * path.stat().st_size // len(start)
+    require_size(source, expected_rows, len(headings))
+    has_commas = any("," in cell for row in head.rows[1:] for cell in row[leading:])
+    frame = pandas.read_csv(
+        path,
+        compression=None,
+        encoding=encoding,
+        sep=head.separator,
+        decimal="," if has_commas else ".",
+        header=None,
+        skiprows=1,
+        skipinitialspace=True,
+        dtype=dict.fromkeys(range(leading), object),
+        na_filter=False,  # a blank, or a row cut short, then leaves its column as text
+    )
+    numbers = frame.iloc[:, leading:]
+    if frame.shape[1] != len(headings) or any(kind.kind not in "if" for kind in numbers.dtypes):
+        return None
+    require_size(source, *frame.shape)
+    values = numbers.to_numpy(dtype=float)
+    others = {position: frame[position].tolist() for position in range(leading)}
+    if others and (headings[0] in others[0] or folded(others[0][-1]).rstrip(":：") in SUMMARY_ROWS):
+        return None
+    layout = Layout([clean(cell) for cell in headings], [], [], source)
+    for ordered in (values, values[:, ::-1]):  # whichever way the axis runs
+        if np.array_equal(ordered[: len(sample)], sample.values) and np.isfinite(values).all():
+            described = describe_samples(
+                layout, others, len(values), COMMA if has_commas else POINT
+            )
+            return replace(
+                described,
+                values=np.ascontiguousarray(ordered),
+                axis=sample.axis,
+                axis_unit=sample.axis_unit,
+                notes=sample.notes,
+            )
+    return None
+
+
+def read_long_table(path: Path, options: ReadOptions) -> Dataset | None:
+    """Return None if the table needs reading cell by cell, which also names what is wrong."""
     try:
-        return _read(lines, source, options)
-    except (ValueError, TypeError, csv.Error, InputError):
+        with warnings.catch_warnings(action="ignore", category=pandas.errors.DtypeWarning):
+            return _read(path, options)
+    except (ValueError, IndexError, OSError, InputError):
         return None

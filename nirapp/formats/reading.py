@@ -6,13 +6,14 @@ Each reader is imported when it is needed, so that a plain table costs no more t
 from pathlib import Path
 
 from nirapp.formats.delimited import Grid, decode, read_grid, split_lines
-from nirapp.formats.limits import read_bytes
+from nirapp.formats.limits import checked_size
 from nirapp.formats.tables import read_table
 from nirapp.messages import InputError, Question, some
 from nirapp.records.dataset import Dataset
+from nirapp.records.files import read_start, reading
 from nirapp.records.request import ReadOptions
 
-LONG_LINES = 120
+LONG_BYTES = 4_000_000  # below this, loading pandas takes longer than it saves
 
 
 def _read_grid(grid: Grid, options: ReadOptions) -> Dataset:
@@ -36,11 +37,6 @@ def _read_text(text: str, source: str, options: ReadOptions) -> Dataset:
         from nirapp.formats.ocean_text import read_ocean
 
         return read_ocean(lines, source)
-    if len(lines) >= LONG_LINES:
-        from nirapp.formats.long_tables import read_long_table
-
-        if dataset := read_long_table(lines, source, options):
-            return dataset
     return _read_grid(read_grid(lines, source), options)
 
 
@@ -105,7 +101,13 @@ def _read_container(data: bytes, source: str, options: ReadOptions, spectra: boo
 
 def read_file(path: Path, options: ReadOptions, *, spectra: bool = True) -> Dataset:
     """`spectra` says which kind of sheet to prefer in a workbook that has both."""
-    data = read_bytes(path)
+    if checked_size(path) > LONG_BYTES and b"\0" not in read_start(path, 256):
+        from nirapp.formats.long_tables import read_long_table
+
+        if dataset := read_long_table(path, options):
+            return dataset
+    with reading(path):
+        data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # zip, or Excel 97
         return _read_container(data, path.name, options, spectra)
     if b"\0\0\0" in data[:256]:

@@ -69,6 +69,9 @@ def _spectral_value(layout: Layout, row: int, column: int, mark: str | None) -> 
 def _with_plain_numbers(cells: list[str], table_mark: str | None) -> Texts:
     """Rewrite a column of numbers with decimal points. Leave a column of words as it is."""
     distinct = [cell for cell in dict.fromkeys(cells) if cell]
+    joined = "".join(distinct)
+    if table_mark != COMMA and joined.isascii() and not any(mark in joined for mark in ", '"):
+        return texts(cells)  # nothing to rewrite
     if 2 * sum(plain_number(cell) is not None for cell in distinct[:200]) < len(distinct[:200]):
         return texts(cells)
     mark = decimal_mark(distinct) or table_mark
@@ -109,7 +112,7 @@ def _without_second_axis(layout: Layout, found: dict[int, float]) -> Layout:
 
 def _quantity(columns: dict[str, Texts], source: str) -> str:
     heading = next((name for name in columns if folded(name) == "quantity"), "")
-    stated: set[str] = {cell.casefold() for cell in columns.get(heading, ())}
+    stated: set[str] = {cell.casefold() for cell in set(columns.get(heading, ()))}
     if not stated & {*STATED, UNSTATED}:
         return UNSTATED  # no such column, or one about something else
     if len(stated) > 1:
@@ -138,6 +141,39 @@ def _named_columns(
     return {names[p]: _with_plain_numbers(cells, mark) for p, cells in others.items()}
 
 
+def _cleaned(cells: list[str]) -> list[str]:
+    joined = f"|{'|'.join(cells)}|"
+    if (
+        joined.isascii()
+        and joined.isprintable()
+        and not any(s in joined for s in ("| ", " |", "|'"))
+    ):
+        return cells
+    changed = {cell: tidy for cell in set(cells) if (tidy := clean(cell)) != cell}
+    return [changed.get(cell, cell) for cell in cells] if changed else cells
+
+
+def describe_samples(
+    layout: Layout, others: dict[int, list[str]], count: int, mark: str | None
+) -> Dataset:
+    """Return a dataset without spectra, from the columns that are not wavelengths."""
+    others = {p: _cleaned(cells) for p, cells in others.items()}
+    others = {p: cells for p, cells in others.items() if layout.headings[p] or any(cells)}
+    id_position = _id_position(layout, others)
+    ids = [""] * count if id_position is None else others.pop(id_position)
+    prefix = "" if id_position is None else "row "
+    columns = _named_columns(layout, others, mark)
+    return Dataset(
+        samples=texts(cell or f"{prefix}{number}" for number, cell in enumerate(ids, start=1)),
+        values=np.empty((count, 0)),
+        axis=np.empty(0),
+        columns=columns,
+        quantity=_quantity(columns, layout.source),
+        source=layout.source,
+        has_ids=id_position is not None,
+    )
+
+
 def read_table(grid: Grid, options: ReadOptions) -> Dataset:
     """The dataset has no variables if no heading is a wavelength, as in a reference sheet."""
     layout, summaries = _without_summary(find_layout(grid, options.samples_in))
@@ -148,32 +184,23 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
     else:
         layout = _without_second_axis(layout, found)
     others = {
-        position: [clean(row[position]) for row in layout.rows]
-        for position, heading in enumerate(layout.headings)
-        if position not in found and (heading or any(row[position].strip() for row in layout.rows))
+        position: [row[position] for row in layout.rows]
+        for position in range(len(layout.headings))
+        if position not in found
     }
-    id_position = _id_position(layout, others)
-    ids = [""] * len(layout.rows) if id_position is None else others.pop(id_position)
-    prefix = "" if id_position is None else "row "
     spectral = (row[position] for row in layout.rows for position in found)
     mark = options.decimal or decimal_mark(islice(spectral, EVIDENCE_CELLS))
     mark = mark or decimal_mark(chain(*others.values())) or _customary_mark(grid, layout)
-    columns = _named_columns(layout, others, mark)
     axis, unit = np.array(list(found.values())), axes.INDEX if are_counters else axes.NM
     if found and not are_counters:
         label = f"{corner} {layout.headings[next(iter(found))]}"
         unit = axes.axis_unit(axis, corner or label, grid.source, options.axis_unit)
         _require_one_axis(layout, found)
-    dataset = Dataset(
-        samples=texts(cell or f"{prefix}{number}" for number, cell in enumerate(ids, start=1)),
-        values=_spectra(layout, list(found), mark) if found else np.empty((len(ids), 0)),
-        axis=axis,
-        columns=columns,
-        quantity=_quantity(columns, grid.source),
-        axis_unit=unit,
-        source=grid.source,
-        has_ids=id_position is not None,
-    )
+    dataset = describe_samples(layout, others, len(layout.rows), mark)
+    if found:
+        dataset = replace(
+            dataset, values=_spectra(layout, list(found), mark), axis=axis, axis_unit=unit
+        )
     if summaries:
         note = Message("summary_rows", "Summary rows were left out: {rows}.", rows=some(summaries))
         dataset = dataset.noting(note)

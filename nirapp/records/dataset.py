@@ -99,20 +99,21 @@ class Dataset:
 
     def numbers(self, name: str) -> Floats:
         """Return a column as numbers, with NaN for blanks. A percent sign is ignored."""
-        values = np.empty(len(self))
-        for row, cell in enumerate(self.column(name).tolist()):
-            value = _comparable(cell.removesuffix("%"))
+        cells = self.column(name).tolist()
+        values = {cell: _comparable(cell.removesuffix("%")) for cell in dict.fromkeys(cells)}
+        for cell, value in values.items():
             if isinstance(value, str) and value:
                 raise InputError(
                     "not_a_number",
                     "In {source}, sample {sample} has '{cell}' for {name}, which is not a number.",
                     source=self.source,
-                    sample=self.samples[row],
+                    sample=self.samples[cells.index(cell)],
                     cell=cell[:60],
                     name=name,
                 )
-            values[row] = math.nan if isinstance(value, str) else value
-        return values
+        return np.array(
+            [math.nan if values[cell] == "" else values[cell] for cell in cells], dtype=float
+        )
 
     def matches(self, condition: str) -> Mask:
         """Return the rows that meet COLUMN=VALUE; at least one must."""

@@ -19,7 +19,7 @@ def table_columns(review: Review, applied: Sequence[Applied], found: Map | None)
     columns += [Column(name, values) for name, values in review.references.items()]
     columns += [Column(tr("At the time"), predicted), Column(tr("Verdict"), verdicts, "verdict")]
     for letter, one in zip("AB", applied, strict=False):
-        columns.append(Column(f"{letter}: {one.calibration.name[:20]}", one.predicted))
+        columns.append(Column(f"{letter}: {tr('Predicted')}", one.predicted))
         columns.append(Column(f"{letter}: {tr('Verdict')}", one.verdicts, "verdict"))
     columns += [Column(tr("Oddness"), found.distance)] if found else []
     names = {

@@ -156,8 +156,12 @@ class ReviewPage(QWidget):
             self.table.show_fruit(columns, rows)
             name = review.path.name[:40] if review.path else tr("not saved")
             count = tr("{shown:,} of {total:,}").format(shown=len(rows), total=len(review.facts))
+            used = [
+                f"{letter}: {one.calibration.name[:30]}"
+                for letter, one in zip("AB", self.applied, strict=False)
+            ]
             self.title.setText(
-                f"{name} · {count}" + f" · {tr('simulated')}" * review.session.simulated
+                " · ".join([name, count, *[tr("simulated")] * review.session.simulated, *used])
             )
 
     def open(self, paths: Sequence[Path]) -> None:

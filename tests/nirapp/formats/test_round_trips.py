@@ -62,16 +62,25 @@ def test_excel_gets_text_as_text_and_utf_8_with_its_mark(tmp_path):
         (lambda text: "Title\n" + text, False),
     ],
 )
-def test_the_quick_reader_agrees_with_the_careful_one_or_steps_aside(change, is_quick):
+def test_the_quick_reader_agrees_with_the_careful_one_or_steps_aside(tmp_path, change, is_quick):
     text = "sample,lot,900,910,920,930\n" + "".join(f"s{n},L1,{n}.5,2,3,4\n" for n in range(200))
     lines = change(text).split("\n")
-    quick = read_long_table(lines, "t", ReadOptions())
+    (tmp_path / "t").write_text(change(text))
+    quick = read_long_table(tmp_path / "t", ReadOptions())
     assert (quick is not None) == is_quick
     if quick:
         careful = read_table(read_grid(lines, "t"), ReadOptions())
         for part in ("values", "axis", "samples"):
             assert_array_equal(getattr(quick, part), getattr(careful, part))
         assert_array_equal(quick.column("lot"), careful.column("lot"))
+
+
+def test_a_long_table_comes_back_to_the_last_bit(tmp_path):
+    values = np.random.default_rng(0).lognormal(0, 5, (300, 50))
+    save(
+        Dataset(texts(map(str, range(300))), values, 900.0 + 2 * np.arange(50)), tmp_path / "t.csv"
+    )
+    assert_array_equal(read_long_table(tmp_path / "t.csv", ReadOptions()).values, values)
 
 
 def workbook(path, **sheets):
