@@ -100,3 +100,18 @@ class Residual(Transform, kind="residual"):
 
     def __call__(self, spectra: Floats) -> Floats:
         return np.asarray(spectra - (spectra @ self.basis) @ self.basis.T)
+
+
+@dataclass(frozen=True)
+class Banded(Transform, kind="banded"):
+    """Each output is a weighted sum of a few inputs, plus an offset."""
+
+    indices: Indices  # (n_out, width)
+    weights: Floats
+    offset: Floats
+
+    def __call__(self, spectra: Floats) -> Floats:
+        terms = zip(self.indices.T, self.weights.T, strict=True)
+        return np.asarray(
+            sum(spectra[:, columns] * weights for columns, weights in terms) + self.offset
+        )

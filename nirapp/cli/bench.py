@@ -2,26 +2,31 @@
 
 import contextlib
 import sys
+import tempfile
 from argparse import Namespace
+from functools import partial
+from pathlib import Path
 
 from instrument.acquisition import Settings
 from instrument.isolation import list_devices
 from instrument.spectrometer import InstrumentError
-from nirapp.cli.terminal import print_facts, say
+from nirapp.cli.terminal import print_facts, remember, say
 from nirapp.formats.writing import csv_line
-from nirapp.messages import DiskError, InputError
+from nirapp.messages import DiskError, InputError, Message
 from nirapp.records.calibration import Calibration
-from nirapp.records.files import require_expendable
 from nirapp.records.journal import SessionWriter, read_session
-from nirapp.records.quantities import UNSTATED
+from nirapp.records.library import Library
 from nirapp.tasks.bench.devices import MOCK, open_device
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.bench.machine import Bench, settings_of
 from nirapp.tasks.bench.steps import Details, Step
 from nirapp.tasks.describe import flat
+from nirapp.tasks.instrument_check import InstrumentCheck
 from nirapp.tasks.lots import FAIL, Limits, certify
+from nirapp.tasks.monitor import chart
 from nirapp.tasks.predict import COLUMNS, require_stated, result_cells
+from nirapp.tasks.workspace import default_home
 
 MAX_UNATTENDED_REFUSALS = 5  # in a row, with nobody at the keyboard to mend the cause
 
@@ -37,9 +42,7 @@ def devices_command(options: Namespace) -> None:
 
 
 def _calibration(options: Namespace) -> Calibration:
-    calibration = Calibration.load(options.calibration)
-    if options.given and calibration.inputs.quantity == UNSTATED:
-        calibration = calibration.stated_as(options.given)
+    calibration = Calibration.load(options.calibration).stated_as(options.given)
     require_stated(calibration)
     return calibration
 
@@ -48,7 +51,7 @@ def _settings(options: Namespace, calibration: Calibration | None) -> Settings:
     given = {name: v for name in vars(Settings()) if (v := getattr(options, name)) is not None}
     settings = settings_of(calibration, Settings(**given))
     for name, value in given.items():
-        if getattr(settings, name) != value:
+        if calibration and getattr(settings, name) != value:
             raise InputError(
                 "settings_conflict",
                 "The calibration was built with --{option} {needed}, and its settings rule. "
@@ -59,17 +62,27 @@ def _settings(options: Namespace, calibration: Calibration | None) -> Settings:
     return settings
 
 
+def _ask(prefix: str, instruction: Message, bench: Bench) -> bool:
+    """Ask for a step, and return whether the operator is still there."""
+    if bench.info.simulated:
+        say(f"{prefix}: {instruction} (simulated)")
+        return True
+    say(f"{prefix}: {instruction} Then press Enter.")
+    return bool(sys.stdin.readline())
+
+
 def _prompt(bench: Bench) -> bool:
-    """Ask for the next step, and return whether the operator is still there."""
     state = bench.state
     prefix = f"point {state.point}/{len(state.done)}" if state.step == Step.POINT else state.step
     if state.notice:
         say(f"note: {state.notice}")
-    if state.info.simulated:
-        say(f"{prefix}: {state.instruction} (simulated)")
-        return True
-    say(f"{prefix}: {state.instruction} Then press Enter.")
-    return bool(sys.stdin.readline())
+    return _ask(prefix, state.instruction, bench)
+
+
+def _warn_of_alarm(calibration: Calibration, library: Library) -> None:
+    library.add(calibration)
+    if alarm := chart(library, calibration).alarm:
+        say(f"alarm: {alarm}")
 
 
 def _measure_one(bench: Bench) -> Measured:
@@ -110,6 +123,8 @@ def measure_command(options: Namespace) -> None:
         bench = Bench(device, Ledger(writer), settings, calibration)
         bench.configure(settings, calibration, options.points)
         bench.details = Details(**{name: getattr(options, name) for name in vars(Details())})
+        if calibration:
+            remember(partial(_warn_of_alarm, calibration))
         if options.auto_exposure:
             bench.retake(Step.EXPOSURE)
         for number in range(options.fruit):
@@ -121,32 +136,45 @@ def measure_command(options: Namespace) -> None:
             print(csv_line(cells), flush=True)
 
 
+def check_command(options: Namespace) -> bool:
+    device = open_device(options.device, options.backend)
+    with (
+        contextlib.closing(device.spectrometer),
+        tempfile.TemporaryDirectory() as folder,
+        SessionWriter(Path(folder) / "unused.h5", device.spectrometer.info.wavelengths) as writer,
+    ):
+        bench = Bench(device, Ledger(writer), _settings(options, None))
+        routine, checkup = InstrumentCheck(bench, Library(default_home())), None
+        while not checkup:
+            if not _ask(
+                "sample" if routine.step == Step.POINT else routine.step, routine.instruction, bench
+            ):
+                raise InputError("check_ended", "The input ended before the check was finished.")
+            checkup = routine.advance()
+    say(*checkup.summary)
+    print_facts(flat(checkup.facts), options.json)
+    return checkup.passed
+
+
 def lot_command(options: Namespace) -> bool:
     calibration, limits = _calibration(options), Limits(options.min, options.max)
-    if options.certificate:
-        from nirapp.reports.certificate import issue
+    wanted = [(options.certificate, None), (options.dispute, Library(default_home()))]
+    certificate = certify(read_session(options.session), options.lot, calibration, limits)
+    for path, library in wanted:
+        if path:
+            from nirapp.reports.certificate import issue
 
-        require_expendable(options.certificate)
-        with SessionWriter(options.session) as writer:
-            session = writer.snapshot()
-            certificate = certify(session, options.lot, calibration, limits, options.operator)
-            issue(certificate, writer, options.certificate)
-    else:
-        certificate = certify(read_session(options.session), options.lot, calibration, limits)
-    judgement = certificate.judgement
+            with SessionWriter(options.session) as writer:
+                certificate = certify(
+                    writer.snapshot(), options.lot, calibration, limits, options.operator
+                )
+                issue(certificate, writer, path, library)
+    judgement, is_issued = (
+        certificate.judgement,
+        certificate.is_issued or options.certificate or options.dispute,
+    )
     say(judgement.decision, judgement.interval_note)
-    facts = {
-        "lot": options.lot,
-        "simulated": certificate.fruit.simulated or calibration.simulated,
-        "n_accepted": len(judgement.values),
-        "n_caution": judgement.cautions,
-        "n_rejected": judgement.rejected,
-        "mean": judgement.mean,
-        "lower": judgement.mean - judgement.half_width,
-        "upper": judgement.mean + judgement.half_width,
-        "share_over": judgement.share_over,
-        "decision": judgement.decision.code,
-        "certificate": certificate.number if options.certificate else None,
-    }
-    print_facts(flat(facts), options.json)
+    print_facts(
+        flat(certificate.facts | ({} if is_issued else {"certificate": None})), options.json
+    )
     return judgement.decision is not FAIL

@@ -46,5 +46,7 @@ def predict_command(options: Namespace) -> None:
     _deliver(predictions.output(), options)
 
 
-def info_command(options: Namespace) -> None:
-    print_facts(describe(options.file, read_options(options)), options.json)
+def info_command(options: Namespace) -> bool:
+    facts = describe(options.file, read_options(options))
+    print_facts(facts, options.json)
+    return bool(facts.get("reproduced", True))

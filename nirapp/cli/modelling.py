@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chemometrics.plots import Listing
-from nirapp.cli.terminal import print_facts, print_table, progress_line, read_options, say
+from nirapp.cli.terminal import print_facts, print_table, progress_line, read_options, remember, say
 from nirapp.records.calibration import require_replaceable
 from nirapp.records.files import require_expendable
 from nirapp.records.request import CalibrationRequest
@@ -41,6 +41,7 @@ def calibrate_command(options: Namespace) -> None:
     with progress_line("Calibrating") as progress:
         calibration, notes = calibrate(request, progress)
     calibration.save(options.output)
+    remember(lambda library: library.add(calibration))
     if options.report:
         from nirapp.reports.calibration import save_report
 

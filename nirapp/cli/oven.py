@@ -2,12 +2,13 @@
 
 from argparse import Namespace
 
-from nirapp.cli.terminal import say
+from nirapp.cli.terminal import remember, say
 from nirapp.formats.writing import csv_line
 from nirapp.messages import InputError
 from nirapp.records.dataset import number_text
 from nirapp.records.journal import SessionWriter, read_session
 from nirapp.tasks import oven
+from nirapp.tasks.monitor import watch
 
 
 def _dishes(options: Namespace, *, finished: bool = False) -> list[oven.Dish]:
@@ -37,6 +38,7 @@ def _record(options: Namespace) -> None:
                 oven.take_back(writer, dish, options.operator)
             else:
                 say(oven.weigh_dry(writer, dish, options.dry, options.operator))
+            remember(lambda library: watch(library, writer.snapshot()))
     elif options.dish or options.sample:
         raise InputError("oven_no_weight", "Give a weight with --wet or --dry.")
 

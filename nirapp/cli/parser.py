@@ -61,10 +61,18 @@ def _devices(parser: Parser) -> None:
     )
 
 
+def _acquisition(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--device", metavar="mock|SERIAL", help="default: the only real instrument")
+    add("--integration-ms", type=float, metavar="MS", help="default: 18")
+    add("--scans", type=int, metavar="N", help="scans averaged (default: 32)")
+    add("--boxcar", type=int, metavar="N", help="pixels averaged on each side (default: 3)")
+    _devices(parser)
+
+
 def _measure(parser: Parser) -> None:
     add = parser.add_argument
     add("session", type=Path, metavar="SESSION.h5")
-    add("--device", metavar="mock|SERIAL", help="default: the only real instrument")
     add("--calibration", type=Path, metavar="CAL.h5", help="predict each fruit; its settings rule")
     add("--given", choices=QUANTITIES[:3], help="what the calibration's spectra were, if unstated")
     add("--fruit", type=_whole(1), default=1, metavar="N", help="how many (default: 1)")
@@ -74,13 +82,10 @@ def _measure(parser: Parser) -> None:
     add("--notes", default="")
     add("--variety", default="")
     add("--temperature", type=float, default=float("nan"), help="of the fruit, in °C")
-    add("--integration-ms", type=float, metavar="MS", help="default: 18")
     add("--auto-exposure", action="store_true", help="find the time on the white tile first")
-    add("--scans", type=int, metavar="N", help="scans averaged (default: 32)")
-    add("--boxcar", type=int, metavar="N", help="pixels averaged on each side (default: 3)")
     add("--points", type=int, default=3, metavar="N", help="points a fruit (default: 3)")
     add("--seed", type=_whole(0), metavar="N", help="for the mock")
-    _devices(parser)
+    _acquisition(parser)
 
 
 def _simulate(parser: Parser) -> None:
@@ -95,6 +100,7 @@ def _import(parser: Parser) -> None:
     add("files", type=Path, nargs="*", metavar="FILE", help="spectra: files or folders")
     add("--references", type=Path, metavar="SHEET", help="reference values, joined on sample id")
     add("--method", default="", help="how the sheet's values were determined")
+    add("--basis", default="", help="such as: whole fruit, wet basis")
     add("--lot", default="", help="of the imported spectra")
     _reading(parser)
 
@@ -169,6 +175,7 @@ def _lot(parser: Parser) -> None:
     add("--min", type=float, help="the lowest mean that passes")
     add("--max", type=float, help="the highest mean that passes")
     add("--certificate", type=Path, metavar="FILE.pdf")
+    add("--dispute", type=Path, metavar="FILE.zip", help="all that is needed to reproduce it")
     add("--operator", default="")
     add("--given", choices=QUANTITIES[:3], help="what the calibration's spectra were, if unstated")
     _json(parser)
@@ -186,6 +193,45 @@ def _oven(parser: Parser) -> None:
     action.add_argument("--take-back", action="store_true", help="withdraw the last weighing")
     add("--method", choices=("105c", "vacuum-70c"), default="105c", help="default: %(default)s")
     add("--operator", default="")
+
+
+def _new_samples(parser: Parser) -> None:
+    add = parser.add_argument
+    add("calibration", type=Path, metavar="CAL.h5")
+    add("data", type=Path, metavar="DATA")
+    add("--target", default="", metavar="NAME", help="if not the calibration's property")
+    add("--references", type=Path, metavar="SHEET", help="reference values, joined on sample id")
+    _json(parser)
+    _reading(parser)
+
+
+def _validate(parser: Parser) -> None:
+    _new_samples(parser)
+    parser.add_argument("--tolerance", type=float, help="your own limit on RMSEP")
+    parser.add_argument("--report", type=Path, metavar="FILE.pdf")
+
+
+def _adjust(parser: Parser) -> None:
+    _new_samples(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="NEW.h5")
+    add("--method", default="auto", help="bias, slope, pds, refit, or an average such as pds+refit")
+    add("--primary", type=Path, metavar="DATA", help="the same samples on the first instrument")
+    add("--name", default="", help="shown at the bench (default: the file's name)")
+
+
+def _monitor(parser: Parser) -> None:
+    add = parser.add_argument
+    add("calibration", type=Path, metavar="CAL.h5")
+    add("sessions", type=Path, nargs="*", metavar="SESSION.h5", help="add their oven checks")
+    add("--mark", choices=("lamp", "fibre", "tile"), help="record that this was changed today")
+    add("--acknowledge", metavar="NOTE", help="close the open alarms, saying what was done")
+    add("--report", type=Path, metavar="FILE.pdf")
+
+
+def _check(parser: Parser) -> None:
+    _acquisition(parser)
+    _json(parser)
 
 
 def _info(parser: Parser) -> None:
@@ -213,6 +259,11 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "calibrate": ("modelling", _calibrate, "build a calibration"),
     "study": ("modelling", _study, "compare pretreatments, selectors and models"),
     "predict": ("data", _predict, "apply a calibration"),
+    "validate": ("maintenance", _validate, "test a calibration against new reference values"),
+    "monitor": ("maintenance", _monitor, "chart oven checks across sessions, with alarms"),
+    "check": ("bench", _check, "check the instrument against its own history"),
+    "adjust": ("maintenance", _adjust, "make a version for another instrument or season"),
+    "calibrations": ("maintenance", _nothing, "list the calibrations and their history"),
     "info": ("data", _info, "say what a file holds, and verify it"),
 }
 

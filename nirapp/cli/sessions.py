@@ -2,17 +2,20 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from itertools import product
 
-from nirapp.cli.terminal import progress_line, read_options, say
+from nirapp.cli.terminal import progress_line, read_options, remember, say
 from nirapp.formats.writing import csv_line
 from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import texts
+from nirapp.records.files import is_hdf5
 from nirapp.records.journal import SessionWriter, create_session, read_session
 from nirapp.records.rows import login_name
 from nirapp.tasks.editing import merge
 from nirapp.tasks.importing import import_into
-from nirapp.tasks.load import load_all
+from nirapp.tasks.load import expand, load_all
+from nirapp.tasks.monitor import watch
 from nirapp.tasks.references import properties, read_references
 from nirapp.tasks.review import Review
 
@@ -21,10 +24,17 @@ def import_command(options: Namespace) -> None:
     reading, rows, sheet = read_options(options), None, None
     if not (options.files or options.references):
         raise InputError("nothing_to_import", "Give files of spectra, or --references SHEET.")
+    if sessions := [path for path in expand(options.files, [options.session]) if is_hdf5(path)]:
+        raise InputError(
+            "import_session",
+            "{path} is a session: use nirapp merge, which keeps all of it.",
+            path=sessions[0],
+        )
     if options.references:
         sheet = read_references(options.references, reading)
-        for name in properties(sheet) if options.method else ():
-            sheet.columns[f"{name}_method"] = texts([options.method] * len(sheet))
+        for name, fact in product(properties(sheet), ("method", "basis")):
+            if getattr(options, fact):
+                sheet.columns[f"{name}_{fact}"] = texts([getattr(options, fact)] * len(sheet))
     if options.files:
         with progress_line("Reading") as progress:
             skip = [options.session, *filter(None, [options.references])]
@@ -42,6 +52,8 @@ def import_command(options: Namespace) -> None:
     axis = (rows.axis, rows.axis_unit) if rows else ()
     with SessionWriter(options.session, *axis) as writer:
         say(*writer.rewrite(lambda session: import_into(session, rows, sheet, login_name())))
+        if sheet:
+            remember(lambda library: watch(library, writer.snapshot()))
 
 
 def merge_command(options: Namespace) -> None:

@@ -3,13 +3,18 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
+from typing import TYPE_CHECKING
 
 from chemometrics.progress import Event, Progress, silent
 from nirapp.formats.writing import Output, csv_chunks, csv_line
+from nirapp.messages import Problem
 from nirapp.records.request import ReadOptions
+
+if TYPE_CHECKING:
+    from nirapp.records.library import Library
 
 
 def say(*messages: object) -> None:
@@ -50,3 +55,14 @@ def progress_line(title: str) -> Iterator[Progress]:
         yield show
     finally:
         print("\r" + " " * (len(title) + 5), end="\r", file=sys.stderr)
+
+
+def remember(note: "Callable[[Library], object]") -> None:
+    """The history is a convenience: failing to keep it must not fail the command."""
+    from nirapp.records.library import Library
+    from nirapp.tasks.workspace import default_home
+
+    try:
+        note(Library(default_home()))
+    except Problem as problem:
+        say(f"note: {problem}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.formats.axis import foreign_axis
-from nirapp.formats.jcamp_numbers import read_ordinates
+from nirapp.formats.jcamp_numbers import read_ordinates, require_ordered
 from nirapp.formats.limits import require_size
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import Question
@@ -83,6 +83,7 @@ class _Block:
         require_size(source, count, 1)
         if "XYDATA" in self.labels and "++" in self.text("XYDATA"):
             x = np.linspace(self.number("FIRSTX"), self.number("LASTX"), count)
+            require_ordered(self._rows("XYDATA"), is_rising=x[-1] > x[0])
             y = np.array(read_ordinates(self._rows("XYDATA"), count))
         else:
             cells = re.findall(

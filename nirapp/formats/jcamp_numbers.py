@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # A letter stands for a sign and a first digit.
 _SQUEEZED = {letter: str(digit) for digit, letter in enumerate("ihgfedcba@ABCDEFGHI", start=-9)}
@@ -53,3 +53,12 @@ def read_ordinates(lines: Iterable[str], count: int) -> list[float]:
         values += row[is_check:]
         is_check = ends_in_differences
     return values
+
+
+def require_ordered(lines: Sequence[str], is_rising: bool) -> None:
+    """Each row starts with its x. Rows out of order would put their values in the wrong place."""
+    starts = [
+        float(found[0]) for line in lines if (found := re.match(r"[-+]?[\d.]+", line.strip()))
+    ]
+    if starts != sorted(starts, reverse=not is_rising) and not any("E+" in line for line in lines):
+        raise ValueError("its rows are out of order")

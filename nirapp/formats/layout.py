@@ -24,6 +24,10 @@ ID_HEADINGS = (
 SEARCHED_ROWS = 100
 MIN_TALL_AXIS = 3
 
+_UNIT = re.compile(r"units?|单位|nm|cm-1|abs|au|a\.u\.|%[rt]?|[rt]%|m?g|°c|counts|-")
+_OTHER_ID = re.compile(
+    r"(sample|fruit|specimen|lab|jujube) ?(code|no|nr|number|id|label|name)|.{1,4}编号"
+)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ufeff\u200b]")
 
 
@@ -37,7 +41,9 @@ def clean(cell: str) -> str:
 
 def id_rank(heading: str) -> int | None:
     name = folded(re.sub(r"[.\-#]", " ", heading))
-    return ID_HEADINGS.index(name) if name in ID_HEADINGS else None
+    if name in ID_HEADINGS:
+        return ID_HEADINGS.index(name)
+    return len(ID_HEADINGS) if _OTHER_ID.fullmatch(name) else None
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,12 @@ def _heading_row(grid: Grid) -> int:
             break
     # In a narrow table a "key, value" row is as wide as the heading, which comes last.
     first = wide[0]
-    while usual <= 3 and first + 1 in wide and not any(map(plain_number, grid.rows[first + 1])):
+    while (
+        usual <= 3
+        and not names_axis(grid.rows[first][0])
+        and first + 1 in wide
+        and not any(map(plain_number, grid.rows[first + 1]))
+    ):
         first += 1
     return first
 
@@ -116,7 +127,7 @@ def _lies_in_columns(headings: list[str], column: int, down: list[float], source
         return False
     if _counts_up(across) != _counts_up(down):
         return _counts_up(across) and not (id_rank(corner) is not None and len(across) > len(down))
-    if not names_axis(corner):
+    if not names_axis(corner) and (corner or _is_smooth(across) or not _is_smooth(down)):
         return False
     raise Question(
         "samples_in",
@@ -138,6 +149,16 @@ def _turn(layout: Layout, column: int, heading_line: int) -> Layout:
         stem, count = PurePath(layout.source).stem, _filled(layout.headings[column + 1 :])
         names = [stem] if count == 1 else [f"{stem} {number + 1}" for number in range(count)]
         rows, lines = [[""] * (column + 1) + names, *rows], [0, *lines]
+    if any(
+        names_axis(heading) and heading == layout.headings[column]
+        for heading in layout.headings[column + 1 :]
+    ):
+        raise InputError(
+            "several_axes",
+            "{source} has more than one column of wavelengths. Keep one, or save each spectrum by "
+            "itself.",
+            source=layout.source,
+        )
     headings, *samples = list(map(list, zip_longest(*rows, fillvalue="")))[column:]
     samples = [sample for sample in samples if _filled(sample)]
     return Layout([clean(cell) for cell in headings], samples, lines, layout.source, turned=True)
@@ -161,6 +182,11 @@ def _without_ragged_rows(layout: Layout, needed: int) -> Layout:
     return replace(layout, rows=rows)
 
 
+def _is_units_row(row: list[str]) -> bool:
+    cells = [cell.strip(" ()[]").casefold() for cell in row if cell.strip()]
+    return all(_UNIT.fullmatch(cell) for cell in cells)
+
+
 def find_layout(grid: Grid, samples_in: str = "") -> Layout:
     if len(grid.rows) < 2:
         raise InputError("empty_table", "{source} has no rows of data.", source=grid.source)
@@ -171,6 +197,8 @@ def find_layout(grid: Grid, samples_in: str = "") -> Layout:
     if not body:
         raise InputError("empty_table", "{source} has no rows of data.", source=grid.source)
     rows = [grid.rows[row] for row in body]
+    if len(rows) > 1 and _is_units_row(rows[0]):
+        rows, body = rows[1:], body[1:]
     if all(len(row) == len(headings) + 1 and row[-1].strip() for row in rows):
         headings.insert(0, "")  # R writes no heading above its row names
     layout = Layout(headings, rows, [grid.lines[row] for row in body], grid.source)

@@ -81,6 +81,12 @@ def _require_whole(pairs: list[tuple[str, str]], points: int, source: str) -> No
 
 def read_ocean(lines: Sequence[str], source: str) -> Dataset:
     marks = [number for number, line in enumerate(lines) if line.lstrip().startswith(MARKER)]
+    if sum(bool(_TIME_KEY.search(key)) for key, _ in _pairs(lines)) > 1:
+        raise InputError(
+            "joined_files",
+            "{source} is several files joined end to end. Import each by itself.",
+            source=source,
+        )
     pairs = _pairs(lines[: marks[0]])
     body = [line for line in lines[marks[0] + 1 : [*marks, len(lines)][1]] if line.strip()]
     facts, label = _settings(pairs), _find(pairs, "xaxis")

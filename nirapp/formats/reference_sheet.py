@@ -17,11 +17,14 @@ _MEANINGS = {
     r"含水率|含水量|水分(含量)?|feuchte",
     "wet weight": rf"(wet|fresh|initial){_WEIGHT}|([湿鲜]|烘干?前)(质量|重量?)",
     "dry weight": rf"(dry|dried|final){_WEIGHT}|(干|烘干?后)(质量|重量?)",
-    "dish weight": r"(dish|tin|pan|container) (weight|wt|mass)|tare( weight)?|empty( dish)?|"
-    r"(铝?盒|皿|皮)(质量|重量?)",
+    "dish weight": r"(empty )?(dish|tin|pan|container|crucible) (weight|wt|mass)|tare( weight)?|"
+    r"empty( dish| weight)?|(铝?盒|皿|皮|称量瓶|空盒)(质量|重量?)",
     "lot": r"lot|batch|批次|批号",
 }
 _WITH_UNIT = re.compile(r"(.+?)[\s_]*(?:[(\[]([^)\]]*)[)\]]|[/,]?\s*(%)|[/_ ](g|mg|pct|percent))")
+_WET_PERCENT = re.compile(r"%?[ ,]*(w\.?b\.?|wet basis|湿基)?|g/100 ?g", re.IGNORECASE)
+_MASSES = ("g", "克", "mg", "kg")
+_WEIGHTY = re.compile(r"weigh|mass|\b(wt|dry|wet|tare)\b|重|质量", re.IGNORECASE)
 _GRAMS = {"": 1.0, "g": 1.0, "克": 1.0, "mg": 0.001, "kg": 1000.0}
 
 
@@ -30,10 +33,15 @@ def _meaning(heading: str) -> tuple[str, str]:
     text = unicodedata.normalize("NFKC", heading).strip()
     match = _WITH_UNIT.fullmatch(text)
     name, unit = (match[1], match[2] or match[3] or match[4] or "") if match else (text, "")
-    known = [
-        key for key, pattern in _MEANINGS.items() if re.fullmatch(pattern, folded(name).rstrip("."))
-    ]
-    return (known[0] if known else name), ("%" if unit in ("pct", "percent") else unit.strip())
+    unit = "%" if unit in ("pct", "percent") else unit.strip()
+    plain = folded(name).rstrip(".") + " weight" * (
+        unit.casefold() in _MASSES and folded(name) == "dish"
+    )
+    known = next((key for key, pattern in _MEANINGS.items() if re.fullmatch(pattern, plain)), name)
+    # Moisture on a dry basis, or in g/kg, is another property and keeps its heading.
+    return (
+        (heading, unit) if known == MOISTURE and not _WET_PERCENT.fullmatch(unit) else (known, unit)
+    )
 
 
 def _as_texts(values: Floats) -> Texts:
@@ -44,6 +52,22 @@ def _from_weights(sheet: Dataset, units: dict[str, str]) -> Floats:
     def grams(name: str) -> Floats:
         return sheet.numbers(name) * _GRAMS.get(units[name].casefold(), 1.0)
 
+    # A dish's weight or a later weighing that went unrecognised would give a wrong moisture.
+    known = ("wet weight", "dry weight", "dish weight")
+    if others := [
+        n
+        for n, unit in units.items()
+        if n not in known and (unit.casefold() in _MASSES or _WEIGHTY.search(n))
+    ]:
+        raise InputError(
+            "unknown_weights",
+            "{source} has weights besides wet, dry and tare ({headings}), so its moisture is not "
+            "computed. "
+            "Head the dish's weight 'tare' and the last weighing 'dry weight', and remove the "
+            "rest.",
+            source=sheet.source,
+            headings=some(others),
+        )
     wet, dry = grams("wet weight"), grams("dry weight")
     dish = grams("dish weight") if "dish weight" in units else np.zeros(len(sheet))
     if (impossible := (dry > wet) | (dry <= dish)).any():
@@ -111,7 +135,11 @@ def interpret(sheet: Dataset, moisture_as: str = "") -> Dataset:
         sheet = _in_percent(sheet, moisture_as)
     if "wet weight" in units and "dry weight" in units:
         stated = sheet.numbers(MOISTURE) if MOISTURE in units else np.full(len(sheet), np.nan)
-        values = np.where(np.isnan(stated), _from_weights(sheet, units), stated)
+        values = (
+            np.where(np.isnan(stated), _from_weights(sheet, units), stated)
+            if np.isnan(stated).any()
+            else stated
+        )
         kept = {
             name: cells for name, cells in sheet.columns.items() if not name.endswith(" weight")
         }
@@ -123,3 +151,19 @@ def interpret(sheet: Dataset, moisture_as: str = "") -> Dataset:
         if unit and name in sheet.columns
     }
     return replace(sheet, columns=extra | sheet.columns)
+
+
+def with_moisture_in_percent(dataset: Dataset, moisture_as: str = "") -> Dataset:
+    """Give a table of spectra the same check of its moisture column, unless it states a unit."""
+    heading = next((name for name in dataset.columns if _meaning(name)[0] == MOISTURE), None)
+    if heading is None or dataset.find(f"{heading}_unit"):
+        return dataset
+    try:
+        if not (dataset.numbers(heading) <= 1).any() and not (dataset.numbers(heading) > 100).any():
+            return dataset
+    except InputError:  # it holds words, which matters only if it becomes the target
+        return dataset
+    checked = _in_percent(
+        replace(dataset, columns={MOISTURE: dataset.columns[heading]}), moisture_as
+    )
+    return replace(checked, columns=dataset.columns | {heading: checked.columns[MOISTURE]})

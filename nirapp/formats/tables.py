@@ -20,7 +20,27 @@ from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.records.request import ReadOptions
 
 SUMMARY_ROWS = frozenset(
-    {"total", "totals", "sum", "mean", "average", "sd", "合计", "总计", "平均", "平均值", "summe"}
+    {
+        "total",
+        "totals",
+        "sum",
+        "mean",
+        "average",
+        "avg",
+        "median",
+        "min",
+        "max",
+        "std",
+        "stdev",
+        "sd",
+        "cv",
+        "标准差",
+        "合计",
+        "总计",
+        "平均",
+        "平均值",
+        "summe",
+    }
 )
 EVIDENCE_CELLS = 100_000
 
@@ -48,7 +68,7 @@ def _spectral_value(layout: Layout, row: int, column: int, mark: str | None) -> 
         return math.nan
     number = plain_number(cell, mark)
     if number:
-        return float(number[:-1]) / 100 if number.endswith("%") else float(number)
+        return float(number.removesuffix("%"))
     place = {"source": layout.source, "line": layout.line_of(row, column), "cell": cell[:60]}
     if is_ambiguous(cell):
         raise Question(
@@ -82,7 +102,8 @@ def _with_plain_numbers(cells: list[str], table_mark: str | None) -> Texts:
 def _id_position(layout: Layout, others: dict[int, list[str]]) -> int | None:
     ranks = {p: rank for p in others if (rank := id_rank(layout.headings[p])) is not None}
     if ranks:
-        return min(ranks, key=ranks.__getitem__)
+        # Of two id columns, one that names the kind of sample on every row is not the id.
+        return min(ranks, key=lambda p: (len(set(others[p])) == 1 < len(others[p]) - 1, ranks[p]))
     if 0 not in others:
         return None
     heading, cells = layout.headings[0], others[0]
@@ -201,6 +222,13 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
         dataset = replace(
             dataset, values=_spectra(layout, list(found), mark), axis=axis, axis_unit=unit
         )
+    if found and (blank := [s for s in dataset.samples if s.startswith("row ")]):
+        note = Message(
+            "blank_ids",
+            "Rows without an id were kept as samples of their own: {rows}.",
+            rows=some(blank),
+        )
+        dataset = dataset.noting(note)
     if summaries:
         note = Message("summary_rows", "Summary rows were left out: {rows}.", rows=some(summaries))
         dataset = dataset.noting(note)
@@ -215,6 +243,17 @@ def _customary_mark(grid: Grid, layout: Layout) -> str | None:
 
 def _require_one_axis(layout: Layout, found: dict[int, float]) -> None:
     """A bare row of counts looks like unsorted wavelengths, but so do the rows beneath it."""
+    first = layout.headings[0]
+    if id_rank(first) is not None and (
+        again := [n for n, row in enumerate(layout.rows) if row[0] == first]
+    ):
+        raise InputError(
+            "second_heading",
+            "Line {line} of {source} is a second heading with other wavelengths. Save each table "
+            "by itself.",
+            line=layout.line_of(again[0], 0),
+            source=layout.source,
+        )
     values = list(found.values())
     is_bare = all(heading.replace(".", "").isdigit() for heading in layout.headings[1:] if heading)
     if is_bare and len(set(np.sign(np.diff(values)))) > 1 and id_rank(layout.headings[0]) is None:

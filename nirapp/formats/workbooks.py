@@ -95,15 +95,24 @@ def read_sheets(
                     ),
                 )
                 continue
-            content = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            content = workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
             require_size(source, content.height, content.width)
             rows = [list(map(_cell_text, row)) for row in content.to_python()]
+            top, left = content.start or (0, 0)
+            for (first_row, column), (last_row, last_column) in content.merged_cell_ranges or ():
+                # A cell merged down a fruit's rows holds for each of them.
+                if (
+                    column == last_column
+                    and first_row >= top
+                    and 0 <= column - left < content.width
+                ):
+                    for row in rows[first_row - top + 1 : last_row - top + 1]:
+                        row[column - left] = rows[first_row - top][column - left]
             filled = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
             if filled:
-                first = 1 + (content.start or (0, 0))[0]
                 yield (
                     sheet.name,
-                    Grid([rows[n] for n in filled], [first + n for n in filled], source),
+                    Grid([rows[n] for n in filled], [top + 1 + n for n in filled], source),
                 )
 
 

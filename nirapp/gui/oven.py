@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +32,7 @@ from nirapp.reports.figures import bars
 from nirapp.reports.wording import ABSENT
 from nirapp.tasks import oven
 from nirapp.tasks.bench.ledger import following
+from nirapp.tasks.monitor import watch
 from nirapp.tasks.workspace import Workspace
 
 SHOWN_FINISHED = 30
@@ -58,6 +60,8 @@ def _cells(dish: oven.Dish) -> list[str]:
 
 
 class OvenPage(QWidget):
+    history_changed = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self.preferences = workspace, workspace.preferences
@@ -185,13 +189,22 @@ class OvenPage(QWidget):
     ) -> Message | None:
         with self.workspace.writing(path) as writer:
             answer = change(writer)
+            watch(self.workspace.library, writer.snapshot())
+        self.history_changed.emit()
         self._list([path])
         self.refresh(only=path)
         return answer
 
     def record_dry(self) -> None:
         def record() -> Message | None:
-            dish, grams = oven.find_dish(self._pending(), self.dish.text()), self.dry.required()
+            among, line = self._pending(), self.table.current_row
+            if (
+                line is not None
+                and line < len(among)
+                and among[line].reference.dish == self.dish.text()
+            ):
+                among = [among[line]]
+            dish, grams = oven.find_dish(among, self.dish.text()), self.dry.required()
             operator = self.preferences.operator
             return self._change(
                 dish.path, lambda writer: oven.weigh_dry(writer, dish, grams, operator)

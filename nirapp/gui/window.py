@@ -27,6 +27,7 @@ PAGES = {
     "oven": ("oven", "OvenPage"),
     "wizard": ("wizard.page", "WizardPage"),
     "review": ("review.page", "ReviewPage"),
+    "maintain": ("maintain.page", "MaintainPage"),
 }
 
 
@@ -47,7 +48,7 @@ class MainWindow(QMainWindow):
         self._pages: dict[str, Any] = {}
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.bench, tr("Bench"))
-        for title in (tr("Oven"), tr("Calibrate"), tr("Review")):
+        for title in (tr("Oven"), tr("Calibrate"), tr("Review"), tr("Maintain")):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
@@ -62,8 +63,10 @@ class MainWindow(QMainWindow):
             module, class_name = PAGES[name]
             page = getattr(import_module(f"nirapp.gui.{module}"), class_name)(self.workspace)
             self._pages[name] = page
-            if hasattr(page, "session_changed"):
-                page.session_changed.connect(self.bench.reload)
+            if hasattr(page, "history_changed"):
+                page.history_changed.connect(self.bench.reload)
+            if hasattr(page, "attach_bench"):
+                page.attach_bench(self.bench)
             if hasattr(page, "use_wanted"):
                 page.use_wanted.connect(lambda path: self.show_page("bench").use_calibration(path))
             self._holder(name).layout().addWidget(page)
@@ -165,6 +168,8 @@ class MainWindow(QMainWindow):
             ):
                 self.show_page("bench").use_calibration(paths[0])
                 self.workspace.remember(paths[0])
+            elif paths[0].suffix.lower() == ".zip":
+                self._verify(paths[0])
             elif self.tabs.currentWidget() is self._holder("wizard"):
                 self.page("wizard").go(0)
                 self.page("wizard").data.add(list(paths))
@@ -172,6 +177,11 @@ class MainWindow(QMainWindow):
                 self.show_page("review").open(paths)
         except Problem as problem:
             tell(self, problem)
+
+    def _verify(self, path: Path) -> None:
+        from nirapp.tasks import dispute
+
+        tell(self, dispute.verdict(dispute.verify(path)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -17,6 +17,7 @@ from chemometrics.plots import Diagnostic
 from nirapp.messages import InputError
 from nirapp.records import hdf5
 from nirapp.records.files import require_folder
+from nirapp.records.quantities import UNSTATED
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.rows import new_id, now
 
@@ -25,6 +26,7 @@ CHECK_SAMPLES = 3
 CHECK_TOLERANCE = 1e-6  # of the reference range: room for another processor's rounding
 
 CALIBRATION, TEST, EXCLUDED = "calibration", "test", "excluded"
+INHERITED = "inherited"  # in an adjusted version, the samples that its ancestors learned from
 
 
 @dataclass(frozen=True)
@@ -147,8 +149,15 @@ class Calibration:
 
     def stated_as(self, quantity: str) -> "Calibration":
         """Return the same calibration, once the user has said what its spectra were."""
-        inputs = replace(self.inputs, quantity=quantity, given_as=quantity)
-        return replace(self, inputs=inputs)._with_checksum(self.checksum)
+        if not quantity or self.inputs.quantity != UNSTATED:
+            return self
+        stated = replace(self, inputs=replace(self.inputs, quantity=quantity, given_as=quantity))
+        vars(stated)["as_stored"] = self
+        return stated._with_checksum(self.checksum)
+
+    @cached_property
+    def as_stored(self) -> "Calibration":
+        return replace(self)._with_checksum(self.checksum)
 
     def _with_checksum(self, checksum: str) -> "Calibration":
         vars(self)["checksum"] = checksum  # results must name the file as it is stored

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,7 +13,11 @@ from nirapp.messages import InputError, Message, some
 from nirapp.records.quantities import UNSTATED, convert
 
 WAVELENGTH_TOLERANCE_NM = 0.01
-MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "#n/a", "-", "–", "—", "."})
+MISSING = frozenset(
+    {"", "na", "n/a", "nan", "null", "none", "#n/a", "n.d.", "nd", "/", "无", "-", "–", "—", "."}
+)
+LOT_HEADINGS = ("lot", "batch", "批次", "批号")
+_PERCENT = re.compile(r"[(（\[]?%[)）\]]?$")
 TRUE_WORDS = frozenset({"true", "yes", "1", "1.0", "wahr", "vrai", "simulated"})
 
 
@@ -58,6 +63,7 @@ class Dataset:
     quantity: str = UNSTATED
     axis_unit: str = "nm"  # or "index"
     source: str = ""  # for messages
+    names: tuple[str, ...] = ()  # of the variables, if they are columns and not wavelengths
     has_ids: bool = True  # or else its rows were numbered
     notes: tuple[Message, ...] = ()  # what the user should know of how it was read
 
@@ -72,6 +78,10 @@ class Dataset:
         """Return the heading that matches the first of the names to be present."""
         for name in names:
             matches = [heading for heading in self.columns if folded(heading) == folded(name)]
+            # "moisture" also finds "Moisture (%)".
+            matches = matches or [
+                h for h in self.columns if folded(_PERCENT.sub("", h)) == folded(name)
+            ]
             if matches:
                 return name if name in matches else matches[0]
         return None
@@ -81,6 +91,17 @@ class Dataset:
             return self.columns[heading]
         if folded(name) == "sample":
             return self.samples
+        if ways := [
+            h for h in self.columns if folded(h).startswith(f"{folded(name)} [") and h.endswith("]")
+        ]:
+            raise InputError(
+                "several_methods",
+                "In {source}, {name} was determined in several ways, which are never pooled. Name "
+                "one: {ways}.",
+                source=self.source,
+                name=name,
+                ways=" or ".join(f"'{way}'" for way in ways),
+            )
         raise InputError(
             "no_column",
             "{source} has no column '{name}'. Its columns: {columns}.",
@@ -169,6 +190,17 @@ class Dataset:
                 first=missing[0],
             )
         raise self.no_spectra()
+
+    def with_predictors(self, names: Sequence[str] | Texts) -> "Dataset":
+        """Return the dataset with these columns as its variables, in place of any spectra."""
+        return replace(
+            self,
+            values=np.column_stack([self.numbers(name) for name in names]),
+            axis=np.arange(1.0, len(names) + 1),
+            axis_unit="index",
+            names=tuple(names),
+            quantity=UNSTATED,
+        )
 
     def no_spectra(self) -> InputError:
         return InputError(

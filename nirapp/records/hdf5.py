@@ -28,7 +28,8 @@ CHUNK_BYTES = 2**20
 
 def _encoded(texts: list[str]) -> NDArray[np.bytes_]:
     """Fixed-length strings, unlike variable-length ones, are covered by HDF5's checksums."""
-    raw = np.array([text.encode(errors="replace") for text in texts], dtype=np.bytes_)
+    is_ascii = "".join(texts).isascii()
+    raw = np.array(texts if is_ascii else [t.encode(errors="replace") for t in texts], np.bytes_)
     return raw.astype(h5py.string_dtype(length=raw.itemsize))
 
 
@@ -127,15 +128,19 @@ def kind_of(path: Path) -> str | None:
     return str(kind)
 
 
+def newer_format(path: Path, found: int) -> InputError:
+    return InputError(
+        "newer_format",
+        "{path} was written by a newer nirapp (format {found}). Update nirapp to open it.",
+        path=path,
+        found=found,
+    )
+
+
 def read_tree(path: Path, kind: str, version: int) -> Tree:
     if kind_of(path) != kind:
         raise InputError("wrong_kind", "{path} is not {kind}.", path=path, kind=_KIND_NAMES[kind])
     with interpreting(path), h5py.File(path, "r", locking=False) as file:
         if file.attrs["format_version"] > version:
-            raise InputError(
-                "newer_format",
-                "{path} was written by a newer nirapp (format {found}). Update nirapp to open it.",
-                path=path,
-                found=file.attrs["format_version"],
-            )
+            raise newer_format(path, file.attrs["format_version"])
         return _Reader(path).group(file)

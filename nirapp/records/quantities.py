@@ -40,4 +40,7 @@ def convert(values: Floats, source: str, target: str) -> Floats:
 
 
 def looks_like_percent(values: Floats) -> bool:
-    return bool(np.median(np.nan_to_num(values[:200])) > 1.5)
+    """Return whether any spectrum is too high for a reflectance from 0 to 1."""
+    return bool(
+        (np.median(np.nan_to_num(values[:, :: max(1, values.shape[1] // 30)]), axis=1) > 2).any()
+    )

@@ -1,16 +1,19 @@
 """A lot's one-page certificate."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from nirapp.messages import render, some, tr
-from nirapp.records.files import require_expendable
+from nirapp.records.files import require_expendable, write_atomically
 from nirapp.records.journal import SessionWriter
+from nirapp.records.library import Library
 from nirapp.records.rows import Fruit, Point
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.reports.wording import ABSENT, moment, with_unit
 from nirapp.tasks import lots
+from nirapp.tasks.dispute import pack
 from nirapp.tasks.predict import REJECTED
 
 MAX_CELL = 90  # characters of anything typed, so that the certificate stays on one page
@@ -76,9 +79,19 @@ def certificate_document(certificate: lots.Certificate) -> Document:
     return document
 
 
-def issue(certificate: lots.Certificate, writer: SessionWriter, path: Path) -> None:
-    """The number is recorded before the file appears, so that none is ever issued twice."""
+def issue(
+    certificate: lots.Certificate, writer: SessionWriter, path: Path, library: Library | None = None
+) -> None:
+    """Write the PDF, or with a `library` the whole dispute file.
+
+    The number is recorded before the file appears, so that none is ever issued twice.
+    """
     require_expendable(path)
-    document = certificate_document(certificate)
-    writer.append([certificate.as_event()])
-    document.save(path)
+    pdf = certificate_document(certificate).pdf_bytes()
+    if not certificate.is_issued:
+        writer.append([event := certificate.as_event()])
+        certificate = replace(certificate, fruit=certificate.fruit.with_rows([event]))
+    if library:
+        pack(certificate, pdf, library, path)
+    else:
+        write_atomically(path, [pdf])

@@ -93,6 +93,12 @@ class PlotView(QWidget):
         if self.plot:
             self.show_plot(self.plot)
 
+    def clear(self) -> None:
+        self.plot = None
+        self.item.clear()
+        self.header.clear()
+        self.label_axes("", "")
+
     def set_overlays(self, items: list[pg.GraphicsObject]) -> None:
         for item in self.overlays:
             self.item.removeItem(item)

@@ -88,6 +88,9 @@ def explanation(term: str) -> str:
         "Rp": tr("Correlation of predicted and reference values, on the test samples."),
         "RPD": tr("The spread of the reference values over the error. Above 3 is excellent."),
         "SEP": tr("The scatter of the errors about their mean."),
+        "SEL": tr("The laboratory's own error, from duplicate reference values."),
+        "RPIQ": tr("The interquartile range of the reference values over the error."),
+        "RER": tr("The range of the reference values over the error."),
         "Bias": tr("The mean of predicted minus reference."),
     }.get(term, "")
 
@@ -99,3 +102,7 @@ def quantity_text(quantity: str) -> str:
         "percent-reflectance": tr("Reflectance (%)"),
         "absorbance": tr("Absorbance"),
     }.get(quantity, tr("Signal"))
+
+
+def outcome_text(passed: bool) -> str:
+    return "✓ " + tr("Pass") if passed else "✕ " + tr("Fail")

@@ -19,7 +19,7 @@ from nirapp.messages import InputError, Message
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration, Samples
 from nirapp.records.dataset import Dataset, numbered
 from nirapp.records.request import CalibrationRequest
-from nirapp.tasks.prepare import Prepared, load_rows, prepare
+from nirapp.tasks.prepare import Prepared, describe_inputs, load_rows, prepare
 from nirapp.tasks.split import Split, split
 from nirapp.tasks.suspects import list_suspects, measure_suspects
 
@@ -101,7 +101,7 @@ def build(
     }
     return Calibration(
         request=request,
-        inputs=prepared.inputs,
+        inputs=describe_inputs(prepared.rows, samples.quantity),
         target=prepared.target,
         predictor=predictor,
         samples=Samples(

@@ -96,6 +96,7 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "boxcar": inputs.boxcar,
             "id": calibration.id,
             "parent": calibration.parent,
+            "adjustment": calibration.facts.get("adjustment"),
             "checksum": calibration.checksum,
             "created": calibration.created,
             "software": calibration.software,
@@ -130,6 +131,11 @@ def describe_session(session: Session) -> Facts:
 
 def describe(path: Path, options: ReadOptions) -> Facts:
     """Reading a session or calibration verifies its checksums, so damage raises an error."""
+    if path.suffix.lower() == ".zip":
+        from nirapp.tasks import dispute
+
+        if dispute.is_dispute_file(path):
+            return flat(dispute.verify(path))
     kind = None if path.is_dir() else hdf5.kind_of(path)
     if kind == hdf5.CALIBRATION:
         return describe_calibration(Calibration.load(path))

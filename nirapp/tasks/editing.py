@@ -108,7 +108,16 @@ def merge(sessions: Sequence[tuple[str, Session]], who: str = "") -> Session:
     merged = Session.empty(first.axis, first.axis_unit)
     for name, session in sessions:
         require_mergeable(merged, session, name)
-        known = merged.tables
+        points, known = session[Point], merged.tables
+        is_copy = (merged[Fruit].positions(points["fruit"]) >= 0) & (
+            merged[Point].positions(points["id"]) < 0
+        )
+        if is_copy.any():
+            raise InputError(
+                "reimported",
+                "{source} holds an imported copy of fruit that another of these sessions has.",
+                source=name,
+            )
         merged = merged.extended(
             *(t.take(known[n].positions(t["id"]) < 0) for n, t in session.tables.items())
         )

@@ -11,6 +11,7 @@ import numpy as np
 from chemometrics.progress import Event, Progress, silent
 from instrument.referencing import reflectance
 from nirapp.formats.reading import read_file
+from nirapp.formats.reference_sheet import with_moisture_in_percent
 from nirapp.messages import InputError, Message, Question, some
 from nirapp.records import hdf5
 from nirapp.records.dataset import Dataset, same_axis, texts
@@ -19,6 +20,7 @@ from nirapp.records.journal import read_session
 from nirapp.records.quantities import COUNTS, PERCENT, REFLECTANCE, UNSTATED, looks_like_percent
 from nirapp.records.request import ReadOptions
 from nirapp.records.session_dataset import natural_key, session_dataset, unique_labels
+from nirapp.tasks.references import attach, read_references
 
 AS_FOUND = ReadOptions()
 SURELY_POINTS, MAX_POINTS = 5, 12  # the highest number in names like A12_3
@@ -180,7 +182,7 @@ def load_all(
                 read_session(path), path.name, boxcar, COUNTS if counts else None
             )
         else:
-            part = read_file(path, options)
+            part = with_moisture_in_percent(read_file(path, options), options.moisture_as)
         if not len(part):
             raise InputError("no_samples", "{source} holds no samples.", source=part.source)
         parts.append(_stated(part if counts or as_given else _referenced(part), options.given))
@@ -216,3 +218,10 @@ def load(
     boxcar: int | None = None,
 ) -> Dataset:
     return load_all([path], options, boxcar=boxcar).where(where)
+
+
+def load_with_references(
+    paths: Sequence[Path], sheet: Path | None, options: ReadOptions, boxcar: int | None = None
+) -> Dataset:
+    rows = load_all(paths, options, boxcar=boxcar, skip=[sheet] if sheet else [])
+    return attach(rows, read_references(sheet, options)) if sheet else rows

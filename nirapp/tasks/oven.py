@@ -87,10 +87,18 @@ def dishes(session: Session, path: Path, *, finished: bool = False) -> list[Dish
 
 
 def find_dish(among: Sequence[Dish], name: str) -> Dish:
-    """Return the last dish of this name."""
-    for dish in reversed(among):
-        if dish.reference.dish.casefold() == name.strip().casefold():
-            return dish
+    """Return the pending dish of this name, or else the last finished one."""
+    named = [dish for dish in among if dish.reference.dish.casefold() == name.strip().casefold()]
+    if len(pending := [dish for dish in named if math.isnan(dish.reference.value)]) > 1:
+        raise InputError(
+            "dish_twice",
+            "More than one dish '{dish}' is in the oven ({owners}). Select the right one, or give "
+            "only its session.",
+            dish=name,
+            owners=some(f"{some(dish.samples, 2)} in {dish.path.name}" for dish in pending),
+        )
+    if named:
+        return (pending or named)[-1]
     raise InputError("unknown_dish", "No dish '{dish}' is in the oven.", dish=name)
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chemometrics.arrays import Floats, Mask, Texts
+from instrument.spectrometer import DeviceInfo
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError, Message, Question
-from nirapp.records.calibration import Calibration
+from nirapp.records.calibration import CALIBRATION, INHERITED, Calibration
 from nirapp.records.dataset import Dataset, folded, numbered, texts
 from nirapp.records.quantities import CONVERTIBLE, UNSTATED
 from nirapp.records.rows import Result
@@ -83,8 +84,11 @@ class Predictions:
         return Output(dict(zip(COLUMNS, columns, strict=True)))
 
 
-def require_same_world(calibration: Calibration, simulated: bool) -> None:
-    if calibration.simulated and not simulated:
+def require_same_world(calibration: Calibration, data: DeviceInfo | Dataset) -> None:
+    is_measured = not isinstance(data, Dataset) or (
+        data.find("instrument") and data.find("simulated")
+    )
+    if calibration.simulated and is_measured and not data.simulated:
         raise InputError(
             "simulated_calibration",
             "The calibration '{name}' was built on simulated data, so it is refused on a real "
@@ -106,10 +110,16 @@ def require_stated(calibration: Calibration) -> None:
 
 def as_inputs(calibration: Calibration, dataset: Dataset) -> Dataset:
     """Return the rows on the calibration's axis, in a quantity that converts to its own."""
+    require_same_world(calibration, dataset)
     inputs = calibration.inputs
-    if dataset.find("instrument") and dataset.find("simulated"):  # it came from a bench
-        require_same_world(calibration, dataset.simulated)
-    dataset = dataset.on_axis(inputs.axis)
+    picked = (
+        dataset.with_predictors(inputs.names) if inputs.names.size else dataset.on_axis(inputs.axis)
+    )
+    return in_known_quantity(calibration, picked)
+
+
+def in_known_quantity(calibration: Calibration, dataset: Dataset) -> Dataset:
+    inputs = calibration.inputs
     if dataset.quantity == UNSTATED and inputs.quantity != UNSTATED:
         note = Message(
             "quantity_assumed",
@@ -127,6 +137,24 @@ def as_inputs(calibration: Calibration, dataset: Dataset) -> Dataset:
         )
         return replace(dataset, quantity=UNSTATED).noting(note)
     return dataset
+
+
+def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
+    """Return which spectra the calibration was fitted to, allowing for a file's rounding."""
+    own = calibration.samples.spectra[np.isin(calibration.samples.role, (CALIBRATION, INHERITED))]
+    totals = own.sum(axis=1)
+    order, tolerance = totals.argsort(), 1e-6 * float(abs(own).max())
+    starts, stops = (
+        np.searchsorted(totals[order], spectra.sum(axis=1) + side * tolerance * own.shape[1])
+        for side in (-1, 1)
+    )
+    return np.array(
+        [
+            (abs(own[order[a:b]] - one).max(axis=1) <= tolerance).any()
+            for one, a, b in zip(spectra, starts, stops, strict=True)
+        ],
+        dtype=bool,
+    )
 
 
 def replicate_spread(predicted: Floats, rows: Dataset) -> Floats:
@@ -152,10 +180,10 @@ def _unseen_conditions(calibration: Calibration, samples: Dataset) -> tuple[Mask
     return temperature, variety
 
 
-def predict(calibration: Calibration, dataset: Dataset) -> Predictions:
+def predict(calibration: Calibration, dataset: Dataset, target: str = "") -> Predictions:
     predictor, quantity = calibration.predictor, calibration.inputs.quantity
     rows = as_inputs(calibration, dataset)
-    samples = rows.averaged([calibration.target.property]).converted(quantity)
+    samples = rows.averaged([target or calibration.target.property]).converted(quantity)
     assessment = predictor.assess(samples.values)
     disagree = samples.optional("flag") == POINTS_DISAGREE
     if len(rows) > len(samples):

@@ -1,7 +1,7 @@
 """From a request's files to checked samples with reference values."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +13,7 @@ from nirapp.records.calibration import Inputs, Target
 from nirapp.records.dataset import Dataset, texts
 from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, convert
 from nirapp.records.request import CalibrationRequest
-from nirapp.tasks.load import load_all
-from nirapp.tasks.references import attach, read_references
+from nirapp.tasks.load import load_with_references
 
 MIN_SAMPLES = 10
 NOISY_RATIO = 6.0  # times the typical pixel's noise
@@ -43,23 +42,23 @@ class Prepared:
     def included(self) -> Mask:
         return np.asarray(self.exclusions == "")
 
-    @property
-    def inputs(self) -> Inputs:
-        def setting(name: str) -> float:
-            values = self.rows.distinct(name)
-            return float(values[0]) if len(values) == 1 and values[0].isdecimal() else math.nan
 
-        return Inputs(
-            axis=self.samples.axis,
-            axis_unit=self.samples.axis_unit,
-            names=texts([]),
-            quantity=self.samples.quantity,
-            given_as=self.rows.quantity,
-            instrument=", ".join(self.rows.distinct("instrument")),
-            integration_ms=setting("integration_ms"),
-            scans=setting("scans"),
-            boxcar=setting("boxcar"),
-        )
+def describe_inputs(rows: Dataset, modelled_as: str) -> Inputs:
+    def setting(name: str) -> float:
+        values = rows.distinct(name)
+        return float(values[0]) if len(values) == 1 and values[0].isdecimal() else math.nan
+
+    return Inputs(
+        axis=rows.axis,
+        axis_unit=rows.axis_unit,
+        names=texts(rows.names),
+        quantity=modelled_as,
+        given_as=rows.quantity,
+        instrument=", ".join(rows.distinct("instrument")),
+        integration_ms=setting("integration_ms"),
+        scans=setting("scans"),
+        boxcar=setting("boxcar"),
+    )
 
 
 def without_noisy_ends(samples: Dataset) -> slice:
@@ -104,6 +103,22 @@ def describe_target(samples: Dataset, name: str) -> Target:
     unit, method, basis = (_single(samples, f"{heading}_{n}") for n in ("unit", "method", "basis"))
     is_percent = any(cell.endswith("%") for cell in samples.column(name))
     return Target(heading, unit or ("%" if is_percent else ""), method, basis)
+
+
+def reference_values(target: Target, samples: Dataset, name: str) -> Floats:
+    """Return new reference values for a calibration, unless they were determined another way."""
+    found = describe_target(samples, name)
+    for ours, theirs in zip(astuple(target)[1:], astuple(found)[1:], strict=True):
+        if ours and theirs and ours.casefold() != theirs.casefold():
+            raise InputError(
+                "other_method",
+                "The calibration predicts {name} as '{ours}', but these values are '{theirs}'. "
+                "They cannot be compared.",
+                name=target.property,
+                ours=ours,
+                theirs=theirs,
+            )
+    return samples.numbers(name)
 
 
 def _require_usable(samples: Dataset, reference: Floats, target: str) -> None:
@@ -154,10 +169,8 @@ def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -
 
 
 def load_rows(request: CalibrationRequest) -> Dataset:
-    sheets = [Path(request.references)] if request.references else []
-    rows = load_all([Path(path) for path in request.data], request.reading, skip=sheets)
-    for sheet in sheets:
-        rows = attach(rows, read_references(sheet, request.reading))
+    sheet = Path(request.references) if request.references else None
+    rows = load_with_references([Path(path) for path in request.data], sheet, request.reading)
     return rows.where(request.where)
 
 

@@ -11,11 +11,10 @@ from scipy.sparse.csgraph import connected_components
 from chemometrics.arrays import Indices, Mask, Texts
 from chemometrics.splitting import SPXY, KennardStone, assign_folds, random_holdout
 from nirapp.messages import InputError
-from nirapp.records.dataset import Dataset, numbered, texts
+from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered, texts
 from nirapp.tasks.prepare import MIN_SAMPLES, Prepared
 
 MIN_LOTS = 5
-LOT_HEADINGS = ("lot", "batch", "批次", "批号")
 DAY_HEADINGS = ("day", "date", "日期", "time")
 _TIME_OF_DAY = re.compile(r"[T ]?\d{1,2}:\d\d.*|(?<=^\d{5})\.\d+$")  # or a serial date's fraction
 
@@ -46,7 +45,7 @@ def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
     return "samples", np.full(len(samples), "", dtype=object)
 
 
-def _linked(labelings: Sequence[Sequence[object]]) -> Indices:
+def linked(labelings: Sequence[Sequence[object]]) -> Indices:
     """Number the groups of samples that share any non-blank label, directly or through others."""
     count = len(labelings[0])
     edges = []
@@ -90,7 +89,7 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
         samples.optional(f"{prepared.target.property}_group", "group").tolist(),
         [spectrum.tobytes() for spectrum in samples.values],
     ]
-    units, groups = _linked(ties), _linked([*ties, lots.tolist()])
+    units, groups = linked(ties), linked([*ties, lots.tolist()])
     held = np.zeros(len(samples), dtype=bool)
     held[prepared.included] = _held_out(prepared, method, units, groups, seed)
     calibration = prepared.included & ~held

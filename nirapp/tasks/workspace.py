@@ -14,6 +14,7 @@ import platformdirs
 from nirapp.messages import DiskError
 from nirapp.records.files import make_folder, write_atomically
 from nirapp.records.journal import SessionWriter, read_session
+from nirapp.records.library import Library
 from nirapp.records.rows import login_name
 from nirapp.records.session import Session
 
@@ -56,6 +57,7 @@ class Workspace:
     def __init__(self, home: Path | None = None, folder: Path | None = None) -> None:
         self.home = home or default_home()
         self.folder = folder or platformdirs.user_documents_path() / "nirapp"
+        self.library = Library(self.home)
         self.writer: SessionWriter | None = None  # the bench's
         self.preferences = Preferences()
         self._file = self.home / "preferences.json"
@@ -87,9 +89,6 @@ class Workspace:
     def _writer_of(self, path: Path) -> SessionWriter | None:
         writer = self.writer
         return writer if writer and writer.path.resolve() == path.resolve() else None
-
-    def is_at_bench(self, path: Path) -> bool:
-        return self._writer_of(path) is not None
 
     @property
     def who(self) -> str:

@@ -20,7 +20,7 @@ TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.UNJUDGED: "faint"}
 class LotPanel(QWidget):
     changed = Signal()
 
-    def __init__(self, preferences: Preferences, certify: Callable[[], None]) -> None:
+    def __init__(self, preferences: Preferences, certify: Callable[..., None]) -> None:
         super().__init__()
         self._preferences, self.banner = preferences, Banner()
         self.low = NumberEdit(tr("Lower limit"), preferences.limit_low, tr("lower"))
@@ -31,8 +31,17 @@ class LotPanel(QWidget):
         self.decision, self.facts = label(scale=1.2, bold=True, wrap=True), label(wrap=True)
         self.histogram = ExportablePlot()
         self.certificate = button(tr("Certificate…"), certify)
-        limits = row(label(tr("Limits")), self.low, self.high, STRETCH, self.certificate)
-        words = column(limits, self.banner, self.decision, self.facts, STRETCH)
+        tip = tr("One archive from which another installation reproduces every number")
+        self.dispute = button(tr("Dispute file…"), lambda: certify(dispute=True), tip=tip)
+        limits = row(label(tr("Limits")), self.low, self.high, STRETCH)
+        words = column(
+            limits,
+            self.banner,
+            self.decision,
+            self.facts,
+            STRETCH,
+            row(self.certificate, self.dispute),
+        )
         self.setLayout(row((words, 1), (self.histogram, 1)))
 
     def _set_limits(self) -> None:
@@ -46,6 +55,7 @@ class LotPanel(QWidget):
         is_known = isinstance(judgement, lots.Judgement) and calibration is not None
         self.histogram.setVisible(is_known)
         self.certificate.setEnabled(is_known)
+        self.dispute.setEnabled(is_known)
         if not (isinstance(judgement, lots.Judgement) and calibration):
             self.decision.clear()
             hint = tr("Load a calibration and connect to see the lot's mean.")

@@ -41,7 +41,6 @@ def _cells(measured: Measured) -> list[str]:
 
 class BenchPage(QWidget):
     oven_wanted = Signal(str)  # a sample id
-    calibration_changed = Signal()
 
     def __init__(self, station: Station) -> None:
         super().__init__()
@@ -195,7 +194,7 @@ class BenchPage(QWidget):
         if self.measured:
             self.oven_wanted.emit(self.measured[-1 - (self.table.current_row or 0)].fruit.sample)
 
-    def issue_certificate(self) -> None:
+    def issue_certificate(self, *, dispute: bool = False) -> None:
         from nirapp.reports.certificate import issue
 
         def write() -> Message | None:
@@ -206,12 +205,12 @@ class BenchPage(QWidget):
                 writer.snapshot(), lot, station.calibration, station.limits, operator
             )
             suggestion = writer.path.with_name(
-                f"{file_name(lot or 'lot')}-{certificate.number}.pdf"
+                f"{file_name(lot or 'lot')}-{certificate.number}.{'zip' if dispute else 'pdf'}"
             )
             if not (path := ask_save(self, tr("Save the certificate"), suggestion)):
                 return None
-            issue(certificate, writer, path)
-            return Message("certificate_saved", "The certificate is in {path}.", path=path)
+            issue(certificate, writer, path, self.workspace.library if dispute else None)
+            return Message("saved", "Saved as {path}.", path=path)
 
         self.banner.attempt(write)
 
@@ -249,9 +248,8 @@ class BenchPage(QWidget):
         self.top.show_station(station, state, self.top.device.currentData() or "")
         if not self.worker.pending:  # or a value being stepped through would jump back
             self.settings.show_state(state, station.calibration)
-        if station.calibration is not self._calibration:
-            self._calibration = station.calibration
-            self.calibration_changed.emit()
+        self._calibration = station.calibration
+        self.alarm.say(station.alarm, tone="bad")
         self._show_fruit(report)
 
     def _show_messages(self, report: Report) -> None:

@@ -29,6 +29,7 @@ from nirapp.records.session import Session
 from nirapp.tasks import editing, export
 from nirapp.tasks.importing import as_session, import_into
 from nirapp.tasks.load import expand
+from nirapp.tasks.monitor import watch
 from nirapp.tasks.review import Applied, Map, Review
 from nirapp.tasks.workspace import Workspace
 
@@ -37,7 +38,7 @@ Loaded = tuple[Review, list[Applied], list[Message]]
 
 
 class ReviewPage(QWidget):
-    session_changed = Signal()
+    history_changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -123,6 +124,8 @@ class ReviewPage(QWidget):
 
         def load(progress: Progress) -> Loaded:
             session, notes = work()
+            if writes:
+                watch(self.workspace.library, session)
             review = Review(session, path)
             table_columns(review, [], None)  # computed here, off the GUI thread
             return review, [review.apply(calibration) for calibration in calibrations], notes
@@ -139,8 +142,7 @@ class ReviewPage(QWidget):
             log_headings(), len(review.session[Edit]), partial(log_cells, review.session)
         )
         self.mapping.start(tr("Finding outliers…"), review.map, self._mapped, cancellable=False)
-        if review.path and self.workspace.is_at_bench(review.path):
-            self.session_changed.emit()
+        self.history_changed.emit()
 
     def _mapped(self, found: Map | None) -> None:
         self.views.map = found

@@ -186,7 +186,7 @@ class Views(QWidget):
                 value.cells,
             )
         elif isinstance(view, ExportablePlot):
-            view.show_plot(Plot("", "", "", ()))
+            view.clear()
             self._plotted.pop(view, None)
         self.mark(self._selected)
 

@@ -73,6 +73,7 @@ class SaveStep(WizardStep):
             return None
         calibration = self._named()
         calibration.save(path)
+        self._workspace.library.add(calibration)
         self._path = path
         self._show_command()
         self._workspace.remember(path)

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+import numpy as np
+
 from instrument.isolation import BACKENDS, IsolatedSpectrometer
 from instrument.mock import MockSpectrometer, Orchard
 from instrument.spectrometer import Spectrometer
@@ -31,6 +33,13 @@ class Stagehand:
             self._mock.show_white_tile()
         else:
             self._mock.show_fruit(self._fruit)
+
+    def prepare_check(self, step: Step) -> None:
+        """The check sample is always the same spot of the same fruit."""
+        self.prepare(step, self._fruit_number, readings=-1)
+        if step == Step.POINT:
+            nm = self._mock.info.wavelengths
+            self._mock.show(Orchard(0).pick().reflectance(nm, np.random.default_rng(0)))
 
 
 @dataclass(frozen=True)

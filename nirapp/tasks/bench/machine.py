@@ -58,7 +58,7 @@ def settings_of(calibration: Calibration | None, wanted: Settings) -> Settings:
 
 
 def require_usable(calibration: Calibration, info: DeviceInfo) -> None:
-    require_same_world(calibration, info.simulated)
+    require_same_world(calibration, info)
     inputs = calibration.inputs
     Dataset(texts([]), info.wavelengths[None], info.wavelengths, source=info.serial).on_axis(
         inputs.axis
@@ -228,15 +228,19 @@ class Bench:
             self.dark, self.white, self._clock(), degrees, 60 * self.max_age_minutes
         )
 
+    def take(self, on_scan: OnScan | None = None) -> Taken:
+        """Return a reading of whatever is in the beam, unchecked."""
+        reading = self._acquirer.read(self.settings, on_scan)
+        self._readings += 1
+        return Taken(reading, self.info, self._clock(), self.temperature(), new_id(), now())
+
     def _read(self, on_scan: OnScan | None) -> None:
         step = self.step
         if refusal := self._expiry(None):
             raise refusal
         if step == Step.POINT:
             self.ledger.require_new(self.details)
-        reading = self._acquirer.read(self.settings, on_scan)
-        self._readings += 1
-        taken = Taken(reading, self.info, self._clock(), self.temperature(), new_id(), now())
+        taken = self.take(on_scan)
         if refusal := self._expiry(taken.temperature):
             raise refusal
         attempt = gates.Attempt(

@@ -7,7 +7,6 @@ from instrument.isolation import list_devices
 from nirapp.messages import InputError, Message, Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import SessionWriter
-from nirapp.records.quantities import UNSTATED
 from nirapp.records.rows import Result
 from nirapp.tasks.bench.devices import Device, open_device
 from nirapp.tasks.bench.gates import Refused
@@ -15,6 +14,7 @@ from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.bench.machine import Bench
 from nirapp.tasks.bench.steps import Details, Step
 from nirapp.tasks.lots import Judgement, Limits, judge, lot_results, shared_error_of
+from nirapp.tasks.monitor import chart
 from nirapp.tasks.predict import require_stated
 from nirapp.tasks.workspace import Workspace
 
@@ -28,6 +28,7 @@ class Station:
         self.bench: Bench | None = None
         self.ledger: Ledger | None = None
         self.calibration: Calibration | None = None
+        self.alarm: Message | None = None
         self.devices: list[tuple[str, str]] = []
         self._real_time = real_time
         self._lot: tuple[str, list[Result]] | None = None
@@ -102,10 +103,8 @@ class Station:
         vars(self.preferences).update(vars(bench.settings))
 
     def use_calibration(self, path: Path | None, given: str = "") -> None:
-        calibration = Calibration.load(path) if path else None
+        calibration = Calibration.load(path).stated_as(given) if path else None
         if calibration:
-            if given and calibration.inputs.quantity == UNSTATED:
-                calibration = calibration.stated_as(given)
             require_stated(calibration)
         if self.bench and (self.device or any(self.bench.state.done)):
             self.bench.configure(self._wanted(), calibration, self.preferences.points)
@@ -116,6 +115,13 @@ class Station:
         self.preferences.calibration = str(path.resolve()) if path else ""
         self.preferences.calibration_given = given
         self.workspace.save()
+        if calibration:
+            self.workspace.library.add(calibration)
+        self.check_alarm()
+
+    def check_alarm(self) -> None:
+        calibration = self.calibration
+        self.alarm = chart(self.workspace.library, calibration).alarm if calibration else None
 
     def open_session(self, path: Path) -> None:
         """Continue a session, or with a spectrometer connected, start one."""
@@ -143,10 +149,11 @@ class Station:
             previous.writer.close()
 
     def reload(self) -> None:
-        """Call after another page has changed the open session."""
+        """Call after another page has changed a session or the history."""
         self._lot = None
         if self.ledger:
             self.ledger.reload()
+        self.check_alarm()
 
     def advance(self, details: Details, on_scan: OnScan) -> Measured | None:
         bench = self.connected

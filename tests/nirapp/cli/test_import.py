@@ -142,3 +142,33 @@ def test_suggestions_favour_what_is_new(run, write, session):
     suggested = run("suggest", session, "--count", 5).numbers("sample")
     assert suggested[0] >= 70
     assert min(suggested) >= 40
+
+
+@pytest.mark.parametrize(
+    ("sheet", "answer"),
+    [
+        ("Fruit No.,dish (g),wet (g),dry (g)\na,20.1,30.1,27.6\n", "25"),
+        ("sample,tare,wet weight,dry weight,dry weight 2\na,20,30,28,27.5\n", "weights besides"),
+        ("sample,beaker (g),wet (g),dry (g)\na,20,30,27.5\n", "weights besides"),
+    ],
+)
+def test_no_weight_is_passed_over(run, write, session, sheet, answer):
+    outcome = run("import", session, write("a.txt", 0.2), "--references", write("oven.csv", sheet))
+    assert answer in (outcome.err if outcome.status else run("export", session).rows[0]["moisture"])
+
+
+def test_moisture_in_a_table_of_spectra_gets_the_same_checks(run, write):
+    table = "sample,Moisture (%),900,910\na,0.245,1,2\nb,{},2,3\n"
+    assert list(run("export", write("t.csv", table.format("30%"))).numbers("Moisture (%)")) == [
+        24.5,
+        30,
+    ]
+    assert "--moisture-as" in run("export", write("t.csv", table.format("30"))).err
+
+
+def test_sessions_are_merged_whole_and_never_doubled(run, tmp_path, session):
+    run("simulate", first := tmp_path / "first.h5", "--fruit", 3)
+    assert "nirapp merge" in run("import", session, first).err
+    run("export", first, "-o", tmp_path / "first.csv")
+    run("import", session, tmp_path / "first.csv")
+    assert "imported copy" in run("merge", first, session, "-o", tmp_path / "both.h5").err

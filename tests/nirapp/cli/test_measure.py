@@ -119,3 +119,11 @@ def test_the_oven_list_spans_sessions(run, tmp_path):
     run("oven", *paths, "--dish", 1, "--dry", 27.501)
     assert len(run("oven", *paths, "--dish", 1, "--dry", 27.5).rows) == 1
     assert run("export", paths[1]).numbers("moisture") == [25]
+
+
+def test_a_dish_number_in_two_sessions_is_never_guessed(run, tmp_path):
+    paths = [tmp_path / "monday.h5", tmp_path / "tuesday.h5"]
+    for path in paths:
+        run("measure", path, "--device", "mock")
+        run("oven", path, "--sample", "1", "--dish", 1, "--empty", 20, "--wet", 30)
+    assert "More than one dish" in run("oven", *paths, "--dish", 1, "--dry", 27.5).err

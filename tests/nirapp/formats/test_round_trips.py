@@ -119,3 +119,13 @@ def test_one_far_cell_cannot_exhaust_memory(tmp_path):
         sheet.write("XFD1000000", 1)
     with pytest.raises(InputError, match="limits"):
         load(tmp_path / "a.xlsx")
+
+
+def test_an_id_merged_down_its_replicates_holds_for_each(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["sample", 900, 950], ["", 1, 2], ["", 3, 4]]):
+            sheet.write_row(number, 0, row[: 1 - bool(number)])
+            sheet.write_row(number, 1, row[1:])
+        sheet.merge_range("A2:A3", "a")
+    assert list(load(tmp_path / "a.xlsx").samples) == ["a", "a"]

@@ -51,7 +51,7 @@ def test_two_methods_are_never_pooled(writer):
     oven.put_in(writer, ["2"], "b", (0, 10), STUDY)
     dry(writer, "a", 8)
     dry(writer, "b", 7, 7)
-    with pytest.raises(InputError, match=r"no column 'moisture'.*vacuum.*105"):
+    with pytest.raises(InputError, match=r"several ways.*vacuum.*105"):
         fruit(writer).numbers("moisture")
 
 

@@ -1,0 +1,132 @@
+"""The Adjust tab, which also guides a new harvest."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ExportablePlot, ask_open, ask_save, file_name, mark_simulated
+from nirapp.gui.maintain.panel import DataPanel
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import button, choice, label, row
+from nirapp.messages import InputError, Message, tr
+from nirapp.records.rows import now
+from nirapp.reports.maintenance import adjustment_plot
+from nirapp.reports.wording import explanation, figure
+from nirapp.tasks.adjust import Adjustment, adjust
+from nirapp.tasks.importing import as_session
+from nirapp.tasks.load import load
+from nirapp.tasks.review import Review
+from nirapp.tasks.suggest import suggest
+from nirapp.tasks.workspace import Workspace
+
+OVEN_FRUIT = 20
+
+
+def method_names() -> dict[str, str]:
+    return {
+        "auto": tr("Pick the best"),
+        "none": tr("No adjustment"),
+        "bias": tr("Bias"),
+        "slope": tr("Slope and bias"),
+        "pds": tr("Standardise the spectra (PDS)"),
+        "refit": tr("Refit with the new samples"),
+    }
+
+
+def _method_text(method: str) -> str:
+    return " + ".join(method_names()[one] for one in method.split("+"))
+
+
+class AdjustPanel(DataPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.adjustment: Adjustment | None = None
+        self.primary: Path | None = None
+        self.method = choice((_method_text(name), name) for name in (*method_names(), "pds+refit"))
+        self.method.activated.connect(self.rerun)
+        self.save = button(
+            tr("Save the new version…"), lambda: self.banner.attempt(self.save_version)
+        )
+        tip = tr("The same samples on the first instrument, if they are not in the calibration.")
+        pairing = button(tr("First instrument…"), self._choose_primary, tip=tip)
+        self.table, self.plot = TableView(), ExportablePlot()
+        self.table.empty = tr(
+            "New harvest: measure 50 fruit or more and choose that session. You are told which 20 "
+            "to "
+            "oven; once their values are in, choose it again.\n\nSecond instrument: measure 20 of "
+            "the "
+            "calibration's samples on it, under the same ids, and choose those."
+        )
+        bottom = row(label(tr("Method")), (self.method, 1), pairing, self.save)
+        self.lay_out(self.chooser, (row(self.table, self.plot), 1), bottom)
+
+    def _choose_primary(self) -> None:
+        self.primary = ask_open(self, tr("First instrument"), self.workspace.folder, "*")
+        self.rerun()
+
+    def clear(self) -> None:
+        self.adjustment = None
+        self.save.setEnabled(False)
+        self.table.show_list([], [])
+        self.plot.clear()
+
+    def run(self) -> None:
+        parent, load_rows, method, first = (
+            self.calibration,
+            self.loader(),
+            self.method.currentData(),
+            self.primary,
+        )
+        assert parent
+
+        def work(progress: Progress) -> Adjustment | list[str]:
+            rows, primary = load_rows(), load(first, boxcar=parent.boxcar) if first else None
+            try:
+                return adjust(parent, rows, method, primary=primary, progress=progress)
+            except InputError as problem:
+                if problem.code != "too_few_to_adjust" or len(set(rows.samples)) < OVEN_FRUIT:
+                    raise
+            review = Review(as_session(rows), None)
+            return list(review.facts.samples[suggest(review, OVEN_FRUIT, parent)])
+
+        self.job.start(tr("Working…"), work, self._show)
+
+    def _show(self, outcome: Adjustment | list[str]) -> None:
+        if isinstance(outcome, list):
+            self.table.show_list([tr("Send to the oven")], [[sample] for sample in outcome])
+            self.banner.say(
+                Message(
+                    "oven_these",
+                    "Oven these {count} fruit, then choose this session again.",
+                    count=len(outcome),
+                )
+            )
+            return
+        self.adjustment = outcome
+        self.save.setEnabled(True)
+        self.banner.say(
+            outcome.summary,
+            *outcome.notes[:3],
+            tone="good" if outcome.summary.code == "adjusted" else "caution",
+        )
+        rows = [
+            [_method_text(name), figure(error) + " ★" * (name == outcome.method)]
+            for name, error in outcome.errors.items()
+        ]
+        self.table.show_list([tr("Method"), "RMSECV"], rows, ["", explanation("RMSECV")])
+        mark_simulated(self, outcome.calibration.simulated)
+        self.plot.show_plot(adjustment_plot(outcome))
+
+    def save_version(self) -> Message | None:
+        assert self.adjustment and self.calibration
+        name = file_name(f"{self.calibration.name}-{now()[:10]}")
+        if not (
+            path := ask_save(self, tr("Save the new version"), self.workspace.folder / f"{name}.h5")
+        ):
+            return None
+        version = replace(self.adjustment.calibration, name=path.stem)
+        version.save(path)
+        self.workspace.library.add(version)
+        self.save.setEnabled(False)  # one id names one file
+        self.library_changed.emit()
+        return Message("saved", "Saved as {path}.", path=path)

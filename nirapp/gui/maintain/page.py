@@ -1,0 +1,129 @@
+"""The maintenance page: the list of calibrations, and what can be done with the selected one."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from nirapp.gui.bench.page import BenchPage
+from nirapp.gui.dialogs import ask_open
+from nirapp.gui.maintain.adjust import AdjustPanel
+from nirapp.gui.maintain.instrument import InstrumentPanel
+from nirapp.gui.maintain.monitor import MonitorPanel
+from nirapp.gui.maintain.validate import ValidatePanel
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import Banner, Card, button, label, row
+from nirapp.messages import tr
+from nirapp.records.calibration import Calibration
+from nirapp.reports.wording import ABSENT, figure, moment, outcome_text
+from nirapp.tasks.describe import figures_of_merit
+from nirapp.tasks.versions import Version, versions
+from nirapp.tasks.workspace import Workspace
+
+
+def _cells(version: Version) -> list[str]:
+    last, indent = version.last_validation, "  " * version.depth + "↳ " * bool(version.depth)
+    checked = f"{outcome_text(last.details['passed'])} {last.time[:10]}" if last else ABSENT
+    return [indent + version.name[:22], version.created[:10], checked]
+
+
+class MaintainPage(QWidget):
+    use_wanted = Signal(object)
+    history_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.calibration: Calibration | None = None
+        self._versions: list[Version] = []
+        self.list = TableView(tr("Calibrations that you build, load or add are listed here."))
+        self.banner, self.details = Banner(), label(tone="faint", wrap=True)
+        self.validate, self.monitor, self.adjust = (
+            ValidatePanel(workspace),
+            MonitorPanel(workspace),
+            AdjustPanel(workspace),
+        )
+        self.tabs = QTabWidget()
+        for panel, title in (
+            (self.validate, tr("Validate")),
+            (self.monitor, tr("Monitor")),
+            (self.adjust, tr("Adjust")),
+        ):
+            self.tabs.addTab(panel, title)
+            panel.use(None)
+            panel.library_changed.connect(self.refresh)
+            panel.library_changed.connect(self.history_changed)
+        self.use = button(tr("Use at the bench"), self._use)
+        adding = button(
+            tr("Add a file…"),
+            lambda: self.add(ask_open(self, tr("Add a calibration"), workspace.folder)),
+        )
+        side = Card(
+            tr("Calibrations"), (self.list, 1), self.banner, self.details, row(adding, self.use)
+        )
+        side.setFixedWidth(430)
+        self.list.selectionModel().selectionChanged.connect(
+            lambda: self.banner.attempt(self._select)
+        )
+        self.setLayout(row(side, (self.tabs, 1)))
+        self.refresh()
+
+    def attach_bench(self, bench: BenchPage) -> None:
+        self.instrument = InstrumentPanel(bench)
+        self.tabs.addTab(self.instrument, tr("Instrument check"))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+        self.monitor.refresh()
+
+    def refresh(self, wanted: str = "") -> None:
+        wanted = wanted or (self.calibration.id if self.calibration else "")
+        self._versions = versions(self.workspace.library)
+        self.list.show_list(
+            [tr("Name"), tr("Made"), tr("Last validation")], list(map(_cells, self._versions))
+        )
+        ids = [version.id for version in self._versions]
+        self.list.selectRow(ids.index(wanted) if wanted in ids else 0)
+        self.use.setEnabled(bool(ids))
+
+    def add(self, path: Path | None) -> None:
+        def load() -> None:
+            assert path
+            self.workspace.library.add(calibration := Calibration.load(path))
+            self.refresh(calibration.id)
+
+        if path:
+            self.banner.attempt(load)
+
+    def _select(self) -> None:
+        if self.list.current_row is None:
+            return
+        version = self._versions[self.list.current_row]
+        if not self.calibration or self.calibration.id != version.id:
+            self.calibration = Calibration.load(self.workspace.library.path_of(version.id))
+            for panel in (self.validate, self.monitor, self.adjust):
+                panel.use(self.calibration)
+        lines = [
+            version.name + f" ({tr('simulated')})" * version.simulated,
+            f"{version.property}: {version.recipe}, RMSECV "
+            f"{figure(figures_of_merit(self.calibration)['rmsecv'])}",
+            f"{tr('Calibration version')}: {version.id}",
+        ]
+        if version.parent:
+            lines.append(
+                tr("Made from {parent} by {method}").format(
+                    parent=version.parent[:8], method=version.adjustment
+                )
+            )
+        for entry in self.workspace.library.entries("validation", version.id)[-4:]:
+            facts = entry.details
+            lines.append(
+                f"{moment(entry.time)} {outcome_text(facts['passed'])}, RMSEP "
+                f"{figure(facts['rmsep'])}, n = {facts['n']}"
+            )
+        self.details.setText("\n".join(lines))
+
+    def _use(self) -> None:
+        if self.calibration:
+            self.use_wanted.emit(self.workspace.library.path_of(self.calibration.id))

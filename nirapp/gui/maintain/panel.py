@@ -1,0 +1,107 @@
+"""What the tabs of the maintenance page share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from nirapp.gui.dialogs import ask_open, ask_open_many, ask_question
+from nirapp.gui.jobs import JobBar
+from nirapp.gui.widgets import Banner, Part, button, column, label, row
+from nirapp.messages import Question, Templated, some, tr
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
+from nirapp.records.request import ReadOptions
+from nirapp.tasks.load import load_with_references
+from nirapp.tasks.workspace import Workspace
+
+
+class Panel(QWidget):
+    library_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.banner = workspace, Banner()
+        self.calibration: Calibration | None = None
+        self.job = JobBar(self.refuse)
+
+    def lay_out(self, top: Part, *parts: Part) -> None:
+        self.setLayout(column(top, self.banner, *parts, self.job))
+
+    def use(self, calibration: Calibration | None) -> None:
+        self.job.cancel()
+        self.calibration = calibration
+        self.setEnabled(calibration is not None)
+        self.banner.say()
+
+    def refuse(self, problem: Templated) -> None:
+        self.banner.say(problem)
+
+
+class DataPanel(Panel):
+    """A tab that works on new samples, and runs again whenever they change."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.paths: list[Path] = []
+        self.sheet: Path | None = None
+        self._options, self._chosen = ReadOptions(), label(tone="faint")
+        self.chooser = row(
+            button(
+                tr("New samples…"),
+                lambda: self.choose(ask_open_many(self, tr("New samples"), workspace.folder)),
+                primary=True,
+            ),
+            button(
+                tr("Attach a sheet…"),
+                lambda: self.attach(
+                    ask_open(self, tr("Attach reference values"), workspace.folder, "*")
+                ),
+            ),
+            (self._chosen, 1),
+        )
+
+    def choose(self, paths: list[Path]) -> None:
+        if paths:
+            self.paths, self.sheet, self._options = paths, None, ReadOptions()
+            self.attach(None)
+
+    def attach(self, sheet: Path | None) -> None:
+        self.sheet = sheet or self.sheet
+        self._chosen.setText(
+            some((path.name[:24] for path in [*self.paths, self.sheet] if path), 2)
+        )
+        self.rerun()
+
+    def use(self, calibration: Calibration | None) -> None:
+        super().use(calibration)
+        self.clear()
+
+    def rerun(self) -> None:
+        self.clear()
+        if self.paths and self.calibration:
+            self.banner.attempt(self.run)
+
+    def loader(self) -> Callable[[], Dataset]:
+        assert self.calibration
+        return partial(
+            load_with_references, self.paths, self.sheet, self._options, self.calibration.boxcar
+        )
+
+    def refuse(self, problem: Templated) -> None:
+        def answer(value: str) -> None:
+            self._options = replace(self._options, **{problem.code: value})
+            self.rerun()
+
+        if isinstance(problem, Question):
+            ask_question(self, problem, answer)
+        super().refuse(problem)
+
+    def clear(self) -> None:
+        raise NotImplementedError
+
+    def run(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,87 @@
+"""The Validate tab."""
+
+from chemometrics.progress import Progress
+from nirapp.gui.dialogs import ExportablePlot, ask_save, file_name, mark_simulated
+from nirapp.gui.maintain.panel import DataPanel
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import NumberEdit, button, label, row
+from nirapp.messages import Message, tr
+from nirapp.records.files import require_expendable
+from nirapp.reports import maintenance
+from nirapp.reports.wording import explanation
+from nirapp.tasks.validate import Validation, laboratory_error, validate
+from nirapp.tasks.workspace import Workspace
+
+
+class ValidatePanel(DataPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.validation: Validation | None = None
+        self.tolerance = NumberEdit(tr("Tolerance"), placeholder=tr("your limit on RMSEP"))
+        self.tolerance.setMaximumWidth(160)
+        self.tolerance.returnPressed.connect(self.rerun)
+        self.report = button(tr("Report…"), lambda: self.banner.attempt(self.save_report))
+        self.table = TableView(tr("Choose 20 or more new samples that have reference values."))
+        self.table.setFixedHeight(6 * self.table.verticalHeader().defaultSectionSize() - 12)
+        self.summary, self.plots = label(wrap=True), [ExportablePlot(), ExportablePlot()]
+        self.summary.setToolTip(
+            "\n".join(
+                f"{tr(term)}: {explanation(term)}"
+                for term in ("Bias", "SEP", "RMSEP", "SEL", "RPD", "RPIQ", "RER")
+            )
+        )
+        self.lay_out(
+            row((self.chooser, 1), self.tolerance, self.report),
+            self.table,
+            self.summary,
+            (row(*self.plots), 1),
+        )
+
+    def clear(self) -> None:
+        self.validation = None
+        self.report.setEnabled(False)
+        self.table.show_list([], [])
+        self.summary.clear()
+        for view in self.plots:
+            view.clear()
+
+    def run(self) -> None:
+        calibration, load, first, tolerance = (
+            self.calibration,
+            self.loader(),
+            self.paths[0],
+            self.tolerance.value(),
+        )
+        assert calibration
+
+        def work(progress: Progress) -> Validation:
+            sel = laboratory_error(first, calibration.target.property)
+            validation = validate(calibration, load(), tolerance=tolerance, sel=sel)
+            validation.record(self.workspace.library)
+            return validation
+
+        self.job.start(tr("Working…"), work, self._show)
+
+    def _show(self, validation: Validation) -> None:
+        self.validation = validation
+        self.report.setEnabled(True)
+        self.banner.say(
+            validation.next_step, *validation.notes[:3], tone="good" if validation.passed else "bad"
+        )
+        self.table.show_list(*maintenance.validation_table(validation))
+        self.summary.setText(
+            f"{maintenance.validation_figures(validation)}\n{maintenance.validation_counts(validation)}"
+        )
+        mark_simulated(self, validation.simulated)
+        for view, plot in zip(self.plots, maintenance.validation_plots(validation), strict=True):
+            view.show_plot(plot)
+        self.library_changed.emit()
+
+    def save_report(self) -> Message | None:
+        assert self.validation
+        name = f"{file_name(self.validation.calibration.name)}-validation.pdf"
+        if not (path := ask_save(self, tr("Save the report"), self.workspace.folder / name)):
+            return None
+        require_expendable(path)
+        maintenance.validation_document(self.validation).save(path)
+        return Message("saved", "Saved as {path}.", path=path)

@@ -1,0 +1,69 @@
+"""The control chart."""
+
+import numpy as np
+
+from chemometrics.plots import Plot, Series
+from chemometrics.validation.control import ACTION, WARNING
+from nirapp.messages import render, tr
+from nirapp.reports.document import Document
+from nirapp.reports.wording import figure, moment
+from nirapp.tasks.monitor import RULES, Chart, Check
+
+WARNING_COLOUR, ACTION_COLOUR = "#c98a00", "#d1453b"
+
+
+def part_names() -> dict[str, str]:
+    return {"lamp": tr("Lamp changed"), "fibre": tr("Fibre changed"), "tile": tr("Tile changed")}
+
+
+def control_plot(chart: Chart) -> Plot:
+    """A lot's mean has narrower limits than one fruit, so the limits step from point to point."""
+    places = np.arange(1.0, len(chart.checks) + 1)
+    errors, sds = (
+        np.array([getattr(check, name) for check in chart.checks]) for name in ("error", "sd")
+    )
+    alarmed = np.array([bool(check.rule) for check in chart.checks], dtype=bool)
+    steps, limits = np.c_[places - 0.5, places + 0.5].ravel(), np.array([[1], [-1]]) * sds.repeat(2)
+    series = [
+        Series("points", places[~alarmed], errors[~alarmed], tr("Oven check")),
+        Series("points", places[alarmed], errors[alarmed], tr("Alarm"), ACTION_COLOUR),
+        Series("guide", steps, 0 * steps),
+        Series("guide", steps, WARNING * limits, tr("Warning"), WARNING_COLOUR),
+        Series("line", steps, ACTION * limits, tr("Action"), ACTION_COLOUR),
+    ]
+    reach = 1.1 * np.max([1e-9, *(ACTION * sds), *abs(errors)])
+    for change in chart.changes:
+        place = 0.5 + sum(check.time <= change.time for check in chart.checks)
+        name = f"{part_names()[change.details['part']]} {change.time[:10]}"
+        series.append(Series("line", np.array([place, place]), np.array([-reach, reach]), name))
+    return Plot(tr("Control chart"), tr("Oven check"), tr("Predicted − reference"), tuple(series))
+
+
+def chart_table(chart: Chart) -> tuple[list[str], list[list[str]]]:
+    """Return the checks, newest first."""
+
+    def alarm(check: Check) -> str:
+        return check.rule and render(RULES[check.rule]) + f" ({tr('acknowledged')})" * (
+            not check.is_open
+        )
+
+    rows = [
+        [str(n), moment(c.time), c.label, str(c.count), figure(c.error), alarm(c)]
+        for n, c in enumerate(chart.checks, 1)
+    ]
+    return [
+        "#",
+        tr("Time"),
+        tr("Lot or fruit"),
+        tr("Fruit"),
+        tr("Predicted − reference"),
+        tr("Alarm"),
+    ], rows[::-1]
+
+
+def chart_document(chart: Chart) -> Document:
+    title = f"{tr('Control chart')}: {chart.calibration.name}"
+    document = Document(title, simulated=chart.calibration.simulated)
+    document.plots([control_plot(chart)], across=1, height=300)
+    document.table(*chart_table(chart))
+    return document

@@ -1,0 +1,146 @@
+"""The dispute file: one archive from which another installation reproduces a lot's every number."""
+
+import hashlib
+import io
+import json
+import math
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import nirapp
+from nirapp.formats.archives import open_zip
+from nirapp.formats.limits import checked_size
+from nirapp.formats.spectra import parsing
+from nirapp.formats.writing import Output, csv_chunks
+from nirapp.messages import Message
+from nirapp.records import hdf5
+from nirapp.records.calibration import Calibration
+from nirapp.records.files import require_expendable, write_atomically
+from nirapp.records.library import Library
+from nirapp.records.rows import Point, Result
+from nirapp.records.session import Session
+from nirapp.records.session_dataset import session_dataset
+from nirapp.tasks.lots import Certificate, Limits, certify
+from nirapp.tasks.monitor import chart
+from nirapp.tasks.predict import predict
+
+MANIFEST, FORMAT_VERSION = "manifest.json", 1
+LAST_CHECKS = 5
+TOLERANCE = 1e-6  # of the calibrated range
+
+
+def _numbers(certificate: Certificate) -> dict[str, Any]:
+    fruit = {r.fruit: [r.predicted, r.lower, r.upper, r.verdict] for r in certificate.results}
+    return certificate.facts | {"fruit": fruit}
+
+
+def _checks(certificate: Certificate, library: Library) -> dict[str, Any]:
+    calibration, serials = certificate.calibration, set(certificate.fruit[Point]["instrument"])
+
+    def last(kind: str, subjects: set[str]) -> list[dict[str, Any]]:
+        return [vars(entry) for entry in library.entries(kind) if entry.subject in subjects][
+            -LAST_CHECKS:
+        ]
+
+    return {
+        "validations": last("validation", {calibration.id}),
+        "instrument_checks": last("instrument check", serials),
+        "changes": last("change", serials | {""}),
+        "oven_checks": [vars(check) for check in chart(library, calibration).checks[-30:]],
+        "acknowledged": last("acknowledged", {calibration.id}),
+    }
+
+
+def pack(certificate: Certificate, pdf: bytes, library: Library, path: Path) -> None:
+    require_expendable(path)
+    calibration, session = certificate.calibration, certificate.fruit
+    rows = session_dataset(session, certificate.lot, calibration.boxcar)
+    files = {
+        "certificate.pdf": pdf,
+        "session.h5": bytes(hdf5.to_bytes(session.to_tree())),
+        "calibration.h5": bytes(hdf5.to_bytes(calibration.as_stored.to_tree())),
+        "spectra.csv": "".join(csv_chunks(Output.of_dataset(rows.averaged()))).encode("utf-8-sig"),
+        "results.csv": "".join(csv_chunks(predict(calibration, rows).output())).encode("utf-8-sig"),
+        "checks.json": json.dumps(_checks(certificate, library), indent=1).encode(),
+    }
+    for other in set(session[Result]["calibration"]) - {calibration.id}:  # in use at the time
+        if library.path_of(other).exists():
+            files[f"earlier/{other}.h5"] = library.path_of(other).read_bytes()
+    manifest = {
+        "format": "nirapp dispute",
+        "format_version": FORMAT_VERSION,
+        "software": nirapp.__version__,
+        "given": calibration.inputs.quantity,
+        "limits": [certificate.judgement.limits.low, certificate.judgement.limits.high],
+        "numbers": _numbers(certificate),
+        "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+    }
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in (files | {MANIFEST: json.dumps(manifest, indent=1).encode()}).items():
+            archive.writestr(name, content)
+    write_atomically(path, [buffer.getbuffer()])
+
+
+def is_dispute_file(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with parsing(path.name, "a zip archive"), zipfile.ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
+
+
+def _same(one: Any, other: Any, tolerance: float) -> bool:
+    if isinstance(one, dict):
+        return one.keys() == other.keys() and all(
+            _same(one[key], other[key], tolerance) for key in one
+        )
+    if isinstance(one, list):
+        return all(_same(a, b, tolerance) for a, b in zip(one, other, strict=True))
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) <= tolerance or (math.isnan(one) and math.isnan(other))
+    return bool(one == other)
+
+
+def verify(path: Path) -> dict[str, Any]:
+    """Check every file's hash, then compute the certificate again from the raw spectra."""
+    checked_size(path)
+    with parsing(path.name, "a dispute file"), tempfile.TemporaryDirectory() as folder:
+        archive = open_zip(path.read_bytes(), path.name)
+        manifest = json.loads(archive.read(MANIFEST))
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise hdf5.newer_format(path, manifest["format_version"])
+        for name, digest in manifest["sha256"].items():
+            if hashlib.sha256(archive.read(name)).hexdigest() != digest:
+                raise ValueError(f"{name} was changed")
+        session = Session.from_file(Path(archive.extract("session.h5", folder)))
+        calibration = Calibration.load(Path(archive.extract("calibration.h5", folder)))
+        stated = manifest["numbers"]
+        again = certify(
+            session,
+            stated["lot"],
+            calibration.stated_as(manifest["given"]),
+            Limits(*manifest["limits"]),
+        )
+        computed = _numbers(again) | {"certificate": stated["certificate"]}
+        tolerance = TOLERANCE * (calibration.predictor.high - calibration.predictor.low)
+        is_same = _same(stated, computed, tolerance)
+    del computed["fruit"]
+    return {"kind": "dispute file", "reproduced": is_same} | computed
+
+
+def verdict(facts: dict[str, Any]) -> Message:
+    if not facts["reproduced"]:
+        return Message(
+            "not_reproduced", "The numbers in this dispute file do not follow from its spectra."
+        )
+    return Message(
+        "reproduced",
+        "Every number of certificate {number} was reproduced: lot {lot}, mean {mean:.4g} "
+        "({lower:.4g} to {upper:.4g}).",
+        number=facts["certificate"],
+        lot=facts["lot"],
+        mean=facts["mean"],
+        lower=facts["lower"],
+        upper=facts["upper"],
+    )
