@@ -23,6 +23,15 @@ _HOMES = {
     "ELMRegressor": "regression.elm",
     "GAELMRegressor": "regression.ga_elm",
     "PLSRegressor": "regression.pls",
+    "Belsley": "regression.linear",
+    "OLSRegressor": "regression.linear",
+    "BPRegressor": "regression.networks",
+    "GABPRegressor": "regression.networks",
+    "NetworkSearch": "regression.networks",
+    "BestOf": "regression.choosing",
+    "Periods": "features.periods",
+    "VariableClusters": "selection.variables",
+    "LassoScreen": "selection.variables",
     "make_recipe": "recipes",
 }
 __all__ = list(_HOMES)

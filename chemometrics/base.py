@@ -1,5 +1,6 @@
 """What all steps share: they fit plain arrays, then leave applying them to `inference`."""
 
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, Self
 
@@ -68,12 +69,20 @@ def error_by_count(errors: Floats, counts: ArrayLike) -> Plot:
 class Step(BaseEstimator):
     """After `fit`, `axis_` is the wavelength of each input and `plots_` shows what was done."""
 
+    needs_target = False
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required |= self.needs_target
+        return tags
+
     def fit(
         self,
         X: ArrayLike,
         y: ArrayLike | None = None,
         axis: ArrayLike | None = None,
         progress: Progress = silent,
+        names: Sequence[str] | None = None,
     ) -> Self:
         """Fit to X of shape (n_samples, n_wavelengths). Without `axis`, columns count from 0."""
         if self.__sklearn_tags__().target_tags.required:
@@ -91,6 +100,7 @@ class Step(BaseEstimator):
                 axis=self.axis_.size,
                 columns=columns.size,
             )
+        self.names_ = list(names) if names else [f"[{place:g}]" for place in self.axis_]
         self.plots_: list[Diagnostic] = []
         with one_blas_thread():
             # Memory order changes the order of sums, and so the last bits.
@@ -125,6 +135,8 @@ class Pretreatment(TransformerMixin, Step):
 class Selector(SelectorMixin, Step):
     """Keeps the columns in `selected_`."""
 
+    needs_target = True
+
     def _keep(self, X: Floats, columns: Indices) -> Columns:
         self.selected_ = np.sort(columns)
         mean = X.mean(axis=0)
@@ -136,11 +148,6 @@ class Selector(SelectorMixin, Step):
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self, "fitted_")
         return np.isin(np.arange(self.n_features_in_), self.selected_)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 class Regressor(RegressorMixin, Step):

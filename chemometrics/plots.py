@@ -31,6 +31,7 @@ class Plot(Stored, kind="plot"):
     series: tuple[Series, ...]
 
 
+ROW = "Row"  # a listing's first heading, if its cells count the training rows from 0
 WAVELENGTH = "Wavelength (nm)"
 
 

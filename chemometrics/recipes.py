@@ -1,5 +1,6 @@
 """From a recipe string to a scikit-learn pipeline."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, Self
 
@@ -26,22 +27,31 @@ class Recipe(Pipeline):
         steps: list[tuple[str, Step]],
         *,
         axis: ArrayLike | None = None,
+        names: Sequence[str] | None = None,
         memory: Any = None,
         verbose: bool = False,
     ) -> None:
         super().__init__(steps, memory=memory, verbose=verbose)
         self.axis = axis
+        self.names = names
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, progress: Progress = silent) -> Self:
-        axis = self.axis
+        axis, names = self.axis, self.names
         # Pretreatments take no time to speak of.
         costs = np.array([isinstance(step, Selector) for _, step in self.steps[:-1]] + [2.0])
         ends = costs.cumsum() / costs.sum()
         for (name, step), cost, end in zip(self.steps, costs / costs.sum(), ends, strict=True):
-            step.fit(X, y, axis=axis, progress=part(progress, end - cost, end))
+            step.fit(X, y, axis=axis, names=names, progress=part(progress, end - cost, end))
             progress(Event(name, end))
             if step is not self[-1]:
-                X, axis = step.transform(X), step.axis_[getattr(step, "selected_", slice(None))]
+                kept = getattr(step, "selected_", slice(None))
+                X, axis, names = (
+                    step.transform(X),
+                    step.axis_[kept],
+                    np.array(step.names_)[kept].tolist(),
+                )
+                if hasattr(step, "names_out_"):  # it made new variables
+                    axis, names = None, step.names_out_
         return self
 
     def chain(self) -> Chain:
@@ -67,10 +77,16 @@ def _estimator(step: ParsedStep, random_state: int | None) -> Step:
     return estimator
 
 
-def make_recipe(recipe: str, random_state: int | None = 0, axis: ArrayLike | None = None) -> Recipe:
+def make_recipe(
+    recipe: str,
+    random_state: int | None = 0,
+    axis: ArrayLike | None = None,
+    names: Sequence[str] | None = None,
+) -> Recipe:
     """Return an unfitted pipeline for a recipe such as "snv+spa+ga-elm".
 
-    `axis` gives each column's wavelength in nm; `crop` needs it.
+    `axis` gives each column's wavelength in nm; `crop` needs it. `names` are those of columns that
+    are not wavelengths.
     """
     steps: dict[str, Step] = {}
     for number, step in enumerate(parse_recipe(recipe), start=1):
@@ -81,4 +97,4 @@ def make_recipe(recipe: str, random_state: int | None = 0, axis: ArrayLike | Non
             step = ParsedStep("spa", {"smooth": 0, "pool": 0} | step.options)
         name = f"{step.name}-{number}" if step.name in steps else step.name
         steps[name] = _estimator(step, random_state)
-    return Recipe(list(steps.items()), axis=axis)
+    return Recipe(list(steps.items()), axis=axis, names=names)

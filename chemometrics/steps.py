@@ -4,7 +4,7 @@ A recipe is steps joined by `+`, ending in a model: `crop(low=928)+snv+spa+ga-el
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from chemometrics.errors import DataError
@@ -22,6 +22,7 @@ class StepKind:
     summary: str
     options: dict[str, type] = field(default_factory=dict)
     preset: dict[str, Value] = field(default_factory=dict)
+    for_spectra: bool = True  # or else for named columns
 
 
 # Option names that differ from the estimator's parameter.
@@ -73,6 +74,33 @@ STEPS = {
         "Extreme learning machine with a hidden layer found by a genetic search",
         {"hidden": int, "activation": str, "population": int, "generations": int},
     ),
+}
+_HIDDEN_AND_EPOCHS: dict[str, type] = {"hidden": int, "epochs": int}
+_FOR_COLUMNS = {
+    "belsley": StepKind("pretreatment", "Belsley", "List influential rows; drops nothing"),
+    "periods": StepKind("pretreatment", "Periods", "Add every window of consecutive periods"),
+    "clusters": StepKind("selector", "VariableClusters", "The best variable of each cluster"),
+    "lasso": StepKind("selector", "LassoScreen", "Screen by correlation, Lasso and VIF"),
+    "ols": StepKind("model", "OLSRegressor", "Multiple linear regression"),
+    "bp": StepKind(
+        "model", "BPRegressor", "A network trained by backpropagation", _HIDDEN_AND_EPOCHS
+    ),
+    "ga-bp": StepKind(
+        "model", "GABPRegressor", "A network started by a genetic search", _HIDDEN_AND_EPOCHS
+    ),
+    "networks": StepKind(
+        "model",
+        "NetworkSearch",
+        "The simplest good network of two hidden layers",
+        {"candidates": int, "epochs": int},
+    ),
+    "best": StepKind("model", "BestOf", "The best of several models, joined by /", {"of": str}),
+}
+STEPS |= {name: replace(kind, for_spectra=False) for name, kind in _FOR_COLUMNS.items()}
+NAMED_RECIPES = {
+    "cane-pol": "belsley+networks",
+    "leaf-water": "clusters+best(of=svm/ga-bp/elm)",
+    "crop-traits": "periods+lasso+best(of=ols/bp)",
 }
 
 
@@ -131,7 +159,8 @@ def parse_recipe(recipe: str) -> list[ParsedStep]:
         raise DataError(
             "long_recipe", "A recipe may have at most {limit} characters.", limit=MAX_RECIPE_LENGTH
         )
-    steps = [_parse_step(text) for text in "".join(recipe.lower().split()).split("+")]
+    plain = "".join(recipe.lower().split())
+    steps = [_parse_step(text) for text in NAMED_RECIPES.get(plain, plain).split("+")]
     if [step.kind.role == "model" for step in steps] != [False] * (len(steps) - 1) + [True]:
         raise DataError(
             "no_model",

@@ -15,6 +15,8 @@ import numpy as np
 from instrument.spectrometer import DeviceInfo, Floats, InstrumentError, Interrupted
 
 BACKENDS = ("cseabreeze", "pyseabreeze")
+# A frozen program has no `-m`; its entry point looks for these words and serves.
+CHILD_ARGUMENTS = ["-P", "-m", "instrument.driver_process"]
 OPEN_DEADLINE_S = 10.0  # includes starting Python
 REPLY_DEADLINE_S = 3.0
 CLOSE_DEADLINE_S = 1.0
@@ -25,7 +27,7 @@ class _Child:
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "instrument.driver_process"],
+            [sys.executable, *CHILD_ARGUMENTS],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

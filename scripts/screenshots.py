@@ -1,4 +1,4 @@
-"""Make the manual's pictures from the demo: `python scripts/screenshots.py [FOLDER] [THEME]`."""
+"""Make the manual's pictures: `python scripts/screenshots.py [FOLDER THEME LANGUAGE]`."""
 
 import os
 import sys
@@ -14,6 +14,8 @@ from nirapp.gui.application import dress
 from nirapp.gui.window import MainWindow
 from nirapp.reports.qt import start_qt
 from nirapp.tasks.demo import demo_workspace
+from nirapp.tasks.monitor import add_checks
+from nirapp.tasks.simulate import simulate
 
 SIZE = (1366, 700)  # what a 1366 × 768 screen leaves a window
 
@@ -74,13 +76,27 @@ class Tour:
         wait_until(lambda: page.applied)
         self.shoot("review-compare")
 
+    def maintain(self) -> None:
+        page = self.window.show_page("maintain")
+        simulate(harvest := Path("simulated-harvest.h5"), 66, seed=4)
+        for name, panel in (("validate", page.validate), ("adjust", page.adjust)):
+            page.tabs.setCurrentWidget(panel)
+            panel.choose([harvest])
+            wait_until(lambda panel=panel: not panel.job.busy)  # type: ignore[misc]
+            self.shoot(name)
+        workspace = self.window.workspace
+        add_checks(workspace.library, page.calibration, workspace.read(harvest), all_fruit=True)
+        page.tabs.setCurrentWidget(page.monitor)
+        page.monitor.mark("lamp")
+        self.shoot("monitor")
 
-def main(folder: str = "docs/images", theme: str = "light") -> None:
+
+def main(folder: str = "docs/images", theme: str = "light", language: str = "en") -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["NIRAPP_HOME"] = home
         start_qt(needs_display=False)
         workspace = demo_workspace(silent)
-        workspace.preferences.theme = theme
+        workspace.preferences.theme, workspace.preferences.language = theme, language
         dress(workspace)
         window = MainWindow(workspace)
         window.resize(*SIZE)
@@ -91,6 +107,7 @@ def main(folder: str = "docs/images", theme: str = "light") -> None:
         tour.bench()
         tour.wizard()
         tour.review()
+        tour.maintain()
         window.shut_down()
         os.chdir(start)
 

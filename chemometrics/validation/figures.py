@@ -43,3 +43,11 @@ def conformal_half_width(residuals: Floats) -> float:
     if rank <= len(sizes):
         return float(sizes[rank - 1])
     return float(max(sizes[-1], t_975(len(sizes)) * np.sqrt(np.mean(sizes**2))))
+
+
+def willmott(predicted: Floats, reference: Floats) -> float | None:
+    """Willmott's index of agreement, d."""
+    if not reference.size:
+        return None
+    reach = np.sum((abs(predicted - reference.mean()) + abs(reference - reference.mean())) ** 2)
+    return float(1 - np.sum((predicted - reference) ** 2) / reach) if reach else None

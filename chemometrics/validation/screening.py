@@ -7,7 +7,14 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices
 from chemometrics.inference.models import Model
 from chemometrics.inference.predictor import Screen
-from chemometrics.inference.transforms import Columns, NormalVariate, Transform, apply_all, is_flat
+from chemometrics.inference.transforms import (
+    Banded,
+    Columns,
+    NormalVariate,
+    Transform,
+    apply_all,
+    is_flat,
+)
 
 FALSE_ALARM_RATE = 0.001
 PLANE_RADIUS = float(np.sqrt(-2 * np.log(FALSE_ALARM_RATE)))  # the same limit, for two scores
@@ -89,3 +96,9 @@ def fit_screens(
     if steps and isinstance(steps[-1], NormalVariate) and not ignores_level:
         screens.append(fit_screen(steps[:-1], spectra, folds))
     return tuple(screens)
+
+
+def standardising_steps(X: Floats) -> tuple[Transform, ...]:
+    """Named columns have no shape, and no common unit."""
+    scale = 1 / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
+    return (Banded(np.arange(X.shape[1])[:, None], scale[:, None], np.zeros(X.shape[1])),)

@@ -1,5 +1,6 @@
 """Fitting a recipe together with the cross-validation that says how good it is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ def train(
     folds: Indices,
     *,
     axis: Floats | None = None,
+    names: Sequence[str] = (),
     seed: int = 0,
     progress: Progress = silent,
 ) -> Trained:
@@ -36,7 +38,9 @@ def train(
 
     def fit(number: int, report: Progress) -> Trained:
         held = held_out[number]
-        fitted = make_recipe(recipe, seeds[number], axis).fit(X[~held], y[~held], progress=report)
+        fitted = make_recipe(recipe, seeds[number], axis, names).fit(
+            X[~held], y[~held], progress=report
+        )
         predicted = fitted.predict(X[held]) if held.any() else np.empty(0)
         return Trained(fitted.chain(), fitted.cropped(), tuple(fitted.plots()), predicted)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from instrument.acquisition import Settings
 from instrument.isolation import list_devices
 from instrument.spectrometer import InstrumentError
-from nirapp.cli.terminal import print_facts, remember, say
+from nirapp.cli.terminal import print_facts, remember, say, start_reports
 from nirapp.formats.writing import csv_line
 from nirapp.messages import DiskError, InputError, Message
 from nirapp.records.calibration import Calibration
@@ -163,6 +163,8 @@ def lot_command(options: Namespace) -> bool:
     for path, library in wanted:
         if path:
             from nirapp.reports.certificate import issue
+
+            start_reports()
 
             with SessionWriter(options.session) as writer:
                 certificate = certify(

@@ -3,7 +3,14 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from nirapp.cli.terminal import print_facts, progress_line, read_options, remember, say
+from nirapp.cli.terminal import (
+    print_facts,
+    progress_line,
+    read_options,
+    remember,
+    say,
+    start_reports,
+)
 from nirapp.formats.writing import csv_line
 from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration, require_replaceable
@@ -35,6 +42,8 @@ def validate_command(options: Namespace) -> bool:
     validation = validate(calibration, rows, options.target, options.tolerance, sel)
     if options.report:
         from nirapp.reports.maintenance import validation_document
+
+        start_reports()
 
         require_expendable(options.report, [options.data])
         validation_document(validation).save(options.report)
@@ -82,6 +91,8 @@ def monitor_command(options: Namespace) -> bool:
     chart = monitor.chart(library, calibration)
     if options.report:
         from nirapp.reports.control_chart import chart_document
+
+        start_reports()
 
         require_expendable(options.report)
         chart_document(chart).save(options.report)

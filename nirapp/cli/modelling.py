@@ -1,11 +1,20 @@
 """Commands that fit models."""
 
+import re
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from chemometrics.plots import Listing
-from nirapp.cli.terminal import print_facts, print_table, progress_line, read_options, remember, say
+from nirapp.cli.terminal import (
+    print_facts,
+    print_table,
+    progress_line,
+    read_options,
+    remember,
+    say,
+    start_reports,
+)
 from nirapp.records.calibration import require_replaceable
 from nirapp.records.files import require_expendable
 from nirapp.records.request import CalibrationRequest
@@ -27,12 +36,29 @@ def _request(options: Namespace) -> CalibrationRequest:
         reading=read_options(options),
         exclusions=tuple(text.partition("=")[::2] for text in options.exclude),
         references=options.references,
+        predictors=tuple(filter(None, map(str.strip, options.predictors.split(",")))),
         unit=options.unit,
         method=options.method,
     )
 
 
 def calibrate_command(options: Namespace) -> None:
+    """Several targets give one file each, named after the output and the target."""
+    targets = [options.target]
+    if "," in options.target and not (rows := load_rows(_request(options))).find(options.target):
+        targets = [name.strip() for name in options.target.split(",")]
+        for target in targets:
+            rows.column(target)
+    for target in targets:
+        suffix = "-" + re.sub(r"\W+", "_", target) if len(targets) > 1 else ""
+        paths = {
+            n: (p := getattr(options, n)) and p.with_name(p.stem + suffix + p.suffix)
+            for n in ("output", "report")
+        }
+        _calibrate(Namespace(**vars(options) | paths | {"target": target}))
+
+
+def _calibrate(options: Namespace) -> None:
     require_replaceable(options.output)
     if options.report:
         require_expendable(options.report, map(Path, options.data))
@@ -44,6 +70,8 @@ def calibrate_command(options: Namespace) -> None:
     remember(lambda library: library.add(calibration))
     if options.report:
         from nirapp.reports.calibration import save_report
+
+        start_reports()
 
         save_report(calibration, options.output, options.report)
     say(*notes)
@@ -58,6 +86,8 @@ def calibrate_command(options: Namespace) -> None:
 
 def study_command(options: Namespace) -> None:
     from nirapp.reports.study import study_document
+
+    start_reports()
 
     request = _request(options)
     path = options.report or Path(f"{Path(request.data[0]).stem}-study.pdf")

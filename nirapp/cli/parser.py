@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import nirapp
-from chemometrics.steps import DEFAULT_RECIPE, STEPS
+from chemometrics.steps import DEFAULT_RECIPE, NAMED_RECIPES, STEPS
 
 QUANTITIES = ("reflectance", "percent-reflectance", "absorbance", "counts")
 Parser = argparse.ArgumentParser
@@ -28,7 +28,7 @@ def _recipe_help() -> str:
         lines += textwrap.wrap(
             f"  {name:11}{kind.summary}{options}", 79, subsequent_indent=" " * 13
         )
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"  {name} is {recipe}" for name, recipe in NAMED_RECIPES.items())])
 
 
 def _reading(parser: Parser, *, where: bool = True) -> None:
@@ -88,7 +88,21 @@ def _measure(parser: Parser) -> None:
     _acquisition(parser)
 
 
+def _traits(parser: Parser) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument(
+        "--grade",
+        action="append",
+        default=[],
+        metavar="NAME=A:B:C:D",
+        help="suitable from A to D, and best from B to C",
+    )
+    _reading(parser)
+
+
 def _simulate(parser: Parser) -> None:
+    kinds = ("jujube", "cane", "leaves", "weather")
+    parser.add_argument("--kind", choices=kinds, default="jujube", help="the others write a CSV")
     parser.add_argument("session", type=Path, metavar="SESSION.h5")
     parser.add_argument("--fruit", type=_whole(1), default=220, metavar="N", help="default: 220")
     parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
@@ -126,7 +140,12 @@ def _export(parser: Parser) -> None:
 def _request(parser: Parser) -> None:
     add = parser.add_argument
     add("data", nargs="+", metavar="DATA")
-    add("--target", required=True, metavar="NAME", help="the column of reference values")
+    add(
+        "--target",
+        required=True,
+        metavar="NAME",
+        help="the column of reference values; calibrate takes several, as a,b",
+    )
     add(
         "--test",
         default="",
@@ -135,6 +154,7 @@ def _request(parser: Parser) -> None:
     )
     add("--seed", type=_whole(0), default=0, metavar="N", help="default: 0")
     add("--exclude", action="append", default=[], metavar="ID=REASON", help="leave a sample out")
+    add("--predictors", default="", metavar="A,B,C*", help="columns to use in place of spectra")
     add("--references", default="", metavar="SHEET", help="reference values, joined on sample id")
     add("--unit", default="", help="of the reference values")
     add("--method", default="", help="how the reference values were determined")
@@ -161,6 +181,9 @@ def _study(parser: Parser) -> None:
 
 
 def _predict(parser: Parser) -> None:
+    parser.add_argument(
+        "--watch", action="store_true", help="keep predicting a folder's photographs"
+    )
     parser.add_argument("calibration", type=Path, metavar="CAL.h5")
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".csv, .xlsx or .jdx")
@@ -264,6 +287,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
     "check": ("bench", _check, "check the instrument against its own history"),
     "adjust": ("maintenance", _adjust, "make a version for another instrument or season"),
     "calibrations": ("maintenance", _nothing, "list the calibrations and their history"),
+    "traits": ("data", _traits, "describe and grade each numeric column"),
     "info": ("data", _info, "say what a file holds, and verify it"),
 }
 

@@ -66,3 +66,14 @@ def remember(note: "Callable[[Library], object]") -> None:
         note(Library(default_home()))
     except Problem as problem:
         say(f"note: {problem}")
+
+
+def start_reports() -> None:
+    """Reports are in the window's language. Everything that the commands print stays English."""
+    from nirapp.reports.qt import start_qt
+
+    start_qt(needs_display=False)
+    from nirapp.reports.language import use_language
+    from nirapp.tasks.workspace import Workspace
+
+    use_language(Workspace().preferences.language)

@@ -15,6 +15,7 @@ from nirapp.gui.jobs import EXPECTED, Mailbox
 from nirapp.gui.theme import apply_theme
 from nirapp.gui.window import MainWindow
 from nirapp.messages import Templated
+from nirapp.reports.language import use_language
 from nirapp.tasks.log import log_bug, start_log
 from nirapp.tasks.workspace import Workspace
 
@@ -39,6 +40,7 @@ def show_unexpected_errors(window: MainWindow) -> None:
 def dress(workspace: Workspace) -> QApplication:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    use_language(workspace.preferences.language)
     apply_theme(application, workspace.preferences.theme)
     application.setWindowIcon(QIcon(str(files("nirapp.resources") / "icon.svg")))
     return application

@@ -17,6 +17,7 @@ from nirapp.gui.jobs import JobBar
 from nirapp.gui.theme import THEMES, apply_theme
 from nirapp.messages import Message, Problem, tr
 from nirapp.records import hdf5
+from nirapp.records.calibration import Calibration
 from nirapp.records.journal import require_unused
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.log import log_path
@@ -68,7 +69,7 @@ class MainWindow(QMainWindow):
             if hasattr(page, "attach_bench"):
                 page.attach_bench(self.bench)
             if hasattr(page, "use_wanted"):
-                page.use_wanted.connect(lambda path: self.show_page("bench").use_calibration(path))
+                page.use_wanted.connect(self._use_calibration)
             self._holder(name).layout().addWidget(page)
         return self._pages[name]
 
@@ -103,6 +104,11 @@ class MainWindow(QMainWindow):
         view.addSeparator()
         themes = zip(THEMES, (tr("Follow the system"), tr("Light"), tr("Dark")), strict=True)
         self._options(view.addMenu(tr("&Theme")), "theme", dict(themes), self._apply_theme)
+        languages = {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"}
+        restart = Message("restart", "The language changes when nirapp is next started.")
+        self._options(
+            view.addMenu(tr("&Language")), "language", languages, lambda: tell(self, restart)
+        )
         drivers = {"cseabreeze": "cseabreeze", "pyseabreeze": "pyseabreeze"}
         self._options(view.addMenu(tr("Spectrometer &driver")), "backend", drivers, lambda: None)
         about = Message(
@@ -166,7 +172,7 @@ class MainWindow(QMainWindow):
                 and paths[0].is_file()
                 and hdf5.kind_of(paths[0]) == hdf5.CALIBRATION
             ):
-                self.show_page("bench").use_calibration(paths[0])
+                self._use_calibration(paths[0])
                 self.workspace.remember(paths[0])
             elif paths[0].suffix.lower() == ".zip":
                 self._verify(paths[0])
@@ -177,6 +183,12 @@ class MainWindow(QMainWindow):
                 self.show_page("review").open(paths)
         except Problem as problem:
             tell(self, problem)
+
+    def _use_calibration(self, path: Path) -> None:
+        if Calibration.load(path).inputs.names.size:  # readings or photographs, not spectra
+            self.show_page("maintain").add(path)
+        else:
+            self.show_page("bench").use_calibration(path)
 
     def _verify(self, path: Path) -> None:
         from nirapp.tasks import dispute

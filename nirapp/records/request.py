@@ -35,6 +35,7 @@ class CalibrationRequest:
     test: str = ""  # empty: whole lots or days if there are five or more, else SPXY
     seed: int = 0
     where: tuple[str, ...] = ()
+    predictors: tuple[str, ...] = ()  # columns to model in place of spectra; * matches anything
     references: str = ""  # a sheet of reference values, joined on sample id
     reading: ReadOptions = field(default_factory=ReadOptions)
     exclusions: tuple[tuple[str, str], ...] = ()  # sample and reason
@@ -57,6 +58,7 @@ class CalibrationRequest:
             "notes",
         )
         options = [(name, getattr(self, name)) for name in plain] + list(vars(self.reading).items())
+        options.append(("predictors", ",".join(self.predictors)))
         options += [("where", condition) for condition in self.where]
         options += [("exclude", f"{sample}={reason}") for sample, reason in self.exclusions]
         words = ["calibrate", *self.data]

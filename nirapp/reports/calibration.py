@@ -8,6 +8,8 @@ import numpy as np
 
 from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
 from chemometrics.steps import parse_recipe
+from chemometrics.validation.descriptive import describe_values
+from chemometrics.validation.figures import correlation
 from nirapp.messages import render, some, tr
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration
 from nirapp.records.files import require_expendable
@@ -19,6 +21,7 @@ from nirapp.reports.wording import (
     figure,
     grade,
     moment,
+    nrmse_grade,
     quantity_text,
     split_text,
     with_unit,
@@ -62,6 +65,19 @@ def calibration_plots(calibration: Calibration) -> tuple[Plot, Plot, Plot, list[
     ]
     spectral = [number for number, item in enumerate(calibration.plots) if _is_spectral(item)]
     used = drawn.pop(spectral[-1]) if spectral else None
+    if inputs.names.size:
+        r = np.array(
+            [
+                correlation(column, samples.reference[own]) or 0.0
+                for column in samples.spectra[own].T
+            ]
+        )
+        used = Plot(
+            tr("Correlation with the reference"),
+            tr("Variable"),
+            "r",
+            (Series("bars", inputs.axis, r),),
+        )
     if not isinstance(used, Plot):
         mean = Series("line", inputs.axis, samples.spectra[own].mean(axis=0))
         whole = Plot(tr("Mean spectrum"), WAVELENGTH, quantity_text(inputs.quantity), (mean,))
@@ -92,6 +108,28 @@ def _figures(document: Document, calibration: Calibration) -> None:
             (tr("95 % interval"), f"± {figure(predictor.half_width)} {unit}"),
         ]
     )
+    if calibration.inputs.names.size:
+        nrmse, spread = figures["nrmse"], describe_values(calibration.samples.reference)
+        document.facts(
+            [
+                (
+                    tr("Plain linear regression"),
+                    f"RMSECV {figure(figures['linear_rmsecv'], 4)}, RMSEP "
+                    f"{figure(figures['linear_rmsep'], 4)}",
+                ),
+                (
+                    "R², d, c",
+                    ", ".join(
+                        figure(figures[name]) for name in ("r2", "willmott_d", "confidence_c")
+                    ),
+                ),
+                ("nRMSE", f"{nrmse:.1%} ({nrmse_grade(nrmse)})" if nrmse else ABSENT),
+                (
+                    tr("Reference values"),
+                    ", ".join(f"{name} {value:.4g}" for name, value in spread.items()),
+                ),
+            ]
+        )
     if len(facts.get("compared", ())) > 1:
         text = tr("The recipe was chosen from {recipes}, so its RMSECV was used to choose.")
         document.paragraph(text.format(recipes=", ".join(facts["compared"])))
@@ -133,7 +171,9 @@ def _provenance(document: Document, calibration: Calibration) -> None:
             (tr("Reference method"), method or tr("not stated")),
             (tr("Instrument"), inputs.instrument[:300] or tr("not stated")),
             (tr("Settings"), settings),
-            (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})"),
+            (tr("Predictors"), ", ".join(inputs.names))
+            if inputs.names.size
+            else (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})"),
             (tr("Split"), split_text(facts["split"], facts["folds_by"], *counts)),
             (tr("Without a reference value"), facts["skipped"]),
             (tr("Recipe"), "\n".join([request.recipe, *steps])),

@@ -78,6 +78,11 @@ def grade(rpd: float | None) -> str:
     return next((text for floor, text in grades if rpd >= floor), tr("poor"))
 
 
+def nrmse_grade(nrmse: float) -> str:
+    grades = ((0.1, tr("very good")), (0.2, tr("good")), (0.3, tr("fair")))
+    return next((text for ceiling, text in grades if nrmse < ceiling), tr("poor"))
+
+
 def explanation(term: str) -> str:
     """Return the plain meaning of a figure of merit."""
     return {

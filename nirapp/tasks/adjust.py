@@ -18,7 +18,6 @@ from chemometrics.recipes import make_recipe
 from chemometrics.splitting import assign_folds
 from chemometrics.transfer import (
     NONE,
-    PDS,
     Transfer,
     averaged,
     best_method,
@@ -266,14 +265,16 @@ def adjust(
 ) -> Adjustment:
     """`primary` holds the same samples on the first instrument, if the parent does not."""
     target, method = target or parent.target.property, "".join(method.lower().split())
-    if parent.inputs.names.size and PDS in method:
-        raise InputError("pds_needs_spectra", "pds needs spectra.")
+    if parent.inputs.names.size:
+        raise InputError(
+            "adjust_needs_spectra",
+            "Only calibrations on spectra can be adjusted. Calibrate again with the new samples "
+            "added.",
+        )
     require_same_world(parent, rows)
     rows = in_known_quantity(
         parent,
-        rows.with_predictors(parent.inputs.names)
-        if parent.inputs.names.size
-        else _covering(parent, rows),
+        _covering(parent, rows),
     )
     transfer, samples = _transfer(
         parent, rows.averaged([target]).converted(parent.inputs.quantity), target, primary

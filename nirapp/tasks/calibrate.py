@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from chemometrics.arrays import group_means
+from chemometrics.arrays import Texts, group_means
 from chemometrics.inference.predictor import Predictor
 from chemometrics.parallel import one_blas_thread
+from chemometrics.plots import ROW, Diagnostic, Listing
 from chemometrics.progress import Progress, silent
 from chemometrics.steps import parse_recipe
-from chemometrics.validation.figures import conformal_half_width
-from chemometrics.validation.screening import fit_screens
+from chemometrics.validation.figures import conformal_half_width, rmse
+from chemometrics.validation.screening import fit_screen, fit_screens, standardising_steps
 from chemometrics.validation.training import Trained, train
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration, Samples
@@ -57,9 +58,12 @@ def data_hash(prepared: Prepared) -> str:
 
 def _predictor(trained: Trained, prepared: Prepared, chosen: Split) -> Predictor:
     X, y = prepared.samples.values[chosen.calibration], prepared.reference[chosen.calibration]
+    folds = chosen.folds[chosen.calibration]
     predictor = Predictor(
         model=trained.model,
-        screens=fit_screens(trained.model, X, trained.columns, chosen.folds[chosen.calibration]),
+        screens=(fit_screen(standardising_steps(X), X, folds),)
+        if prepared.samples.names
+        else fit_screens(trained.model, X, trained.columns, folds),
         half_width=conformal_half_width(trained.cross_validated - y),
         low=float(y.min()),
         high=float(y.max()),
@@ -68,17 +72,44 @@ def _predictor(trained: Trained, prepared: Prepared, chosen: Split) -> Predictor
     return replace(predictor, spread_limit=_spread_limit(predictor, prepared, chosen))
 
 
+def _with_ids(item: Diagnostic, ids: Texts) -> Diagnostic:
+    if not (isinstance(item, Listing) and item.headings[0] == ROW):
+        return item
+    rows = [[ids[int(row)], *cells] for row, *cells in item.rows]
+    return Listing.of(item.title, ["Sample", *item.headings[1:]], rows)
+
+
+def _plain_regression(prepared: Prepared, chosen: Split) -> dict[str, float]:
+    """Return linear regression's errors on the same split, to set beside the recipe's."""
+    X, y, kept, test = prepared.samples.values, prepared.reference, chosen.calibration, chosen.test
+    plain = train("ols", X[kept], y[kept], chosen.folds[kept])
+    tested = {"linear_rmsep": rmse(plain.model(X[test]), y[test])} if test.any() else {}
+    return {"linear_rmsecv": rmse(plain.cross_validated, y[kept])} | tested
+
+
 def build(
     request: CalibrationRequest, prepared: Prepared, chosen: Split, progress: Progress = silent
 ) -> Calibration:
     """The test samples are predicted at the end, and take no part in anything before."""
     samples, kept = prepared.samples, chosen.calibration
+    if samples.names and (
+        spectral := [
+            s for s in parse_recipe(request.recipe) if s.kind.for_spectra and s.kind.role != "model"
+        ]
+    ):
+        raise InputError(
+            "spectral_step",
+            "The step {step} is for spectra. For columns, choose a recipe such as cane-pol, "
+            "leaf-water, crop-traits or ols.",
+            step=spectral[0].name,
+        )
     trained = train(
         request.recipe,
         samples.values[kept],
         prepared.reference[kept],
         chosen.folds[kept],
         axis=samples.axis,
+        names=samples.names,
         seed=request.seed,
         progress=progress,
     )
@@ -116,8 +147,10 @@ def build(
             cross_validated=cross_validated,
             spectra=samples.values,
         ),
-        plots=trained.plots,
-        facts=facts | _conditions(samples.take(kept)),
+        plots=tuple(_with_ids(item, samples.samples[kept]) for item in trained.plots),
+        facts=facts
+        | _conditions(samples.take(kept))
+        | (_plain_regression(prepared, chosen) if samples.names else {}),
         simulated=samples.simulated,
         name=request.name or prepared.target.property,
     )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chemometrics.arrays import Floats
-from chemometrics.validation.figures import correlation, r_squared, rmse, rpd
+from chemometrics.validation.figures import correlation, r_squared, rmse, rpd, willmott
 from nirapp.records import hdf5
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration
 from nirapp.records.journal import journal_path, read_session
@@ -50,6 +50,8 @@ def figures_of_merit(calibration: Calibration) -> Facts:
     validated = samples.cross_validated[own], samples.reference[own]
     tested = samples.predicted[test], samples.reference[test]
     errors = tested[0] - tested[1]
+    judged = tested if errors.size > 1 else validated
+    agreement, r = willmott(*judged), correlation(*judged)
     return {
         "n_calibration": int(own.sum()),
         "n_test": int(test.sum()),
@@ -65,6 +67,12 @@ def figures_of_merit(calibration: Calibration) -> Facts:
         "bias": float(errors.mean()) if errors.size else None,
         "sep": float(errors.std(ddof=1)) if errors.size > 1 else None,
         "rpd": rpd(*tested) if errors.size else None,
+        "r2": r_squared(*judged),
+        "willmott_d": agreement,
+        "confidence_c": agreement and r and agreement * r,
+        "nrmse": rmse(*judged) / judged[1].mean() if judged[1].mean() > 0 else None,
+        "linear_rmsecv": calibration.facts.get("linear_rmsecv"),
+        "linear_rmsep": calibration.facts.get("linear_rmsep"),
     }
 
 
@@ -88,6 +96,7 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "interval_half_width": predictor.half_width,
             "range_low": predictor.low,
             "range_high": predictor.high,
+            "predictors": ", ".join(inputs.names),
             "quantity": inputs.quantity,
             **_axis_facts(inputs.axis, inputs.axis_unit),
             "instrument": inputs.instrument,

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.features.periods import PERIOD
 from chemometrics.parallel import one_blas_thread
 from chemometrics.progress import Progress, part
 from chemometrics.splitting import assign_folds
@@ -30,7 +32,7 @@ NARROW_SPREAD = 0.04  # SD over mean; reference methods are seldom much better t
 Value = TypeVar("Value")
 
 _LOADING = ("data", "references", "reading", "where")
-_PREPARING = (*_LOADING, "target", "exclusions", "unit", "method")
+_PREPARING = (*_LOADING, "predictors", "target", "exclusions", "unit", "method")
 _INPUTS = {
     "rows": _LOADING,
     "prepared": _PREPARING,
@@ -124,10 +126,27 @@ def _check(prepared: Prepared, progress: Progress) -> Check:
     rows = prepared.included
     X, y = prepared.samples.values[rows], prepared.reference[rows]
     folds = assign_folds(np.arange(len(y)), seed=0)
-    trained = train("auto" if len(y) <= 300 else "pls", X, y, folds, progress=progress)
+    quick = (
+        "ols"
+        if prepared.samples.names and X.shape[1] < len(y) / 4
+        else "auto"
+        if len(y) <= 300
+        else "pls"
+    )
+    trained = train(quick, X, y, folds, progress=progress)
     with one_blas_thread():
         measures = measure_suspects(prepared, rows, trained, folds)
     return Check(measures, list_suspects(prepared, rows, trained, measures))
+
+
+def usual_recipes(samples: Dataset) -> tuple[str, ...]:
+    """Return the recipes that suit this kind of predictor, the preferred one first."""
+    if not samples.names:
+        return Draft.blank().recipes
+    if set(samples.names) & set(PHOTO_FEATURES):
+        return ("leaf-water", "clusters+ols")
+    has_periods = sum(bool(PERIOD.fullmatch(name)) for name in samples.names) >= 3
+    return ("crop-traits" if has_periods else "cane-pol", "ols")
 
 
 def advice(prepared: Prepared) -> list[Message]:

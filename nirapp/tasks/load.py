@@ -10,7 +10,7 @@ import numpy as np
 
 from chemometrics.progress import Event, Progress, silent
 from instrument.referencing import reflectance
-from nirapp.formats.reading import read_file
+from nirapp.formats.reading import PHOTO_SUFFIXES, read_file
 from nirapp.formats.reference_sheet import with_moisture_in_percent
 from nirapp.messages import InputError, Message, Question, some
 from nirapp.records import hdf5
@@ -25,9 +25,7 @@ from nirapp.tasks.references import attach, read_references
 AS_FOUND = ReadOptions()
 SURELY_POINTS, MAX_POINTS = 5, 12  # the highest number in names like A12_3
 OTHER_SCALE = 20  # times the level of the rest
-_NOT_DATA = re.compile(
-    r"^[.~]|\.(journal(-wal|-shm)?|pdf|png|svg|md|log|ini|db|docx?)$", re.IGNORECASE
-)
+_NOT_DATA = re.compile(r"^[.~]|\.(journal(-wal|-shm)?|pdf|svg|md|log|ini|db|docx?)$", re.IGNORECASE)
 
 
 def _referenced(dataset: Dataset) -> Dataset:
@@ -73,6 +71,12 @@ def expand(paths: Sequence[Path], skip: Sequence[Path] = ()) -> list[Path]:
             for one in inside
             if one.resolve() not in skipped and hdf5.kind_of(one) != hdf5.CALIBRATION
         ]
+        photos = [one for one in inside if one.suffix.lower() in PHOTO_SUFFIXES]
+        inside = (
+            photos
+            if len(photos) > len(inside) / 2
+            else [one for one in inside if one not in photos]
+        )
         if not inside:
             raise InputError("empty_folder", "The folder {path} holds no data files.", path=path)
         files += sorted(inside, key=lambda one: natural_key(one.name))
@@ -116,7 +120,9 @@ def _require_compatible(parts: Sequence[Dataset]) -> None:
             choices=(REFLECTANCE, PERCENT, "absorbance"),
             files=some(unstated, 3),
         )
-    levels = np.array([np.median(np.nan_to_num(part.values[:200])) for part in parts])
+    levels = np.array(
+        [np.median(np.nan_to_num(part.values[:200])) if part.axis.size else 0 for part in parts]
+    )
     is_high = (levels > 2) & (levels > OTHER_SCALE * np.max(levels, where=levels <= 2, initial=0))
     if len({part.quantity for part in parts}) == 1 and is_high.any() and (levels <= 1.2).any():
         odd = is_high if is_high.mean() <= 0.5 else ~is_high
@@ -175,6 +181,10 @@ def load_all(
 ) -> Dataset:
     """Return one row a spectrum. `boxcar` and `counts` say how to present a session's points."""
     files, parts = expand(paths, skip), []
+    if files[0].suffix.lower() in PHOTO_SUFFIXES:
+        from nirapp.formats.photographs import read_photographs
+
+        return read_photographs(files, progress)
     for number, path in enumerate(files):
         progress(Event("reading", number / len(files)))
         if is_hdf5(path):
@@ -183,6 +193,10 @@ def load_all(
             )
         else:
             part = with_moisture_in_percent(read_file(path, options), options.moisture_as)
+        if not part.axis.size and path in paths:
+            from nirapp.formats.photographs import with_photographs
+
+            part = with_photographs(part, path.parent, progress)
         if not len(part):
             raise InputError("no_samples", "{source} holds no samples.", source=part.source)
         parts.append(_stated(part if counts or as_given else _referenced(part), options.given))

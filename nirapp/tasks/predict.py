@@ -99,6 +99,12 @@ def require_same_world(calibration: Calibration, data: DeviceInfo | Dataset) -> 
 
 def require_stated(calibration: Calibration) -> None:
     """Counts from the bench can be given to a model only in a known quantity."""
+    if calibration.inputs.names.size:
+        raise InputError(
+            "not_for_spectra",
+            "The calibration '{name}' takes readings or photographs, not spectra.",
+            name=calibration.name,
+        )
     if calibration.inputs.quantity == UNSTATED:
         raise Question(
             "given",

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import astuple, dataclass, replace
+from fnmatch import fnmatch
 from pathlib import Path
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Mask, Texts
+from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.inference.transforms import is_flat
 from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import Inputs, Target
@@ -140,6 +142,15 @@ def _require_usable(samples: Dataset, reference: Floats, target: str) -> None:
             value=reference[0],
         )
     is_missing = np.isnan(samples.values).any(axis=1)
+    if is_missing.any() and samples.names:
+        name = samples.names[np.isnan(samples.values).any(axis=0).argmax()]
+        blank = UnusableSamples(
+            "blank_predictor",
+            "Sample {samples} has no {name}: fill it in, or exclude it.",
+            samples=some(samples.samples[is_missing]),
+            name=name,
+        )
+        raise blank.naming(samples.samples[is_missing])
     if is_missing.any():
         raise UnusableSamples(
             "missing_values",
@@ -148,7 +159,7 @@ def _require_usable(samples: Dataset, reference: Floats, target: str) -> None:
             samples=some(samples.samples[is_missing]),
             nm=samples.axis[np.isnan(samples.values).any(axis=0).argmax()],
         ).naming(samples.samples[is_missing])
-    if (flat := is_flat(samples.values)).any():
+    if not samples.names and (flat := is_flat(samples.values)).any():
         raise UnusableSamples(
             "flat_spectrum",
             "The spectrum of sample {samples} is flat: measure it again, or exclude it.",
@@ -174,10 +185,37 @@ def load_rows(request: CalibrationRequest) -> Dataset:
     return rows.where(request.where)
 
 
+def predictor_names(request: CalibrationRequest, rows: Dataset) -> list[str]:
+    """Photographs bring their own predictors. Of other columns, the user must name them."""
+    patterns = request.predictors or [name for name in PHOTO_FEATURES if rows.find(name)]
+    if not patterns:
+        raise InputError(
+            "no_predictors",
+            "{source} holds no spectra: no column heading is a wavelength. To calibrate on other "
+            "columns, name them as predictors.",
+            source=rows.source,
+        )
+    names = []
+    for pattern in patterns:
+        found = (
+            [name for name in rows.columns if fnmatch(name.casefold(), pattern.casefold())]
+            if "*" in pattern
+            else []
+        )
+        names += [name for name in found if name != rows.find(request.target)] or [
+            rows.find(pattern) or pattern
+        ]
+    if rows.find(request.target) in names:
+        raise InputError(
+            "target_as_predictor", "{target} cannot be its own predictor.", target=request.target
+        )
+    return list(dict.fromkeys(names))
+
+
 def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
     rows.column(request.target)
-    if not rows.axis.size:
-        raise rows.no_spectra()
+    if request.predictors or not rows.axis.size:
+        rows = rows.with_predictors(predictor_names(request, rows))
     if len(boxcars := rows.distinct("boxcar")) > 1:
         raise InputError(
             "mixed_boxcars",

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from chemometrics.arrays import Indices
+from chemometrics.features.names import PHOTO_FEATURES
 from nirapp.formats.reading import read_file
 from nirapp.formats.reference_sheet import interpret
 from nirapp.messages import InputError, Message, some
@@ -50,7 +51,10 @@ def properties(dataset: Dataset, *, strict: bool = False) -> list[str]:
     return [
         name
         for name, cells in dataset.columns.items()
-        if folded(name) not in BOOKKEEPING and not name.endswith("_group") and is_numeric(cells)
+        if folded(name) not in BOOKKEEPING
+        and not name.endswith("_group")
+        and name not in PHOTO_FEATURES
+        and is_numeric(cells)
     ]
 
 

@@ -39,8 +39,15 @@ def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
     """Fruit of one lot or day share errors, so parting them flatters a calibration."""
     lots = texts(cell.casefold() for cell in samples.optional(*LOT_HEADINGS))
     days = texts(_TIME_OF_DAY.sub("", cell) for cell in samples.optional(*DAY_HEADINGS))
-    for kind, labels in (("lots", lots), ("days", days)):
-        if len(set(labels) - {""}) >= MIN_LOTS:
+    runs = (
+        samples.optional("run") if samples.names else lots[:0]
+    )  # neighbouring frames of a cure are alike
+    for kind, labels, least in (
+        ("lots", runs, 3),
+        ("lots", lots, MIN_LOTS),
+        ("days", days, MIN_LOTS),
+    ):
+        if len(set(labels) - {""}) >= least:
             return kind, labels
     return "samples", np.full(len(samples), "", dtype=object)
 
@@ -93,7 +100,7 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
     held = np.zeros(len(samples), dtype=bool)
     held[prepared.included] = _held_out(prepared, method, units, groups, seed)
     calibration = prepared.included & ~held
-    if len(set(groups[calibration])) < 3:
+    if len(set(groups[calibration])) < (2 if samples.names else 3):
         kind, groups = "samples", units
     if len(set(units[calibration])) < MIN_SAMPLES or not np.ptp(prepared.reference[calibration]):
         raise InputError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chemometrics.arrays import Indices, Mask
-from chemometrics.validation.screening import shape_steps
+from chemometrics.validation.screening import shape_steps, standardising_steps
 from chemometrics.validation.suspects import Suspects, find_suspects
 from chemometrics.validation.training import Trained
 from nirapp.messages import Message
@@ -40,7 +40,12 @@ def measure_suspects(prepared: Prepared, rows: Mask, trained: Trained, folds: In
         prepared.samples.values[rows],
         trained.cross_validated - prepared.reference[rows],
     )
-    return find_suspects(shape_steps(spectra, trained.columns), spectra, residuals, folds)
+    steps = (
+        standardising_steps(spectra)
+        if prepared.samples.names
+        else shape_steps(spectra, trained.columns)
+    )
+    return find_suspects(steps, spectra, residuals, folds)
 
 
 def list_suspects(

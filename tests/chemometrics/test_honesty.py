@@ -22,7 +22,7 @@ RECIPES = [
 
 def test_the_recipes_below_use_every_step():
     used = {step.partition("(")[0] for recipe in RECIPES for step in recipe.split("+")}
-    assert used >= set(STEPS)
+    assert used >= {name for name, kind in STEPS.items() if kind.for_spectra}
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

@@ -11,6 +11,7 @@ from nirapp.gui.dialogs import ask_open
 from nirapp.gui.maintain.adjust import AdjustPanel
 from nirapp.gui.maintain.instrument import InstrumentPanel
 from nirapp.gui.maintain.monitor import MonitorPanel
+from nirapp.gui.maintain.readings import ReadingsPanel
 from nirapp.gui.maintain.validate import ValidatePanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
@@ -54,6 +55,8 @@ class MaintainPage(QWidget):
             panel.use(None)
             panel.library_changed.connect(self.refresh)
             panel.library_changed.connect(self.history_changed)
+        self.readings = ReadingsPanel(workspace)
+        self.tabs.setTabVisible(self.tabs.addTab(self.readings, tr("Predict")), False)
         self.use = button(tr("Use at the bench"), self._use)
         adding = button(
             tr("Add a file…"),
@@ -102,8 +105,12 @@ class MaintainPage(QWidget):
         version = self._versions[self.list.current_row]
         if not self.calibration or self.calibration.id != version.id:
             self.calibration = Calibration.load(self.workspace.library.path_of(version.id))
-            for panel in (self.validate, self.monitor, self.adjust):
+            for panel in (self.validate, self.monitor, self.adjust, self.readings):
                 panel.use(self.calibration)
+            takes_columns = bool(self.calibration.inputs.names.size)
+            self.tabs.setTabVisible(self.tabs.indexOf(self.readings), takes_columns)
+            if takes_columns:
+                self.tabs.setCurrentWidget(self.readings)
         lines = [
             version.name + f" ({tr('simulated')})" * version.simulated,
             f"{version.property}: {version.recipe}, RMSECV "

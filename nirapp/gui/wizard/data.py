@@ -3,9 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
+from nirapp.formats.photographs import FILE_HEADINGS
 from nirapp.gui.dialogs import ExportablePlot, ask_folder, ask_open, ask_open_many, ask_question
+from nirapp.gui.mask_view import MaskView
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
 from nirapp.gui.wizard.step import WizardStep
@@ -14,7 +17,7 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.reports.figures import histogram, spectra_plot
 from nirapp.reports.wording import quantity_text, with_unit
-from nirapp.tasks.draft import Draft, advice
+from nirapp.tasks.draft import Draft, advice, usual_recipes
 from nirapp.tasks.prepare import Prepared, UnusableSamples
 from nirapp.tasks.references import properties
 from nirapp.tasks.workspace import Workspace
@@ -27,7 +30,7 @@ class DataStep(WizardStep):
         super().__init__(
             tr("Data"), tr("Add spectra and their reference values, and pick the property.")
         )
-        self._workspace = workspace
+        self._workspace, self._kind = workspace, Draft.blank().recipes
         self._unusable: UnusableSamples | None = None
         self.files = TableView(tr("Add sessions, tables or spectrum files, or drop them here."))
         self.sheet = button(tr("Attach a sheet…"), self._choose_sheet)
@@ -48,7 +51,9 @@ class DataStep(WizardStep):
             lambda: self.change(target=self.target.currentData(), exclusions=())
         )
         self.given.activated.connect(lambda: self._answer("given", self.given.currentData()))
-        for field in (self.unit, self.method, self.where):
+        self.predictors, self.mask_view = text_field(hint="brix, rain*", length=2000), MaskView()
+        self.mask_view.hide()
+        for field in (self.unit, self.method, self.where, self.predictors):
             field.editingFinished.connect(self._apply_texts)
         adding = row(
             button(
@@ -58,17 +63,21 @@ class DataStep(WizardStep):
             button(tr("Add a folder…"), lambda: self.add(ask_folder(self, workspace.folder))),
             button(tr("Remove"), self._remove),
         )
-        fields = form(
+        self._fields = fields = form(
             (tr("Reference values"), self.sheet),
             (tr("Property"), self.target),
+            (tr("Predictors"), self.predictors),
             (tr("Unit"), self.unit),
             (tr("Reference method"), self.method),
             (tr("The spectra are"), self.given),
             (tr("Only rows with"), self.where),
         )
+        fields.setRowVisible(self.predictors, False)
         side = Card("", (self.files, 1), adding, fields, self.leave_out, self.summary)
         side.setFixedWidth(380)
-        self.lay_out((row(side, (column((self.spectra, 3), (self.histogram, 2)), 1)), 1))
+        self.lay_out(
+            (row(side, (column((self.spectra, 3), (self.mask_view, 3), (self.histogram, 2)), 1)), 1)
+        )
 
     def add(self, paths: list[Path]) -> None:
         names = [*self.draft.request.data, *(str(path.resolve()) for path in paths)]
@@ -87,7 +96,12 @@ class DataStep(WizardStep):
 
     def _apply_texts(self) -> None:
         where = tuple(filter(None, map(str.strip, self.where.text().split(";"))))
-        self.change(unit=self.unit.text().strip(), method=self.method.text().strip(), where=where)
+        self.change(
+            unit=self.unit.text().strip(),
+            method=self.method.text().strip(),
+            where=where,
+            predictors=tuple(filter(None, map(str.strip, self.predictors.text().split(",")))),
+        )
 
     def _answer(self, option: str, value: str) -> None:
         self.change(reading=replace(self.draft.request.reading, **{option: value}))
@@ -115,16 +129,26 @@ class DataStep(WizardStep):
         """Returns a property's name, if one has to be picked first."""
         names = properties(draft.rows())
         if names and draft.request.target not in names:
-            return next((name for name in names if "moisture" in name.casefold()), names[0])
+            return next(
+                (name for name in names if "moisture" in name.casefold() or name == "water_loss"),
+                names[0],
+            )
         return draft.prepared()
 
     def _show_rows(self, rows: Dataset) -> None:
         request = self.draft.request
         fill(self.target, ((name, name) for name in properties(rows)), request.target)
+        self._fields.setRowVisible(self.predictors, bool(rows.names or not rows.axis.size))
+        is_photo = rows.find(PHOTO_FEATURES[0]) is not None
+        self.mask_view.setVisible(is_photo)
+        self.spectra.setVisible(not is_photo)
+        self.mask_view.show_file(rows.optional(*FILE_HEADINGS)[0])
         self.given.setEnabled(rows.quantity == UNSTATED or bool(request.reading.given))
         self.given.setCurrentIndex(max(0, self.given.findData(rows.quantity)))
 
     def _show_spectra(self, samples: Dataset) -> None:
+        if not samples.axis.size:
+            return
         y_label = quantity_text(samples.quantity)
         self.spectra.show_plot(
             spectra_plot(tr("Spectra"), samples.axis, samples.axis_unit, samples.values, y_label)
@@ -133,6 +157,10 @@ class DataStep(WizardStep):
     def present(self, result: Prepared | str) -> None:
         if isinstance(result, str):
             self.change(target=result, exclusions=())
+            return
+        if usual_recipes(result.samples) != self._kind:
+            self._kind = usual_recipes(result.samples)
+            self.edited.emit(replace(self.draft, recipes=self._kind))
             return
         self._show_rows(result.rows)
         self._show_spectra(result.samples)
@@ -154,7 +182,9 @@ class DataStep(WizardStep):
         if self.draft.is_fresh("rows"):
             self._show_rows(self.draft.rows())
             self._show_spectra(self.draft.rows())
-        self.banner.say(problem, tone="" if problem.code in ("no_data", "no_target") else None)
+        self.banner.say(
+            problem, tone="" if problem.code in ("no_data", "no_target", "no_predictors") else None
+        )
         if isinstance(problem, Question):
             ask_question(self, problem, lambda value: self._answer(problem.code, value))
         elif isinstance(problem, UnusableSamples):

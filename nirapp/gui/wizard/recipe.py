@@ -27,7 +27,11 @@ CHAINS = {
 
 
 def _steps_box(role: str) -> QComboBox:
-    names = [name for name, kind in STEPS.items() if kind.role == role and name != "crop"]
+    names = [
+        name
+        for name, kind in STEPS.items()
+        if kind.role == role and name != "crop" and kind.for_spectra
+    ]
     box = choice([] if role == "model" else [(tr("none"), "")])
     for name in (*names, *CHAINS[role]):
         box.addItem(name, name)
@@ -95,12 +99,22 @@ class RecipeStep(WizardStep):
         recipe = "".join(self.text.text().lower().split())
         crop = recipe.partition("+")[0] + "+" if recipe.startswith("crop") else ""
         others = [crop + name for name, other in self.others.items() if other.isChecked()]
+        if self.draft.prepared().samples.names:
+            others = list(self.draft.recipes[-1:])
         recipes = tuple(dict.fromkeys([recipe, *others]))
         if recipes != self.draft.recipes:
             self.edited.emit(replace(self.draft, recipes=recipes))
 
     def begin(self) -> None:
         self.text.setText(self.draft.recipes[0])
+        for control in (
+            self.low,
+            self.high,
+            self.region,
+            *self.boxes.values(),
+            *self.others.values(),
+        ):
+            control.setEnabled(not self.draft.prepared().samples.names)
 
     def compute(self, draft: Draft, progress: Progress) -> tuple[Plot, Plot]:
         samples = draft.prepared().samples
@@ -108,7 +122,9 @@ class RecipeStep(WizardStep):
         steps = parse_recipe(draft.recipes[0])
         leading = next(n for n, step in enumerate(steps) if step.kind.role != "pretreatment")
         treated, axis = spectra[shown_rows(len(spectra))], samples.axis
-        for _, step in make_recipe(draft.recipes[0], axis=axis).steps[:leading]:
+        for _, step in make_recipe(draft.recipes[0], axis=axis).steps[
+            : 0 if samples.names else leading
+        ]:
             treated = step.fit(treated, axis=axis).transform(treated)
             axis = axis[getattr(step, "selected_", slice(None))]
         unit = samples.axis_unit

@@ -224,3 +224,31 @@ def test_a_plot_exports_as_png_svg_and_csv(start, small, tmp_path):
     assert QImage(str(tmp_path / "plot.png")).width() == 1800
     assert "Wavelength (nm)" in (tmp_path / "plot.svg").read_text()
     assert len((tmp_path / "plot.csv").read_text().splitlines()) == 1 + 40 * 30
+
+
+def test_named_columns_go_through_the_same_wizard_to_a_form(start, run, tmp_path):
+    run("simulate", tmp_path / "cane.csv", "--kind", "cane")
+    driver = start(tmp_path / "cane.csv")
+    driver.pick(driver.page.data.target, "pol")
+    driver.type(driver.page.data.predictors, "brix, cake_weight")
+    assert driver.finish().facts["compared"] == ["cane-pol", "ols"]
+    form = driver.window.page("maintain").readings
+    form.fields["brix"].setText("18")
+    form.fields["cake_weight"].setText("150")
+    form.typed.click()
+    assert form.results[0][2].predicted == pytest.approx(0.86 * 18 - 1.5, abs=0.3)
+
+
+def test_photographs_go_through_it_to_a_drying_curve(start, run, tmp_path, qtbot):
+    run("simulate", tmp_path / "leaves.csv", "--kind", "leaves")
+    driver = start(tmp_path / "leaves.csv")
+    assert driver.page.data.mask_view.overlays
+    driver.reach(driver.page.recipe)
+    driver.type(driver.page.recipe.text, "clusters+ols")
+    driver.finish()
+    panel = driver.window.page("maintain").readings
+    panel.timer.setInterval(20)
+    panel.watch([tmp_path / "leaves-photos"])
+    qtbot.waitUntil(lambda: len(panel.results) == 72, timeout=30_000)
+    assert len(panel.curve.plot.series[0].y) == 72
+    panel.watch([])

@@ -1,0 +1,1 @@
+"""Predictors that are not spectra: photographs and weather."""

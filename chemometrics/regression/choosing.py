@@ -1,0 +1,52 @@
+"""Models that compare others on inner folds and keep the best."""
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from chemometrics.base import Regressor
+from chemometrics.inference.models import Model
+from chemometrics.plots import Listing
+from chemometrics.progress import Progress, part
+from chemometrics.recipes import make_recipe
+from chemometrics.regression.pls import interleaved_folds
+from chemometrics.validation.figures import r_squared, rmse
+
+FOLDS = 3
+SWEPT_SIZES = range(10, 101, 10)
+
+
+class BestOf(Regressor):
+    """`of` names models joined by `/`. `elm` stands for a sweep of its hidden size."""
+
+    def __init__(self, of: str = "ols/bp", random_state: int | None = None) -> None:
+        self.of = of
+        self.random_state = random_state
+
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Model:
+        recipes = [
+            one
+            for name in self.of.split("/")
+            for one in ([f"elm(hidden={n})" for n in SWEPT_SIZES] if name == "elm" else [name])
+        ]
+        folds, predicted = interleaved_folds(y, FOLDS), np.empty((len(recipes), len(y)))
+        for number, recipe in enumerate(recipes):
+            for fold in range(FOLDS):
+                done = (number * FOLDS + fold) / (len(recipes) * FOLDS)
+                model = make_recipe(recipe, self.random_state).fit(
+                    X[folds != fold], y[folds != fold], progress=part(progress, done, done)
+                )
+                predicted[number, folds == fold] = model.predict(X[folds == fold])
+        errors = [rmse(one, y) for one in predicted]
+        self.best_ = recipes[int(np.argmin(errors))]
+        rows = [
+            (r + " ★" * (r == self.best_), f"{e:.4g}", f"{r_squared(p, y) or 0:.3f}")
+            for r, e, p in zip(recipes, errors, predicted, strict=True)
+        ]
+        self.plots_.append(
+            Listing.of("Models compared", ("Model", "RMSECV (used to choose)", "R²"), rows)
+        )
+        # Linear regression explains the others, so it is shown even when it loses.
+        wanted = dict.fromkeys([*(r for r in recipes if r == "ols"), self.best_])
+        fits = {r: make_recipe(r, self.random_state, names=self.names_).fit(X, y) for r in wanted}
+        self.plots_ += [plot for fit in fits.values() for plot in fit.plots()]
+        return fits[self.best_].chain()

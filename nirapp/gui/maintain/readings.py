@@ -1,0 +1,133 @@
+"""Predicting from typed readings or photographs. Shown only for calibrations that take them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.plots import Plot, Series
+from nirapp.gui.dialogs import ExportablePlot, ask_folder, ask_open_many, mark_simulated
+from nirapp.gui.maintain.panel import Panel
+from nirapp.gui.mask_view import MaskView
+from nirapp.gui.tables import TableView
+from nirapp.gui.widgets import STRETCH, NumberEdit, button, column, form, row
+from nirapp.messages import InputError, render, tr
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset, number_text, texts
+from nirapp.records.rows import Result
+from nirapp.reports.review import timeline
+from nirapp.reports.wording import interval, verdict_text, with_error, with_unit
+from nirapp.tasks.load import load_all
+from nirapp.tasks.predict import REASONS, Predictions, predict
+from nirapp.tasks.watching import FolderWatch
+from nirapp.tasks.workspace import Workspace
+
+POLL_MS = 2000
+
+
+class ReadingsPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.fields: dict[str, NumberEdit] = {}
+        self.results: list[tuple[str, str, Result]] = []  # sample, time
+        self._watch: FolderWatch | None = None
+        self.timer = QTimer(self, interval=POLL_MS)
+        self.timer.timeout.connect(self.poll)
+        self.inputs, self.mask_view = QScrollArea(widgetResizable=True), MaskView()
+        self.table, self.curve = TableView(tr("Results appear here.")), ExportablePlot()
+        self.typed = button(
+            tr("Predict"), lambda: self.banner.attempt(self.predict_typed), primary=True
+        )
+        self.watching = button(
+            tr("Watch a folder…"),
+            lambda: self.watch([] if self._watch else ask_folder(self, workspace.folder)),
+        )
+        files = button(
+            tr("From files…"),
+            lambda: self.predict_files(ask_open_many(self, tr("Open"), workspace.folder)),
+        )
+        body = row((column(self.inputs, self.mask_view), 2), (column(self.table, self.curve), 3))
+        self.lay_out(row(self.typed, files, self.watching, STRETCH), (body, 1))
+
+    def use(self, calibration: Calibration | None) -> None:
+        super().use(calibration)
+        self.watch([])
+        names = list(calibration.inputs.names) if calibration else []
+        is_photo = bool(set(names) & set(PHOTO_FEATURES))
+        self.fields = {name: NumberEdit(name) for name in names}
+        holder = QWidget()
+        holder.setLayout(
+            form(*((name.replace("&", "&&"), field) for name, field in self.fields.items()))
+        )
+        self.inputs.setWidget(holder)
+        for widget in (self.inputs, self.typed):
+            widget.setVisible(not is_photo)
+        for other in (self.mask_view, self.curve, self.watching):
+            other.setVisible(is_photo)
+        self.results = []
+        self.table.show_list([], [])
+
+    def predict_typed(self) -> None:
+        assert self.calibration
+        columns = {
+            name: texts([number_text(field.required())]) for name, field in self.fields.items()
+        }
+        typed = Dataset(texts([str(len(self.results) + 1)]), np.empty((1, 0)), np.empty(0), columns)
+        self._add([predict(self.calibration, typed)])
+
+    def predict_files(self, paths: list[Path]) -> None:
+        if paths and (calibration := self.calibration):
+            self.job.start(
+                tr("Working…"),
+                lambda progress: [predict(calibration, load_all(paths, progress=progress))],
+                self._add,
+            )
+
+    def watch(self, folders: list[Path]) -> None:
+        self._watch = (
+            FolderWatch(self.calibration, folders[0]) if folders and self.calibration else None
+        )
+        self.watching.setText(tr("Stop watching") if self._watch else tr("Watch a folder…"))
+        self.timer.start() if self._watch else self.timer.stop()
+
+    def poll(self) -> None:
+        if (watch := self._watch) and not self.job.busy:
+            self.job.start(tr("Working…"), lambda _: watch.poll(), self._add, cancellable=False)
+
+    def _add(self, outcomes: Sequence[Predictions | InputError]) -> None:
+        assert self.calibration
+        done = [one for one in outcomes if isinstance(one, Predictions)]
+        if problems := [one for one in outcomes if isinstance(one, InputError)]:
+            self.banner.say(problems[-1])
+        if not done:
+            return
+        for one in done:
+            rows = enumerate(zip(one.samples.samples, one.samples.optional("time"), strict=True))
+            self.results += [(sample, time, one.result(number)) for number, (sample, time) in rows]
+        cells = [
+            [
+                sample,
+                with_error(r.predicted, r.upper - r.predicted),
+                interval(r.lower, r.upper),
+                f"{verdict_text(r.verdict)} {render(REASONS[r.reason]) if r.reason else ''}",
+            ]
+            for sample, _, r in reversed(self.results)
+        ]
+        name = (
+            with_unit(self.calibration.target)
+            + f" ({tr('simulated')})" * self.calibration.simulated
+        )
+        self.table.show_list([tr("Sample"), name, tr("95 % interval"), tr("Verdict")], cells)
+        hours, x_label = timeline(texts(time for _, time, _ in self.results))
+        values = np.array(
+            [np.nan if r.verdict == "rejected" else r.predicted for *_, r in self.results]
+        )
+        mark_simulated(self, self.calibration.simulated)
+        series = (Series("line", hours, values), Series("points", hours, values))
+        self.curve.show_plot(
+            Plot(tr("Drying curve"), x_label, with_unit(self.calibration.target), series)
+        )
+        self.mask_view.show_file(done[-1].samples.optional("file")[-1])
