@@ -102,7 +102,9 @@ class MainWindow(QMainWindow):
             show = partial(self.tabs.setCurrentIndex, index)
             _add(view, self.tabs.tabText(index), show, f"Ctrl+{index + 1}")
         view.addSeparator()
-        themes = zip(THEMES, (tr("Follow the system"), tr("Light"), tr("Dark")), strict=True)
+        themes = zip(
+            THEMES, (tr("Follow the system"), tr("Light theme"), tr("Dark theme")), strict=True
+        )
         self._options(view.addMenu(tr("&Theme")), "theme", dict(themes), self._apply_theme)
         languages = {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"}
         restart = Message("restart", "The language changes when nirapp is next started.")
