@@ -18,13 +18,13 @@ GRID = np.arange(-10, 10.25, 0.5)  # log₂ of both C and γ
 EPSILON = 0.05  # of the references' SD
 FOLDS = 5
 MAX_SEARCH_SAMPLES = 400
-EXPECTED_CELLS = 60
+EXPECTED_CELLS = 120
 
 Cell = tuple[int, int]  # positions of C and γ on the grid
 
 
 class GridSearch:
-    """Finds the grid's best cell while fitting only a few dozen of its 1,681."""
+    """Finds the grid's best cell while fitting only about a hundred of its 1,681."""
 
     def __init__(self, scaled: Floats, y: Floats, progress: Progress) -> None:
         self._squared, self._y, self._progress = distances(scaled, scaled) ** 2, y, progress
@@ -62,10 +62,9 @@ class GridSearch:
             cells.append((errors.min(), int(errors.argmin()), gamma))
         return [(c, gamma) for _, c, gamma in sorted(cells)[:4]]
 
-    def best(self) -> Cell:
-        cell = min(self._promising(), key=self.error)
+    def _descend(self, cell: Cell) -> None:
         for stride in (4, 2, 1):
-            while True:
+            while self.error(cell):
                 moves = stride * np.array(list(product((0, -1, 1), repeat=2)))
                 around = map(tuple, np.clip(cell + moves, 0, len(GRID) - 1).tolist())
                 better: Cell = min(around, key=self.error)
@@ -73,8 +72,11 @@ class GridSearch:
                 if self.error(better) > 0.999 * self.error(cell):
                     break
                 cell = better
-                if not self.error(cell):
-                    return cell
+
+    def best(self) -> Cell:
+        # The floor has several dips, and the best start need not lie above the deepest.
+        for cell in self._promising():
+            self._descend(cell)
         return min(self.errors, key=self.error)
 
 

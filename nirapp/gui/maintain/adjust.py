@@ -58,7 +58,7 @@ class AdjustPanel(DataPanel):
             "calibration's samples on it, under the same ids, and choose those."
         )
         bottom = row(label(tr("Method")), (self.method, 1), pairing, self.save)
-        self.lay_out(self.chooser, (row(self.table, self.plot), 1), bottom)
+        self.lay_out(self.chooser, (row((self.table, 1), (self.plot, 1)), 1), bottom)
 
     def _choose_primary(self) -> None:
         self.primary = ask_open(self, tr("First instrument"), self.workspace.folder, "*")

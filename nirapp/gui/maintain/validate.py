@@ -18,7 +18,7 @@ class ValidatePanel(DataPanel):
         super().__init__(workspace)
         self.validation: Validation | None = None
         self.tolerance = NumberEdit(tr("Tolerance"), placeholder=tr("your limit on RMSEP"))
-        self.tolerance.setMaximumWidth(160)
+        self.tolerance.setFixedWidth(160)
         self.tolerance.returnPressed.connect(self.rerun)
         self.report = button(tr("Report…"), lambda: self.banner.attempt(self.save_report))
         self.table = TableView(tr("Choose 20 or more new samples that have reference values."))
