@@ -73,7 +73,11 @@ def render(message: Templated) -> str:
     return tr(message.template).format(**values)
 
 
+def clipped(text: str, length: int) -> str:
+    return text[:length] + "…" if len(text) > length else text
+
+
 def some(items: Iterable[object], limit: int = 8) -> str:
     """Return the first few items as a list for a sentence."""
-    shown = [str(item)[:60] for item in islice(items, limit + 1)]
+    shown = [clipped(str(item), 60) for item in islice(items, limit + 1)]
     return ", ".join(shown[:limit] + ["…"] * (len(shown) > limit)) or "-"

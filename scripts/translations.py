@@ -67,11 +67,12 @@ def source_texts() -> list[str]:
         *(kind.summary for kind in STEPS.values()),
         *(m.name for m in METHODS.values()),
     ]
-    return [
-        text
-        for text in dict.fromkeys(found)
-        if re.search(r"[a-z]{2}", re.sub(r"{.*?}|log₂", "", text))
-    ]
+    return [text for text in dict.fromkeys(found) if _has_words(text)]
+
+
+def _has_words(text: str) -> bool:
+    """Symbols and abbreviations such as RMSEP are the same in both languages."""
+    return bool(re.search(r"[a-z]{2}|Id|OK|SIMULATED", re.sub(r"{.*?}|log₂", "", text)))
 
 
 def read_catalogue() -> dict[str, str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas
 
+from chemometrics.arrays import Floats
 from nirapp.formats.delimited import encoding_of, read_grid, split_lines
 from nirapp.formats.layout import Layout, clean
 from nirapp.formats.limits import require_size
@@ -19,6 +20,15 @@ from nirapp.records.request import ReadOptions
 
 SAMPLE_LINES = 12
 START_BYTES = 1_000_000
+BLOCK_ROWS = 256
+
+
+def _by_rows(values: Floats) -> Floats:
+    """Turn pandas' columns into rows, in blocks that stay in the cache."""
+    rows = np.empty(values.shape)
+    for start in range(0, len(values), BLOCK_ROWS):
+        rows[start : start + BLOCK_ROWS] = values[start : start + BLOCK_ROWS]
+    return rows
 
 
 def _read(path: Path, options: ReadOptions) -> Dataset | None:
@@ -62,7 +72,7 @@ def _read(path: Path, options: ReadOptions) -> Dataset | None:
             )
             return replace(
                 described,
-                values=np.ascontiguousarray(ordered),
+                values=_by_rows(ordered),
                 axis=sample.axis,
                 axis_unit=sample.axis_unit,
                 notes=sample.notes,

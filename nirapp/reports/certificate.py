@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from nirapp.messages import render, some, tr
+from nirapp.messages import clipped, render, some, tr
 from nirapp.records.files import require_expendable, write_atomically
 from nirapp.records.journal import SessionWriter
 from nirapp.records.library import Library
@@ -22,8 +22,7 @@ COLOURS = {lots.PASS: LIGHT.good, lots.FAIL: LIGHT.bad, lots.UNJUDGED: LIGHT.fai
 
 
 def _short(text: str) -> str:
-    text = " ".join(text.split())
-    return text[:MAX_CELL] + "…" if len(text) > MAX_CELL else text or ABSENT
+    return clipped(" ".join(text.split()), MAX_CELL) or ABSENT
 
 
 def _exclusions(certificate: lots.Certificate) -> list[tuple[str, str]]:

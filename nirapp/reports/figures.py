@@ -79,7 +79,10 @@ def agreement_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
     unit = f" ({target.unit})" if target.unit else ""
     series = (*points, Series("guide", ends, ends))
     return Plot(
-        tr("Predicted against reference"), tr("Reference") + unit, tr("Predicted") + unit, series
+        tr("Predicted against reference"),
+        tr("Reference value") + unit,
+        tr("Predicted") + unit,
+        series,
     )
 
 

@@ -28,7 +28,7 @@ def validation_table(validation: Validation) -> tuple[list[str], list[list[str]]
         [names[name], figure(test.value), figure(test.limit), outcome_text(test.passed)]
         for name, test in validation.tests.items()
     ]
-    return [tr("Test"), tr("Value"), tr("Limit"), tr("Result")], rows
+    return [tr("Criterion"), tr("Value"), tr("Limit"), tr("Result")], rows
 
 
 def validation_counts(validation: Validation) -> str:

@@ -59,20 +59,22 @@ class Adjustment:
     @property
     def summary(self) -> Message:
         before, after = self.errors[NONE], self.errors[self.method]
-        if (
-            best_method(
-                {NONE: self.predictions[NONE], "it": self.predictions[self.method]}, self.reference
-            )
-            == NONE
-        ):
+        if self.method == NONE:
             return Message(
                 "nothing_helps",
-                "No adjustment helps: the cross-validated error is {before:.3g} without and "
-                "{after:.3g} "
-                "with '{method}'. The interval and outlier limits were renewed.",
+                "No adjustment helps clearly: the error stays {before:.3g}. A new version renews "
+                "only the interval and outlier limits.",
+                before=before,
+            )
+        pair = {name: self.predictions[name] for name in (NONE, self.method)}
+        if best_method(pair, self.reference) == NONE:
+            return Message(
+                "method_does_not_help",
+                "'{method}' does not help clearly: the cross-validated error is {before:.3g} "
+                "without it and {after:.3g} with it.",
+                method=self.method,
                 before=before,
                 after=after,
-                method=self.method,
             )
         return Message(
             "adjusted",

@@ -239,6 +239,10 @@
       <translation>用于本颗果</translation>
     </message>
     <message>
+      <source>&amp;Id</source>
+      <translation>编号(&amp;I)</translation>
+    </message>
+    <message>
       <source>&amp;Lot</source>
       <translation>批次(&amp;L)</translation>
     </message>
@@ -292,7 +296,7 @@
     </message>
     <message>
       <source>Reference</source>
-      <translation>参考</translation>
+      <translation>白板参比</translation>
     </message>
     <message>
       <source>Not stored</source>
@@ -451,6 +455,10 @@
       <translation>先按回车键，再按空格键</translation>
     </message>
     <message>
+      <source>Id</source>
+      <translation>编号</translation>
+    </message>
+    <message>
       <source>Time</source>
       <translation>时间</translation>
     </message>
@@ -497,6 +505,10 @@
     <message>
       <source>Search</source>
       <translation>搜索</translation>
+    </message>
+    <message>
+      <source>SIMULATED</source>
+      <translation>模拟</translation>
     </message>
     <message>
       <source>Look for spectrometers</source>
@@ -659,8 +671,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>波长偏移（nm）</translation>
     </message>
     <message>
-      <source>Test</source>
-      <translation>测试</translation>
+      <source>Criterion</source>
+      <translation>检验项目</translation>
     </message>
     <message>
       <source>Value</source>
@@ -1395,6 +1407,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>样品</translation>
     </message>
     <message>
+      <source>Reference value</source>
+      <translation>参考值</translation>
+    </message>
+    <message>
       <source>Nothing odd was found.</source>
       <translation>未发现异常。</translation>
     </message>
@@ -1653,6 +1669,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Calibration</source>
       <translation>校正</translation>
+    </message>
+    <message>
+      <source>Test</source>
+      <translation>测试集</translation>
     </message>
     <message>
       <source>Component 1</source>
@@ -2251,6 +2271,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>不合格</translation>
     </message>
     <message>
+      <source>OK</source>
+      <translation>正常</translation>
+    </message>
+    <message>
       <source>Caution</source>
       <translation>注意</translation>
     </message>
@@ -2327,8 +2351,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>只有基于光谱的校正模型才能调整。请加入新样品后重新建模。</translation>
     </message>
     <message>
-      <source>No adjustment helps: the cross-validated error is {before:.3g} without and {after:.3g} with '{method}'. The interval and outlier limits were renewed.</source>
-      <translation>调整没有改善：交叉验证误差在不调整时为 {before:.3g}，用“{method}”后为 {after:.3g}。区间和异常限值已更新。</translation>
+      <source>No adjustment helps clearly: the error stays {before:.3g}. A new version renews only the interval and outlier limits.</source>
+      <translation>没有一种调整能明显改善：误差仍为 {before:.3g}。新版本只更新区间和异常限值。</translation>
+    </message>
+    <message>
+      <source>'{method}' does not help clearly: the cross-validated error is {before:.3g} without it and {after:.3g} with it.</source>
+      <translation>“{method}”没有明显改善：交叉验证误差在不调整时为 {before:.3g}，调整后为 {after:.3g}。</translation>
     </message>
     <message>
       <source>Adjustments tried</source>

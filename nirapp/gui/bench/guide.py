@@ -17,7 +17,7 @@ from nirapp.gui.widgets import (
     set_tone,
     thin_progress_bar,
 )
-from nirapp.messages import render, tr
+from nirapp.messages import clipped, render, tr
 from nirapp.reports import colours
 from nirapp.reports.wording import ABSENT, interval, verdict_text, with_error
 from nirapp.tasks.bench.ledger import Measured
@@ -153,7 +153,7 @@ class ResultCard(Card):
         if result.verdict != REJECTED:  # a number in large type would be believed
             number = with_error(result.predicted, result.upper - result.predicted)
             self.value.setText(f"{number} {result.unit[:4]}".strip())
-            name = tr("Moisture") if result.property == "moisture" else result.property[:20]
+            name = tr("Moisture") if result.property == "moisture" else clipped(result.property, 20)
             self.interval.setText(
                 tr("{name}, 95 % interval {interval}").format(
                     name=name, interval=interval(result.lower, result.upper)

@@ -93,7 +93,7 @@ class InstrumentPanel(QWidget):
             ]
             for one in checkup.findings
         ]
-        self.table.show_list([tr("Test"), tr("Value"), tr("Before"), tr("Result")], rows)
+        self.table.show_list([tr("Criterion"), tr("Value"), tr("Before"), tr("Result")], rows)
         earlier = [
             entry.details for entry in self._library.entries("instrument check", checkup.serial)
         ]

@@ -15,7 +15,7 @@ from nirapp.gui.maintain.readings import ReadingsPanel
 from nirapp.gui.maintain.validate import ValidatePanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
-from nirapp.messages import tr
+from nirapp.messages import clipped, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.wording import ABSENT, figure, moment, outcome_text
 from nirapp.tasks.describe import figures_of_merit
@@ -26,7 +26,7 @@ from nirapp.tasks.workspace import Workspace
 def _cells(version: Version) -> list[str]:
     last, indent = version.last_validation, "  " * version.depth + "↳ " * bool(version.depth)
     checked = f"{outcome_text(last.details['passed'])} {last.time[:10]}" if last else ABSENT
-    return [indent + version.name[:22], version.created[:10], checked]
+    return [indent + clipped(version.name, 21), version.created[:10], checked]
 
 
 class MaintainPage(QWidget):

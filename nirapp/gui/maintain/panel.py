@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from nirapp.gui.dialogs import ask_open, ask_open_many, ask_question
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.widgets import Banner, Part, button, column, label, row
-from nirapp.messages import Question, Templated, some, tr
+from nirapp.messages import Question, Templated, clipped, some, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.request import ReadOptions
@@ -72,7 +72,7 @@ class DataPanel(Panel):
     def attach(self, sheet: Path | None) -> None:
         self.sheet = sheet or self.sheet
         self._chosen.setText(
-            some((path.name[:24] for path in [*self.paths, self.sheet] if path), 2)
+            some((clipped(path.name, 24) for path in [*self.paths, self.sheet] if path), 2)
         )
         self.rerun()
 

@@ -60,7 +60,7 @@ class CheckStep(WizardStep):
             [prepared.samples.samples[n], f"{prepared.reference[n]:g}", said]
             for n, said in self._listed
         ]
-        self.table.show_list([tr("Sample"), tr("Reference"), tr("Reason")], cells)
+        self.table.show_list([tr("Sample"), tr("Reference value"), tr("Reason")], cells)
         self.table.selectRow(selected)
         self._selected()
 

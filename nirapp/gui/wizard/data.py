@@ -12,7 +12,7 @@ from nirapp.gui.mask_view import MaskView
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
 from nirapp.gui.wizard.step import WizardStep
-from nirapp.messages import Question, Templated, tr
+from nirapp.messages import Question, Templated, clipped, tr
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.reports.figures import histogram, spectra_plot
@@ -117,7 +117,7 @@ class DataStep(WizardStep):
         request = self.draft.request
         self.files.show_list([tr("Files")], [[Path(name).name] for name in request.data])
         detach = tr("Detach {name}").format(
-            name=Path(request.references).name[:24].replace("&", "&&")
+            name=clipped(Path(request.references).name, 24).replace("&", "&&")
         )
         self.sheet.setText(detach if request.references else tr("Attach a sheet…"))
         self.leave_out.hide()
