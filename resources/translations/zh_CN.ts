@@ -819,6 +819,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>样品</translation>
     </message>
     <message>
+      <source>Photographs, in order</source>
+      <translation>照片（按顺序）</translation>
+    </message>
+    <message>
       <source>Drying curve</source>
       <translation>干燥曲线</translation>
     </message>

@@ -121,12 +121,16 @@ class ReadingsPanel(Panel):
             + f" ({tr('simulated')})" * self.calibration.simulated
         )
         self.table.show_list([tr("Sample"), name, tr("95 % interval"), tr("Verdict")], cells)
-        hours, x_label = timeline(texts(time for _, time, _ in self.results))
+        times = texts(time for _, time, _ in self.results)
+        if 2 * len(set(times)) > len(times):
+            moments, x_label = timeline(times)
+        else:  # copied files carry the time of the copy
+            moments, x_label = np.arange(1.0, len(times) + 1), tr("Photographs, in order")
         values = np.array(
             [np.nan if r.verdict == "rejected" else r.predicted for *_, r in self.results]
         )
         mark_simulated(self, self.calibration.simulated)
-        series = (Series("line", hours, values), Series("points", hours, values))
+        series = (Series("line", moments, values), Series("points", moments, values))
         self.curve.show_plot(
             Plot(tr("Drying curve"), x_label, with_unit(self.calibration.target), series)
         )

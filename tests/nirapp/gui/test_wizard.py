@@ -250,5 +250,6 @@ def test_photographs_go_through_it_to_a_drying_curve(start, run, tmp_path, qtbot
     panel.timer.setInterval(20)
     panel.watch([tmp_path / "leaves-photos"])
     qtbot.waitUntil(lambda: len(panel.results) == 72, timeout=30_000)
-    assert len(panel.curve.plot.series[0].y) == 72
+    # The files were written together, so their times say nothing.
+    assert list(panel.curve.plot.series[0].x) == list(range(1, 73))
     panel.watch([])
