@@ -68,7 +68,7 @@ def make_folder(folder: Path) -> None:
         raise _unwritable(folder, error) from error
 
 
-def write_atomically(path: Path, chunks: Iterable[bytes | memoryview]) -> None:
+def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Leave either the whole new file or the old one, whatever fails or is killed."""
     require_folder(path)
     path = path.resolve()  # write through a link, not over it

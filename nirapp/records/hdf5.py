@@ -53,12 +53,12 @@ def _write(group: h5py.Group, tree: Tree) -> None:
             group.attrs[name] = _encoded([value]).reshape(()) if isinstance(value, str) else value
 
 
-def to_bytes(tree: Tree) -> memoryview:
+def to_bytes(tree: Tree) -> bytes:
     """Built in memory, since the HDF5 library can crash when a disk fills under it."""
     buffer = io.BytesIO()
     with h5py.File(buffer, "w", libver=("v110", "v110")) as file:
         _write(file, tree)
-    return buffer.getbuffer()
+    return buffer.getvalue()
 
 
 def write_tree(path: Path, tree: Tree) -> None:

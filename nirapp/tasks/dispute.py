@@ -59,8 +59,8 @@ def pack(certificate: Certificate, pdf: bytes, library: Library, path: Path) -> 
     rows = session_dataset(session, certificate.lot, calibration.boxcar)
     files = {
         "certificate.pdf": pdf,
-        "session.h5": bytes(hdf5.to_bytes(session.to_tree())),
-        "calibration.h5": bytes(hdf5.to_bytes(calibration.as_stored.to_tree())),
+        "session.h5": hdf5.to_bytes(session.to_tree()),
+        "calibration.h5": hdf5.to_bytes(calibration.as_stored.to_tree()),
         "spectra.csv": "".join(csv_chunks(Output.of_dataset(rows.averaged()))).encode("utf-8-sig"),
         "results.csv": "".join(csv_chunks(predict(calibration, rows).output())).encode("utf-8-sig"),
         "checks.json": json.dumps(_checks(certificate, library), indent=1).encode(),
@@ -80,7 +80,7 @@ def pack(certificate: Certificate, pdf: bytes, library: Library, path: Path) -> 
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in (files | {MANIFEST: json.dumps(manifest, indent=1).encode()}).items():
             archive.writestr(name, content)
-    write_atomically(path, [buffer.getbuffer()])
+    write_atomically(path, [buffer.getvalue()])
 
 
 def is_dispute_file(path: Path) -> bool:
