@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import nirapp
-from chemometrics.arrays import Floats, Indices, Texts
+from chemometrics.arrays import Floats, Indices, Mask, Texts
 from chemometrics.inference.predictor import Predictor
 from chemometrics.inference.stored import from_tree, to_tree
 from chemometrics.plots import Diagnostic
@@ -66,6 +66,11 @@ class Samples:
     predicted: Floats
     cross_validated: Floats  # NaN outside the calibration set
     spectra: Floats
+
+    @property
+    def learned(self) -> Mask:
+        """Which samples this calibration, or a parent, was fitted to."""
+        return np.isin(self.role, (CALIBRATION, INHERITED))
 
 
 @dataclass(frozen=True)

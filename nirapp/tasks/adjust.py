@@ -28,7 +28,7 @@ from chemometrics.validation.figures import conformal_half_width, rmse
 from chemometrics.validation.screening import chi_squared_limit, fit_screens, held_out_distances
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, INHERITED, Calibration, Samples
-from nirapp.records.dataset import Dataset, same_axis, texts
+from nirapp.records.dataset import WAVELENGTH_TOLERANCE_NM, Dataset, same_axis, texts
 from nirapp.records.rows import new_id, now
 from nirapp.tasks.predict import in_known_quantity, is_learned, require_same_world
 from nirapp.tasks.prepare import describe_inputs, reference_values
@@ -101,8 +101,9 @@ def _covering(parent: Calibration, rows: Dataset) -> Dataset:
             first=old[0],
             last=old[-1],
         )
-    first = max(0, int(np.searchsorted(rows.axis, old[0] + 0.01)) - 1)
-    return rows.with_variables(slice(first, int(np.searchsorted(rows.axis, old[-1] - 0.01)) + 1))
+    inner = (old[0] + WAVELENGTH_TOLERANCE_NM, old[-1] - WAVELENGTH_TOLERANCE_NM)
+    first, last = np.searchsorted(rows.axis, inner).tolist()
+    return rows.with_variables(slice(max(0, first - 1), last + 1))
 
 
 def _pairs(
@@ -189,7 +190,7 @@ def _transfer(
             count=int(used.sum()),
         )
     old, request = parent.samples, parent.request
-    learned = np.isin(old.role, (CALIBRATION, INHERITED))
+    learned = old.learned
     twins = np.where((rows >= 0) & learned[rows], learned.cumsum()[rows] - 1, -1)
 
     def fit(X: Floats, y: Floats, progress: Progress) -> Model:
@@ -234,7 +235,7 @@ def _samples(
     parent: Calibration, new: Dataset, transfer: Transfer, inherited: Floats, **columns: Any
 ) -> Samples:
     old, counts = parent.samples, (len(inherited), len(new))
-    labels = old.sample[np.isin(old.role, (CALIBRATION, INHERITED))]
+    labels = old.sample[old.learned]
     blanks = {
         "lot": "",
         "group": -1,
@@ -286,21 +287,16 @@ def adjust(
     folds = assign_folds(groups, parent.request.seed)
     with one_blas_thread():
         models, predictions = transfer.cross_validate(_methods(transfer, method), folds, progress)
-        predictions = (
-            with_averages(predictions) if method == "auto" else with_averages(predictions, [method])
-        )
-        method = best_method(predictions, y) if method == "auto" else method
-        model, inherited = (
-            averaged(method, models),
-            interpolation(transfer.old_axis, samples.axis)(transfer.old_X),
-        )
-        if (
-            pairs := transfer.has_pair
-        ).sum() >= 3:  # as the old samples would look on the new instrument
-            inherited += (
-                transfer.X[pairs]
-                - interpolation(transfer.old_axis, samples.axis)(transfer.paired[pairs])
-            ).mean(axis=0)
+        if method == "auto":
+            predictions = with_averages(predictions)
+            method = best_method(predictions, y)
+        else:
+            predictions = with_averages(predictions, [method])
+        model = averaged(method, models)
+        on_new_axis, pairs = interpolation(transfer.old_axis, samples.axis), transfer.has_pair
+        inherited = on_new_axis(transfer.old_X)
+        if pairs.sum() >= 3:  # as the old samples would look on the new instrument
+            inherited += (transfer.X[pairs] - on_new_axis(transfer.paired[pairs])).mean(axis=0)
         old = parent.predictor
         predictor = replace(
             old,

@@ -19,7 +19,6 @@ from nirapp.tasks.lots import shared_error_of, with_fruit
 from nirapp.tasks.predict import REJECTED, is_learned, predict
 from nirapp.tasks.prepare import reference_values
 
-CHANGES = ("lamp", "fibre", "tile")
 RULES = {
     message.code: message
     for message in (

@@ -9,7 +9,7 @@ from chemometrics.arrays import Floats, Mask, Texts
 from instrument.spectrometer import DeviceInfo
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError, Message, Question
-from nirapp.records.calibration import CALIBRATION, INHERITED, Calibration
+from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset, folded, numbered, texts
 from nirapp.records.quantities import CONVERTIBLE, UNSTATED
 from nirapp.records.rows import Result
@@ -147,7 +147,7 @@ def in_known_quantity(calibration: Calibration, dataset: Dataset) -> Dataset:
 
 def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
     """Return which spectra the calibration was fitted to, allowing for a file's rounding."""
-    own = calibration.samples.spectra[np.isin(calibration.samples.role, (CALIBRATION, INHERITED))]
+    own = calibration.samples.spectra[calibration.samples.learned]
     totals = own.sum(axis=1)
     order, tolerance = totals.argsort(), 1e-6 * float(abs(own).max())
     starts, stops = (
