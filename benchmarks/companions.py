@@ -54,7 +54,8 @@ def looped(X: Floats, y: Floats, sizes: list[list[int]], epochs: int) -> None:
 
 
 def time_networks(X: Floats, y: Floats) -> None:
-    rng, (inputs, target) = np.random.default_rng(0), Scaling.of(X, y).apply(X, y)
+    rng = np.random.default_rng(0)
+    inputs, target = Scaling.of(X, y).apply(X, y)
     sizes = rng.integers(4, 21, (60, 2)).tolist()
     with one_blas_thread():
         ours = seconds(

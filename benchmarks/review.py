@@ -76,7 +76,8 @@ def main() -> None:
     source = simulated_session(10_000, seed=0)
     with tempfile.TemporaryDirectory() as name:
         for count in (10_000, 100_000):
-            session, table = Path(name) / f"{count}.h5", Path(name) / f"{count}.csv"
+            session = Path(name) / f"{count}.h5"
+            table = Path(name) / f"{count}.csv"
             write_repeated(source, count // 10_000, session)
             plain = min(float(command("-c", PLAIN_H5PY, session)()) for _ in range(3))
             launched = time.time()

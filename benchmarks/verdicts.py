@@ -61,10 +61,8 @@ def on_the_panel(folder: Path, rates: dict[str, list[bool]]) -> None:
     for name, samples, target in panel:
         folds = np.random.RandomState(0).permutation(len(samples)) % 4
         for fold in range(4):
-            calibration, test = (
-                calibrated(samples.take(folds != fold), target),
-                samples.take(folds == fold),
-            )
+            calibration = calibrated(samples.take(folds != fold), target)
+            test = samples.take(folds == fold)
             errors = abs(predict(calibration, test).predicted - test.numbers(target))
             rates["covered by the interval"] += list(errors <= calibration.predictor.half_width)
             rates["good samples rejected"] += rejected(calibration, test, test.values)
@@ -94,7 +92,8 @@ def on_second_instruments(folder: Path, rates: dict[str, list[bool]]) -> None:
 
 def on_the_simulator(rates: dict[str, list[bool]]) -> None:
     fruit, fresh = (session_dataset(simulated_session(count, count)) for count in (170, 1100))
-    calibration, fresh = calibrated(fruit, "moisture"), fresh.averaged()
+    calibration = calibrated(fruit, "moisture")
+    fresh = fresh.averaged()
     mock = MockSpectrometer(0)
     acquirer = Acquirer(mock)
     dark = acquirer.read(Settings()).counts

@@ -9,7 +9,8 @@ from chemometrics.inference.transforms import Filter
 
 def savitzky_golay(window: int, derivative: int, degree: int = 2) -> Filter:
     """The ends take their values from the polynomial of the first and last window."""
-    places, powers = np.arange(window) - window // 2, np.arange(degree + 1)
+    places = np.arange(window) - window // 2
+    powers = np.arange(degree + 1)
     fit = np.linalg.pinv(places[:, None].astype(float) ** powers)
     factors = [math.perm(power, derivative) for power in powers]
     slopes = factors * places[:, None].astype(float) ** np.maximum(powers - derivative, 0)

@@ -45,11 +45,9 @@ class Recipe(Pipeline):
             progress(Event(name, end))
             if step is not self[-1]:
                 kept = getattr(step, "selected_", slice(None))
-                X, axis, names = (
-                    step.transform(X),
-                    step.axis_[kept],
-                    np.array(step.names_)[kept].tolist(),
-                )
+                X = step.transform(X)
+                axis = step.axis_[kept]
+                names = np.array(step.names_)[kept].tolist()
                 if hasattr(step, "names_out_"):  # it made new variables
                     axis, names = None, step.names_out_
         return self

@@ -112,7 +112,8 @@ def assign_folds(groups: Indices, seed: int, count: int = 5) -> Indices:
     units = _numbered(groups, len(groups))
     sizes = np.bincount(units)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
-    folds, filled = np.empty(len(sizes), dtype=np.intp), np.zeros(count)
+    folds = np.empty(len(sizes), dtype=np.intp)
+    filled = np.zeros(count)
     for unit in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
         folds[unit] = filled.argmin()
         filled[folds[unit]] += sizes[unit]

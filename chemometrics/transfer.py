@@ -39,7 +39,8 @@ def fit_pds(
     ridge are those whose leave-one-out spectra change the model's predictions least.
     """
     nearest = np.rint(np.interp(target, source, np.arange(len(source)))).astype(np.intp)
-    wanted, centred = model(primary), (primary - primary.mean(axis=0)).T
+    wanted = model(primary)
+    centred = (primary - primary.mean(axis=0)).T
     candidates = []
     for width in sorted({min(width, len(source)) for width in PDS_WINDOWS}):
         indices = np.clip(nearest - width // 2, 0, len(source) - width)[:, None] + np.arange(width)
@@ -87,17 +88,16 @@ class Transfer:
 
     def _models(self, methods: Sequence[str], held: Mask, progress: Progress) -> dict[str, Model]:
         """Fit each method without the held samples, on either instrument."""
-        X, y, is_old = (
-            self.X[~held],
-            self.y[~held],
-            ~np.isin(np.arange(len(self.old_y)), self.twins[held]),
-        )
+        X = self.X[~held]
+        y = self.y[~held]
+        is_old = ~np.isin(np.arange(len(self.old_y)), self.twins[held])
         old_X, old_y, parent = self.old_X[is_old], self.old_y[is_old], self.model
         if self.is_plain and not is_old.all():
             parent = self.fit(old_X, old_y, part(progress, 0, 0.5))
         to_old = interpolation(self.axis, self.old_axis)
         unadjusted = Chain((to_old,), parent)
-        predicted, models = unadjusted(X), dict[str, Model]({NONE: unadjusted})
+        predicted = unadjusted(X)
+        models = dict[str, Model]({NONE: unadjusted})
         models[BIAS] = _rescaled(unadjusted, 1, float(np.mean(y - predicted)), X.shape[1])
         if SLOPE in methods:
             slope = np.cov(predicted, y)[0, 1] / (predicted.var(ddof=1) or np.inf)
@@ -111,7 +111,8 @@ class Transfer:
                 parent,
             )
         if REFIT in methods:
-            rows, values = np.vstack([old_X, to_old(X)]), np.concatenate([old_y, y])
+            rows = np.vstack([old_X, to_old(X)])
+            values = np.concatenate([old_y, y])
             models[REFIT] = Chain((to_old,), self.fit(rows, values, part(progress, 0.5, 1)))
         return models
 

@@ -7,7 +7,8 @@ from instrument.spectrometer import Floats
 
 def boxcar(spectra: Floats, half_width: int) -> Floats:
     """Average each pixel with `half_width` neighbours a side, or as many as the ends allow."""
-    total, count = np.array(spectra, dtype=float), np.ones(spectra.shape[-1])
+    total = np.array(spectra, dtype=float)
+    count = np.ones(spectra.shape[-1])
     for shift in range(1, half_width + 1):
         total[..., shift:] += spectra[..., :-shift]
         total[..., :-shift] += spectra[..., shift:]

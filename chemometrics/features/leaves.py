@@ -54,11 +54,10 @@ def colour_features(image: Image, mask: Mask) -> Floats:
         image[..., 0].astype(np.uint32) << 16 | image[..., 1].astype(np.uint32) << 8 | image[..., 2]
     )[mask]
     codes, counts = np.unique(packed, return_counts=True)  # far fewer colours than pixels
-    colours, shares = np.c_[codes >> 16, codes >> 8 & 255, codes & 255], counts / counts.sum()
-    (r, g, b), (lightness, green_red, blue_yellow) = (
-        shares @ colours,
-        shares @ rgb2lab(colours / 255),
-    )
+    colours = np.c_[codes >> 16, codes >> 8 & 255, codes & 255]
+    shares = counts / counts.sum()
+    r, g, b = shares @ colours
+    lightness, green_red, blue_yellow = shares @ rgb2lab(colours / 255)
     with np.errstate(all="ignore"):
         return np.array(
             [
@@ -80,10 +79,8 @@ def co_occurrence(image: Image, mask: Mask) -> Floats:
     """Return the share of leaf pixels at each grey level (rows) and Sobel gradient level."""
     red, green, blue = (image[..., channel].astype(np.uint16) for channel in range(3))
     grey = ((77 * red + 150 * green + 29 * blue) >> 8).astype(np.int16)
-    down, across = (
-        grey[:-2] + 2 * grey[1:-1] + grey[2:],
-        grey[:, :-2] + 2 * grey[:, 1:-1] + grey[:, 2:],
-    )
+    down = grey[:-2] + 2 * grey[1:-1] + grey[2:]
+    across = grey[:, :-2] + 2 * grey[:, 1:-1] + grey[:, 2:]
     # A pixel beside the background would measure the leaf's outline, not its texture.
     rows = mask[:-2] & mask[1:-1] & mask[2:]
     inner = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
@@ -106,8 +103,11 @@ def texture_features(shares: Floats) -> Floats:
         return float(-np.sum(p[p > 0] * np.log2(p[p > 0])))
 
     levels = np.arange(1.0, len(shares) + 1)
-    grey, gradient, gaps = shares.sum(axis=1), shares.sum(axis=0), (levels[:, None] - levels) ** 2
-    off_grey, off_gradient = levels - grey @ levels, levels - gradient @ levels
+    grey = shares.sum(axis=1)
+    gradient = shares.sum(axis=0)
+    gaps = (levels[:, None] - levels) ** 2
+    off_grey = levels - grey @ levels
+    off_gradient = levels - gradient @ levels
     spread = np.sqrt((grey @ off_grey**2) * (gradient @ off_gradient**2))
     correlation = off_grey @ shares @ off_gradient / spread if spread > 1e-12 else 0.0
     return np.array(

@@ -36,7 +36,8 @@ class Periods(Pretreatment):
                         weight,
                     )
         shape = (len(windows), max(len(columns) for columns, _ in windows.values()))
-        indices, weights = np.zeros(shape, dtype=np.intp), np.zeros(shape)
+        indices = np.zeros(shape, dtype=np.intp)
+        weights = np.zeros(shape)
         for row, (members, weight) in enumerate(windows.values()):
             indices[row, : len(members)], weights[row, : len(members)] = members, weight
         self.names_out_ = list(windows)

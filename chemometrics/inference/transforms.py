@@ -86,10 +86,8 @@ class Filter(Transform, kind="filter"):
         width = len(self.weights)
         half = width // 2
         windows = np.lib.stride_tricks.sliding_window_view(spectra, width, axis=1)
-        head, tail = (
-            windows[:, 0] @ self.weights[:, :half],
-            windows[:, -1] @ self.weights[:, half + 1 :],
-        )
+        head = windows[:, 0] @ self.weights[:, :half]
+        tail = windows[:, -1] @ self.weights[:, half + 1 :]
         middle = np.einsum("ijk,k->ij", windows, np.ascontiguousarray(self.weights[:, half]))
         return np.hstack([head, middle, tail])
 

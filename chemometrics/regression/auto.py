@@ -30,7 +30,8 @@ def pretreatment_bank(variables: int) -> dict[str, tuple[Transform, ...]]:
         bank["snv"] = (snv,)
     for order, window in product((1, 2), WINDOWS):
         if 2 * window <= variables:
-            name, derivative = f"sg{order}(window={window})", savitzky_golay(window, order)
+            name = f"sg{order}(window={window})"
+            derivative = savitzky_golay(window, order)
             bank[name] = (derivative,)
             bank[f"snv+{name}"], bank[f"{name}+snv"] = (snv, derivative), (derivative, snv)
     return bank

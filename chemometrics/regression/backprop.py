@@ -50,10 +50,8 @@ class Batch:
         for layer, (ins, outs) in zip(self.layers(self.genes), pairwise(self.sizes.T), strict=True):
             for weights, n_in, n_out in zip(layer, ins, outs, strict=True):
                 drawn = rng.uniform(-1, 1, (n_in + 1, n_out)) * np.sqrt(24 / (n_in + n_out))
-                weights[:n_in, :n_out], weights[-1, :n_out] = (
-                    drawn[:-1] / (1 + 3 * (n_out == 1)),
-                    drawn[-1] / 2,
-                )
+                weights[:n_in, :n_out] = drawn[:-1] / (1 + 3 * (n_out == 1))
+                weights[-1, :n_out] = drawn[-1] / 2
         self._is_real = self.genes != 0
 
     def layers(self, genes: Genes) -> list[Genes]:
@@ -79,11 +77,9 @@ class Batch:
     def train(self, X: Genes, y: Genes, epochs: int, goal: float, progress: Progress) -> None:
         """Full-batch descent with Adam's steps. A network stops at a mean square of `goal`."""
         gradient, first, second = (np.zeros_like(self.genes) for _ in range(3))
-        layers, slopes, ones = (
-            self.layers(self.genes),
-            self.layers(gradient),
-            np.ones(len(y), np.float32),
-        )
+        layers = self.layers(self.genes)
+        slopes = self.layers(gradient)
+        ones = np.ones(len(y), np.float32)
         for epoch in range(1, epochs + 1):
             outputs = self.forward(layers, X)
             delta = outputs.pop() - y[:, None]
@@ -111,7 +107,8 @@ class Batch:
     def network(self, member: int, scaling: Scaling) -> Network:
         layers = [layer[member].astype(float) for layer in self.layers(self.genes)]
         cuts = list(zip(layers, pairwise(self.sizes[member]), strict=True))
-        weights, biases = [w[:a, :b] for w, (a, b) in cuts], [w[-1, :b] for w, (_, b) in cuts]
+        weights = [w[:a, :b] for w, (a, b) in cuts]
+        biases = [w[-1, :b] for w, (_, b) in cuts]
         weights[0] = weights[0] * scaling.scale[:, None]
         biases[0] = biases[0] - scaling.middle @ weights[0]
         output = Linear(

@@ -41,12 +41,14 @@ def whiten_in_place(rows: NDArray[Any], penalty: float) -> Mask:
     if not (rows.flags.c_contiguous and rows.flags.writeable):
         raise ValueError("The stack must be writable and in C order.")
     prefix, real = _PRECISIONS[rows.dtype.name]
-    potrf, trsm = _routine(cython_lapack, f"{prefix}potrf"), _routine(cython_blas, f"{prefix}trsm")
+    potrf = _routine(cython_lapack, f"{prefix}potrf")
+    trsm = _routine(cython_blas, f"{prefix}trsm")
     count, height, width = rows.shape
     grams = np.ascontiguousarray(rows @ rows.mT)
     grams.reshape(count, -1)[:, :: height + 1] += penalty
     failure = ctypes.c_int()
-    h, w = ctypes.byref(ctypes.c_int(height)), ctypes.byref(ctypes.c_int(width))
+    h = ctypes.byref(ctypes.c_int(height))
+    w = ctypes.byref(ctypes.c_int(width))
     one, info = ctypes.byref(real(1)), ctypes.byref(failure)
     gram, matrix = grams.ctypes.data, rows.ctypes.data
     factored = np.zeros(count, dtype=bool)

@@ -28,7 +28,8 @@ class BestOf(Regressor):
             for name in self.of.split("/")
             for one in ([f"elm(hidden={n})" for n in SWEPT_SIZES] if name == "elm" else [name])
         ]
-        folds, predicted = interleaved_folds(y, FOLDS), np.empty((len(recipes), len(y)))
+        folds = interleaved_folds(y, FOLDS)
+        predicted = np.empty((len(recipes), len(y)))
         for number, recipe in enumerate(recipes):
             for fold in range(FOLDS):
                 done = (number * FOLDS + fold) / (len(recipes) * FOLDS)

@@ -74,7 +74,8 @@ class GAELMRegressor(ELMRegressor):
         rows = np.sort(rng.permutation(len(y))[:MAX_SEARCH_SAMPLES])
         # The search holds the direct path fixed, and works on what that leaves.
         direct = self.design_.network(layer, X, y).members[1]
-        inputs, left = self.design_.inputs(X[rows]), (y - direct(X))[rows]
+        inputs = self.design_.inputs(X[rows])
+        left = (y - direct(X))[rows]
         y_scale = left.std() or 1.0
         target = (left - left.mean()) / y_scale
         trace = ACTIVATIONS[self.activation](layer @ inputs).var(axis=1).sum() * len(rows)

@@ -72,8 +72,10 @@ def _low_rank_kernel_ridge(
 
 def kernel_members(X: Floats, y: Floats) -> list[Member]:
     """Matérn kernel ridge on standardised spectra. The members share their centres."""
-    mean, scale = X.mean(axis=0), 1 / (spread(X) * np.sqrt(2 * X.shape[1]))
-    scaled, is_exact = (X - mean) * scale, len(y) <= MAX_EXACT_SAMPLES
+    mean = X.mean(axis=0)
+    scale = 1 / (spread(X) * np.sqrt(2 * X.shape[1]))
+    scaled = (X - mean) * scale
+    is_exact = len(y) <= MAX_EXACT_SAMPLES
     evenly = np.linspace(0, len(y) - 1, LANDMARKS).astype(int)
     rows = np.arange(len(y)) if is_exact else y.argsort(kind="stable")[evenly]
     centres = scaled[rows]

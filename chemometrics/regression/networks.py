@@ -30,7 +30,8 @@ class BPRegressor(Regressor):
         require_count("hidden", self.n_hidden, 1, 500)
         require_count("epochs", self.epochs, 1, 1_000_000)
         rng, scaling = generator(self.random_state), Scaling.of(X, y)
-        batch, data = Batch(X.shape[1], [[self.n_hidden]], rng), scaling.apply(X, y)
+        batch = Batch(X.shape[1], [[self.n_hidden]], rng)
+        data = scaling.apply(X, y)
         self._start(batch, *data, rng)
         batch.train(*data, self.epochs, 1e-4, progress)
         return batch.network(0, scaling)
@@ -75,12 +76,14 @@ class NetworkSearch(Regressor):
         require_count("candidates", self.candidates, 1, 1000)
         require_count("epochs", self.epochs, 1, 1_000_000)
         rng, scaling = generator(self.random_state), Scaling.of(X, y)
-        (inputs, target), held = scaling.apply(X, y), interleaved_folds(y, 4) == 1
+        inputs, target = scaling.apply(X, y)
+        held = interleaved_folds(y, 4) == 1
         sizes = rng.integers(SMALLEST, LARGEST + 1, (self.candidates, 2))
         batch = Batch(X.shape[1], sizes.tolist(), rng)
         batch.train(inputs[~held], target[~held], self.epochs, 0.01, part(progress, 0, 0.9))
         squares = (batch.predict(inputs[held]) - target[held]) ** 2
-        errors, weights = squares.mean(axis=1), np.count_nonzero(batch.genes, axis=1)
+        errors = squares.mean(axis=1)
+        weights = np.count_nonzero(batch.genes, axis=1)
         best = errors.argsort(kind="stable")[:KEPT]
         as_good = best[
             errors[best] <= errors[best[0]] + squares[best[0]].std() / np.sqrt(held.sum())

@@ -49,10 +49,8 @@ class Spectrum:
     def solve(self, y: Floats) -> tuple[Floats, float]:
         """Return each sample's dual weight at that penalty, and the leave-one-out mean square."""
         penalty, centred = self.evidence(y)[0], y - y.mean()
-        along, explained = (
-            centred @ self.directions,
-            self.eigenvalues / (self.eigenvalues + penalty),
-        )
+        along = centred @ self.directions
+        explained = self.eigenvalues / (self.eigenvalues + penalty)
         residuals = centred - self.directions @ (explained * along)
         freedom = 1 - 1 / len(y) - np.square(self.directions) @ explained
         error = np.mean((residuals / np.maximum(freedom, 1e-12)) ** 2)

@@ -27,7 +27,9 @@ class GridSearch:
     """Finds the grid's best cell while fitting only about a hundred of its 1,681."""
 
     def __init__(self, scaled: Floats, y: Floats, progress: Progress) -> None:
-        self._squared, self._y, self._progress = distances(scaled, scaled) ** 2, y, progress
+        self._squared = distances(scaled, scaled) ** 2
+        self._y = y
+        self._progress = progress
         folds = interleaved_folds(y, FOLDS)
         self._held = [folds == fold for fold in range(folds.max() + 1)]
         self._kernels = lru_cache(maxsize=8)(self._fold_kernels)
@@ -87,7 +89,9 @@ class SVMRegressor(Regressor):
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> KernelExpansion:
-        mean, scale, y_scale = X.mean(axis=0), finite_inverse(np.ptp(X, axis=0)), y.std() or 1.0
+        mean = X.mean(axis=0)
+        scale = finite_inverse(np.ptp(X, axis=0))
+        y_scale = y.std() or 1.0
         scaled, target = (X - mean) * scale, (y - y.mean()) / y_scale
         rows = np.sort(y.argsort(kind="stable")[:: -(-len(y) // MAX_SEARCH_SAMPLES)])
         search = GridSearch(scaled[rows], target[rows], progress)
@@ -95,7 +99,8 @@ class SVMRegressor(Regressor):
         self.C_, self.gamma_ = 2 ** GRID[list(cell)]
         self.error_ = search.error(cell)
         machine = SVR(C=self.C_, gamma=self.gamma_, epsilon=EPSILON).fit(scaled, target)
-        tried, best = GRID[np.array(list(search.errors))], GRID[np.array([cell])]
+        tried = GRID[np.array(list(search.errors))]
+        best = GRID[np.array([cell])]
         series = (
             Series("points", tried[:, 0], tried[:, 1], "Tried"),
             Series("points", best[:, 0], best[:, 1], "Chosen"),

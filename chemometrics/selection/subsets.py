@@ -29,7 +29,9 @@ class _Folds:
 
     def __init__(self, X: Floats, y: Floats, components: int) -> None:
         folds = interleaved_folds(y, FOLDS)
-        table, self._samples, self._components = np.c_[X, np.zeros(len(y)), y], len(y), components
+        table = np.c_[X, np.zeros(len(y)), y]
+        self._samples = len(y)
+        self._components = components
         grams, factors = [], list[Floats]()
         for fold in range(folds.max() + 1):
             centred = table - table[folds != fold].mean(axis=0)
@@ -40,10 +42,8 @@ class _Folds:
         held = np.zeros((len(factors), table.shape[1], max(map(len, factors))))
         for padded, factor in zip(held, factors, strict=True):
             padded[:, : len(factor)] = factor.T
-        self._grams, self._covariances = (
-            np.array(grams)[:, :-1, :-1].copy(),
-            np.array(grams)[:, -1, :-1],
-        )
+        self._grams = np.array(grams)[:, :-1, :-1].copy()
+        self._covariances = np.array(grams)[:, -1, :-1]
         self._held, self._held_y = held[:, :-1].copy(), held[:, -1]
 
     def _best(self, predicted: Floats) -> Floats:

@@ -36,26 +36,23 @@ class VariableClusters(Selector):
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Columns:
-        unit, families = (
-            _standardised(X),
-            np.array([n.partition("_")[0] * ("_" in n) for n in self.names_]),
-        )
-        r, kept, rows = unit.T @ _standardised(y[:, None])[:, 0], list[int](), list[list[str]]()
+        unit = _standardised(X)
+        families = np.array([n.partition("_")[0] * ("_" in n) for n in self.names_])
+        r = unit.T @ _standardised(y[:, None])[:, 0]
+        kept = list[int]()
+        rows = list[list[str]]()
         for family in dict.fromkeys(families):
             members = np.flatnonzero(families == family)
-            groups, order = np.arange(len(members)), list(range(len(members)))
+            groups = np.arange(len(members))
+            order = list(range(len(members)))
             if len(members) > GROUPS:
                 apart = np.maximum(1 - abs(unit[:, members].T @ unit[:, members]), 0)
                 tree = hierarchy.linkage(apart[np.triu_indices(len(members), 1)], "average")
-                groups, drawn = (
-                    hierarchy.cut_tree(tree, GROUPS)[:, 0],
-                    hierarchy.dendrogram(tree, no_plot=True),
-                )
-                order, x, height = (
-                    drawn["leaves"],
-                    np.array(drawn["icoord"]),
-                    np.array(drawn["dcoord"]),
-                )
+                groups = hierarchy.cut_tree(tree, GROUPS)[:, 0]
+                drawn = hierarchy.dendrogram(tree, no_plot=True)
+                order = drawn["leaves"]
+                x = np.array(drawn["icoord"])
+                height = np.array(drawn["dcoord"])
                 line = Series(
                     "line",
                     np.c_[x, x[:, 3]].ravel() / 10 + 0.5 + len(rows),

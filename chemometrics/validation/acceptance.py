@@ -45,7 +45,8 @@ def sep_test(errors: Floats, cross_validated_errors: Floats) -> Test:
 
 def slope_test(predicted: Floats, reference: Floats) -> tuple[float, Test]:
     """Return b of reference = a + b · predicted, and the t-test of its distance from 1."""
-    x, y = predicted - predicted.mean(), reference - reference.mean()
+    x = predicted - predicted.mean()
+    y = reference - reference.mean()
     limit = t_975(len(x) - 2)
     if not x @ x:
         return math.nan, Test(math.inf, limit)

@@ -9,7 +9,8 @@ def describe_values(values: Floats) -> dict[str, float]:
     """Skew and excess kurtosis are the plain moment ratios."""
     centred = values - values.mean()
     with np.errstate(all="ignore"):
-        sd, moment = np.sqrt(centred @ centred / np.float64(len(values) - 1)), np.mean(centred**2)
+        sd = np.sqrt(centred @ centred / np.float64(len(values) - 1))
+        moment = np.mean(centred**2)
         shape = {
             "cv": sd / values.mean(),
             "skew": np.mean(centred**3) / moment**1.5,

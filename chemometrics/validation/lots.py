@@ -37,7 +37,8 @@ def mean_half_width(values: Floats, shared: SharedError) -> float:
     """Return the 95 % half-width, with Satterthwaite's degrees of freedom; NaN for one value."""
     if len(values) < 2:
         return math.nan
-    sampling, common = float(values.var(ddof=1)) / len(values), shared.sd**2
+    sampling = float(values.var(ddof=1)) / len(values)
+    common = shared.sd**2
     if not sampling + common:
         return 0.0
     freedom = (sampling + common) ** 2 / (

@@ -35,7 +35,8 @@ class Faults:
 
 def _white_counts_per_ms(nm: Floats) -> Floats:
     photons = nm**-4 / np.expm1(1.4388e7 / (nm * LAMP_KELVIN))
-    cut_on, cut_off = 1 / (1 + np.exp((975 - nm) / 13)), 1 / (1 + np.exp((nm - 2440) / 38))
+    cut_on = 1 / (1 + np.exp((975 - nm) / 13))
+    cut_off = 1 / (1 + np.exp((nm - 2440) / 38))
     fibre = 1 - 0.12 * np.exp(-0.5 * ((nm - 1385) / 16) ** 2)
     grating = np.exp(-0.5 * ((nm - 1650) / 620) ** 2)
     signal = photons * cut_on * cut_off * fibre * grating
@@ -74,7 +75,9 @@ class MockSpectrometer:
         self._dark_rate = DARK_COUNTS_PER_MS * np.exp(0.08 * pattern[1])
         self._offset = OFFSET_COUNTS + 25 * pattern[2]
         self._noise, self._spots = np.random.default_rng(seed).spawn(2)
-        self._real_time, self._clock, self._switched_on = real_time, clock, clock()
+        self._real_time = real_time
+        self._clock = clock
+        self._switched_on = clock()
         self._integration_ms = 18
         self._scans_taken = 0
         self._interrupted = threading.Event()

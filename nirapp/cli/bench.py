@@ -144,7 +144,8 @@ def check_command(options: Namespace) -> bool:
         SessionWriter(Path(folder) / "unused.h5", device.spectrometer.info.wavelengths) as writer,
     ):
         bench = Bench(device, Ledger(writer), _settings(options, None))
-        routine, checkup = InstrumentCheck(bench, Library(default_home())), None
+        routine = InstrumentCheck(bench, Library(default_home()))
+        checkup = None
         while not checkup:
             if not _ask(
                 "sample" if routine.step == Step.POINT else routine.step, routine.instruction, bench
@@ -157,7 +158,8 @@ def check_command(options: Namespace) -> bool:
 
 
 def lot_command(options: Namespace) -> bool:
-    calibration, limits = _calibration(options), Limits(options.min, options.max)
+    calibration = _calibration(options)
+    limits = Limits(options.min, options.max)
     wanted = [(options.certificate, None), (options.dispute, Library(default_home()))]
     certificate = certify(read_session(options.session), options.lot, calibration, limits)
     for path, library in wanted:
@@ -171,10 +173,8 @@ def lot_command(options: Namespace) -> bool:
                     writer.snapshot(), options.lot, calibration, limits, options.operator
                 )
                 issue(certificate, writer, path, library)
-    judgement, is_issued = (
-        certificate.judgement,
-        certificate.is_issued or options.certificate or options.dispute,
-    )
+    judgement = certificate.judgement
+    is_issued = certificate.is_issued or options.certificate or options.dispute
     say(judgement.decision, judgement.interval_note)
     print_facts(
         flat(certificate.facts | ({} if is_issued else {"certificate": None})), options.json

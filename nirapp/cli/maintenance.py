@@ -79,7 +79,8 @@ def adjust_command(options: Namespace) -> None:
 
 
 def monitor_command(options: Namespace) -> bool:
-    library, calibration = Library(default_home()), Calibration.load(options.calibration)
+    library = Library(default_home())
+    calibration = Calibration.load(options.calibration)
     for path in options.sessions:
         monitor.add_checks(library, calibration, read_session(path), all_fruit=True)
     if options.mark:

@@ -99,7 +99,8 @@ class _Block:
         return x, y * self.number("YFACTOR", "1")
 
     def unit(self, source: str) -> str:
-        stated, kind = self.text("XUNITS").upper(), self.text("DATATYPE").upper()
+        stated = self.text("XUNITS").upper()
+        kind = self.text("DATATYPE").upper()
         unit = next((unit for start, unit in _UNITS.items() if stated.startswith(start)), None)
         if "RAMAN" in kind + stated:
             raise foreign_axis(source, "Raman shift")
@@ -129,10 +130,8 @@ def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
             blocks = [blocks[numbers.index(wanted)]]
         if not blocks:
             raise ValueError("it holds no spectrum")
-        units, spectra = (
-            {block.unit(source) for block in blocks},
-            [b.spectrum(source) for b in blocks],
-        )
+        units = {block.unit(source) for block in blocks}
+        spectra = [b.spectrum(source) for b in blocks]
         kinds = {block.text("YUNITS").upper() for block in blocks}
         if (
             len(units) > 1
@@ -147,10 +146,8 @@ def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
                 count=len(blocks),
                 source=source,
             )
-        facts, quantity = (
-            [block.facts() for block in blocks],
-            _QUANTITIES.get(kinds.pop(), UNSTATED),
-        )
+        facts = [block.facts() for block in blocks]
+        quantity = _QUANTITIES.get(kinds.pop(), UNSTATED)
         names = [known.pop("sample") for known in facts if "sample" in known]
         if names:
             quantity = next(
@@ -173,7 +170,8 @@ def jcamp_chunks(dataset: Dataset) -> Iterator[str]:
     common = (
         "##JCAMP-DX= 5.01\n##ORIGIN= nirapp" + " (simulated)" * dataset.simulated + "\n##OWNER=\n"
     )
-    axis, is_linked = list(map(number_text, dataset.axis)), len(dataset) > 1
+    axis = list(map(number_text, dataset.axis))
+    is_linked = len(dataset) > 1
     if is_linked:
         yield f"##TITLE= Spectra\n{common}##DATA TYPE= LINK\n##BLOCKS= {len(dataset)}\n"
     for row, sample in enumerate(dataset.samples):

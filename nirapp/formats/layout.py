@@ -146,7 +146,8 @@ def _is_smooth(values: list[float]) -> bool:
 def _turn(layout: Layout, column: int, heading_line: int) -> Layout:
     rows, lines = [layout.headings, *layout.rows], [heading_line, *layout.lines]
     if heading_value(layout.headings[column]) is not None:  # numbers from the very first line
-        stem, count = PurePath(layout.source).stem, _filled(layout.headings[column + 1 :])
+        stem = PurePath(layout.source).stem
+        count = _filled(layout.headings[column + 1 :])
         names = [stem] if count == 1 else [f"{stem} {number + 1}" for number in range(count)]
         rows, lines = [[""] * (column + 1) + names, *rows], [0, *lines]
     if any(

@@ -33,7 +33,8 @@ def _by_rows(values: Floats) -> Floats:
 
 def _read(path: Path, options: ReadOptions) -> Dataset | None:
     """The first lines are read with care, to learn the layout and to check the quick reading."""
-    start, source = read_start(path, START_BYTES).rpartition(b"\n")[0], path.name
+    start = read_start(path, START_BYTES).rpartition(b"\n")[0]
+    source = path.name
     encoding = encoding_of(start)
     lines = split_lines(start.decode(encoding), source)
     head = read_grid(lines[:SAMPLE_LINES], source)

@@ -39,17 +39,16 @@ def _leading_number(text: str) -> float:
 def _settings(pairs: list[tuple[str, str]]) -> dict[str, str]:
     """Keys may be translated, but the time's unit is not, and scans and boxcar follow it."""
     facts = {"instrument": _find(pairs, r"^spectrometers?( serial number)?$")}
-    scans, boxcar = _find(pairs, "^scans to av|^spectra av"), _find(pairs, "^boxcar")
+    scans = _find(pairs, "^scans to av|^spectra av")
+    boxcar = _find(pairs, "^boxcar")
     for place, (key, value) in enumerate(pairs):
         if unit := _TIME_KEY.search(key):
             milliseconds = _leading_number(value) * _MILLISECONDS[unit[1]]
             facts["integration_ms"] = number_text(round(milliseconds, 6))
             if (serial := re.search(r"\((\S+)\)", value)) and not scans and len(pairs) > place + 2:
-                facts["instrument"], scans, boxcar = (
-                    serial[1],
-                    pairs[place + 1][1],
-                    pairs[place + 2][1],
-                )
+                facts["instrument"] = serial[1]
+                scans = pairs[place + 1][1]
+                boxcar = pairs[place + 2][1]
             break
     facts |= {
         "scans": number_text(_leading_number(scans)),
@@ -110,7 +109,8 @@ def read_ocean(lines: Sequence[str], source: str) -> Dataset:
 
 
 def _time_series(body: list[str], facts: dict[str, str], label: str, source: str) -> Dataset:
-    axis, rows = _numbers(body[0].split()), [line.rstrip().split("\t") for line in body[1:]]
+    axis = _numbers(body[0].split())
+    rows = [line.rstrip().split("\t") for line in body[1:]]
     moments = [datetime.fromtimestamp(int(row[1]) / 1000, UTC).isoformat() for row in rows]
     spectra = [_numbers(row[2:]) for row in rows]
     return spectra_dataset(

@@ -83,10 +83,8 @@ def read_photographs(paths: list[Path], progress: Progress = silent) -> Dataset:
 
 def _water_loss(sheet: Dataset, racks: list[str]) -> Floats:
     """Return (start − now) / start in %, averaged over racks. A run starts at its first row."""
-    weights, starts = (
-        np.column_stack([sheet.numbers(rack) for rack in racks]),
-        defaultdict[str, list[int]](list),
-    )
+    weights = np.column_stack([sheet.numbers(rack) for rack in racks])
+    starts = defaultdict[str, list[int]](list)
     for row, run in enumerate(sheet.optional("run")):
         starts[run].append(row)
     first = weights[[starts[run][0] for run in sheet.optional("run")]]

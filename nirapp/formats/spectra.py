@@ -49,7 +49,8 @@ def spectra_dataset(
     names: Sequence[str] = (),
 ) -> Dataset:
     """`facts` are columns: one mapping a spectrum, or one for all. Unnamed ones take the file's."""
-    positions, values = np.array(axis, dtype=float), np.atleast_2d(np.array(spectra, dtype=float))
+    positions = np.array(axis, dtype=float)
+    values = np.atleast_2d(np.array(spectra, dtype=float))
     if positions.size < 2 or values.shape[1:] != positions.shape:
         raise ValueError("it has no spectrum that fits its axis")
     values[np.isinf(values)] = np.nan

@@ -212,7 +212,8 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
     spectral = (row[position] for row in layout.rows for position in found)
     mark = options.decimal or decimal_mark(islice(spectral, EVIDENCE_CELLS))
     mark = mark or decimal_mark(chain(*others.values())) or _customary_mark(grid, layout)
-    axis, unit = np.array(list(found.values())), axes.INDEX if are_counters else axes.NM
+    axis = np.array(list(found.values()))
+    unit = axes.INDEX if are_counters else axes.NM
     if found and not are_counters:
         label = f"{corner} {layout.headings[next(iter(found))]}"
         unit = axes.axis_unit(axis, corner or label, grid.source, options.axis_unit)

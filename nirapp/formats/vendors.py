@@ -63,7 +63,8 @@ def read_spc(data: bytes, source: str) -> Dataset:
 
     logging.getLogger("spc_io").setLevel(logging.ERROR)  # it warns of every blank date
     with parsing(source, "an SPC file"):
-        (points,), (count,) = struct.unpack_from("<I", data, 4), struct.unpack_from("<I", data, 24)
+        (points,) = struct.unpack_from("<I", data, 4)
+        (count,) = struct.unpack_from("<I", data, 24)
         if not data[0] & 0x40:  # or each spectrum has an axis of its own, and `points` is no count
             require_size(source, max(count, 1), points)
         file = spc_io.SPC.from_bytes_io(io.BytesIO(data))
@@ -72,10 +73,8 @@ def read_spc(data: bytes, source: str) -> Dataset:
         parts = [file[number] for number in range(len(file))]
         if not all(np.array_equal(part.xarray, parts[0].xarray) for part in parts):
             raise ValueError("its spectra are on different axes")
-        spectra, quantity = (
-            [part.yarray for part in parts],
-            _SPC_QUANTITIES.get(file.ytype, UNSTATED),
-        )
+        spectra = [part.yarray for part in parts]
+        quantity = _SPC_QUANTITIES.get(file.ytype, UNSTATED)
         return spectra_dataset(
             source, parts[0].xarray, spectra, _SPC_UNITS[file.xtype], quantity=quantity
         )

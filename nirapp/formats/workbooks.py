@@ -88,8 +88,7 @@ def read_sheets(
                     InputError(
                         "uncomputed",
                         "In {source}, the formulas in {cells} have no saved result. Open the file "
-                        "in a "
-                        "spreadsheet program and save it again.",
+                        "in a spreadsheet program and save it again.",
                         source=source,
                         cells=some(cells),
                     ),
@@ -134,7 +133,8 @@ def xlsx_bytes(output: Output) -> bytes:
         )
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
-        sheet, bold = workbook.add_worksheet("nirapp"), workbook.add_format({"bold": True})
+        sheet = workbook.add_worksheet("nirapp")
+        bold = workbook.add_format({"bold": True})
         sheet.freeze_panes(1, 1)
         sheet.set_column(0, len(output.columns) - 1, 16)
         for column, heading in enumerate(output.headings):

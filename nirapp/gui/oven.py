@@ -204,7 +204,8 @@ class OvenPage(QWidget):
                 and among[line].reference.dish == self.dish.text()
             ):
                 among = [among[line]]
-            dish, grams = oven.find_dish(among, self.dish.text()), self.dry.required()
+            dish = oven.find_dish(among, self.dish.text())
+            grams = self.dry.required()
             operator = self.preferences.operator
             return self._change(
                 dish.path, lambda writer: oven.weigh_dry(writer, dish, grams, operator)
@@ -238,14 +239,13 @@ class OvenPage(QWidget):
         tip = tr("Separate several ids by commas for fruit that share one dish.")
         samples = text_field(sample, tip=tip, length=5000)
         dish = text_field(following(self._last_dish), length=40)
-        empty, wet = NumberEdit(tr("Empty dish")), NumberEdit(tr("Wet weight"))
+        empty = NumberEdit(tr("Empty dish"))
+        wet = NumberEdit(tr("Wet weight"))
         paths = [(p.name, str(p)) for p in reversed(self._summaries)]
         session = choice(paths, str(path or self._sessions()[-1]) if paths else None)
         methods = [(tr(method.name), key) for key, method in oven.METHODS.items()]
-        method, procedure = (
-            choice(methods, self.preferences.oven_method),
-            label(tone="faint", wrap=True),
-        )
+        method = choice(methods, self.preferences.oven_method)
+        procedure = label(tone="faint", wrap=True)
 
         def describe() -> None:
             procedure.setText(render(oven.METHODS[method.currentData()].procedure))
@@ -256,12 +256,14 @@ class OvenPage(QWidget):
             ids = [
                 id_.strip() for id_ in samples.text().replace("，", ",").split(",") if id_.strip()
             ]
-            grams, name = (empty.required(), wet.required()), dish.text().strip()
+            grams = (empty.required(), wet.required())
+            name = dish.text().strip()
             how = (oven.METHODS[method.currentData()], self.preferences.operator, self._pending())
             self._change(
                 Path(session.currentData()), lambda w: oven.put_in(w, ids, name, grams, *how)
             )
-            self._last_dish, self.preferences.oven_method = name, method.currentData()
+            self._last_dish = name
+            self.preferences.oven_method = method.currentData()
 
         method.currentIndexChanged.connect(describe)
         describe()

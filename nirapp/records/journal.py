@@ -196,7 +196,8 @@ class SessionWriter:
         with self._turn:
             if self._unmerged:
                 merged = self._session.with_rows(self._unmerged)
-                self._session, self._unmerged = replace(merged, sequence=self._sequence), []
+                self._session = replace(merged, sequence=self._sequence)
+                self._unmerged = []
             return self._session
 
     def rewrite(self, change: Callable[[Session], tuple[Session, Answer]]) -> Answer:

@@ -26,7 +26,8 @@ class Entry:
 
 class Library:
     def __init__(self, home: Path) -> None:
-        self._folder, self._file = home / "calibrations", home / "history.sqlite"
+        self._folder = home / "calibrations"
+        self._file = home / "history.sqlite"
 
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

@@ -91,11 +91,9 @@ def calibration_plots(calibration: Calibration) -> tuple[Plot, Plot, Plot, list[
 
 
 def _figures(document: Document, calibration: Calibration) -> None:
-    figures, facts, predictor = (
-        figures_of_merit(calibration),
-        calibration.facts,
-        calibration.predictor,
-    )
+    figures = figures_of_merit(calibration)
+    facts = calibration.facts
+    predictor = calibration.predictor
     document.heading(tr("Figures of merit"))
     terms = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "Bias", "SEP", "RPD")
     rows = [[tr(term), figure(figures[term.lower()], 4), explanation(term)] for term in terms]
@@ -109,7 +107,8 @@ def _figures(document: Document, calibration: Calibration) -> None:
         ]
     )
     if calibration.inputs.names.size:
-        nrmse, spread = figures["nrmse"], describe_values(calibration.samples.reference)
+        nrmse = figures["nrmse"]
+        spread = describe_values(calibration.samples.reference)
         document.facts(
             [
                 (
@@ -196,7 +195,8 @@ def _sample_list(document: Document, title: str, rows: list[tuple[str, str]]) ->
 
 def calibration_document(calibration: Calibration, path: Path) -> Document:
     title = tr("Calibration report: {name}").format(name=calibration.name)
-    document, samples = Document(title, simulated=calibration.simulated), calibration.samples
+    document = Document(title, simulated=calibration.simulated)
+    samples = calibration.samples
     _provenance(document, calibration)
     _figures(document, calibration)
     left_out = samples.role == EXCLUDED

@@ -38,11 +38,9 @@ def _exclusions(certificate: lots.Certificate) -> list[tuple[str, str]]:
 
 
 def certificate_document(certificate: lots.Certificate) -> Document:
-    calibration, judgement, fruit = (
-        certificate.calibration,
-        certificate.judgement,
-        certificate.fruit,
-    )
+    calibration = certificate.calibration
+    judgement = certificate.judgement
+    fruit = certificate.fruit
     target, times = calibration.target, sorted(fruit[Fruit]["time"])
     title = tr("Lot certificate {number}").format(number=certificate.number)
     document = Document(title, simulated=fruit.simulated or calibration.simulated)

@@ -23,7 +23,8 @@ def control_plot(chart: Chart) -> Plot:
         np.array([getattr(check, name) for check in chart.checks]) for name in ("error", "sd")
     )
     alarmed = np.array([bool(check.rule) for check in chart.checks], dtype=bool)
-    steps, limits = np.c_[places - 0.5, places + 0.5].ravel(), np.array([[1], [-1]]) * sds.repeat(2)
+    steps = np.c_[places - 0.5, places + 0.5].ravel()
+    limits = np.array([[1], [-1]]) * sds.repeat(2)
     series = [
         Series("points", places[~alarmed], errors[~alarmed], tr("Oven check")),
         Series("points", places[alarmed], errors[alarmed], tr("Alarm"), ACTION_COLOUR),

@@ -111,7 +111,8 @@ class Document:
         font.setPointSizeF(8.5)
         font.setFeature(QFont.Tag("liga"), 0)  # or the "ff" of an id is copied as one character
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        document, page = self._document, QRectF(0, 0, writer.width(), writer.height() - FOOTER)
+        document = self._document
+        page = QRectF(0, 0, writer.width(), writer.height() - FOOTER)
         document.documentLayout().setPaintDevice(writer)
         document.setDefaultFont(font)
         document.setDocumentMargin(0)

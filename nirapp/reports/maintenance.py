@@ -35,8 +35,7 @@ def validation_counts(validation: Validation) -> str:
     facts = validation.facts
     return tr(
         "{n} samples, {n_rejected} of them rejected. Left out: {n_identical} identical to "
-        "calibration "
-        "samples, {n_skipped} without a reference value, {n_unevaluable} unusable."
+        "calibration samples, {n_skipped} without a reference value, {n_unevaluable} unusable."
     ).format(**facts)
 
 

@@ -114,7 +114,9 @@ class PlotView(QWidget):
         self.plot = plot
         self.item.clear()
         self.label_axes(plot.x_label, plot.y_label)
-        palette, symbols, legend = cycle(self.colours.series), cycle(SYMBOLS), {}
+        palette = cycle(self.colours.series)
+        symbols = cycle(SYMBOLS)
+        legend = {}
         for number, series in enumerate(plot.series):
             is_quiet = series.style in ("guide", "bands")
             colour = series.colour or (self.colours.faint if is_quiet else next(palette))
@@ -198,7 +200,9 @@ def png_bytes(plot: Plot, size: QSize) -> bytes:
 def svg_bytes(plot: Plot, size: QSize) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
-    view, buffer, generator = _laid_out(plot, size), QBuffer(), QSvgGenerator()
+    view = _laid_out(plot, size)
+    buffer = QBuffer()
+    generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setResolution(view.logicalDpiX())
     generator.setSize(size)

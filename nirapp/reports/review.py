@@ -39,10 +39,8 @@ def colour_groups(values: Floats | Texts) -> Groups:
         ]
         return [(tr("others"), UNKNOWN, np.flatnonzero(~np.isin(codes, commonest))), *groups]
     numbers = np.asarray(values, dtype=float)
-    groups, known = (
-        [(tr("unknown"), UNKNOWN, np.flatnonzero(np.isnan(numbers)))],
-        numbers[~np.isnan(numbers)],
-    )
+    groups = [(tr("unknown"), UNKNOWN, np.flatnonzero(np.isnan(numbers)))]
+    known = numbers[~np.isnan(numbers)]
     if known.size:
         edges = np.linspace(known.min(), known.max(), len(RAMP) + 1)
         steps = np.where(np.isnan(numbers), -1, np.digitize(numbers, edges[1:-1]))
@@ -86,7 +84,8 @@ def timeline(times: Texts) -> tuple[Floats, str]:
         seconds = np.array([datetime.fromisoformat(time).timestamp() for time in times])
     except (ValueError, OSError, OverflowError):
         return np.arange(1.0, len(times) + 1), tr("Fruit, in order")
-    hours, first = (seconds - seconds.min()) / 3600, moment(times[seconds.argmin()])
+    hours = (seconds - seconds.min()) / 3600
+    first = moment(times[seconds.argmin()])
     if hours.max() > 72:
         return hours / 24, tr("Days since {time}").format(time=first)
     return hours, tr("Hours since {time}").format(time=first)

@@ -30,7 +30,8 @@ def _table(document: Document, title: str, trials: list[Trial], whole: bool = Fa
 
 
 def _hidden_sizes(document: Document, study: Study) -> None:
-    sizes, errors = np.array(HIDDEN_SIZES, dtype=float), by_size(study.hidden_sizes)
+    sizes = np.array(HIDDEN_SIZES, dtype=float)
+    errors = by_size(study.hidden_sizes)
     document.heading(tr("Hidden size"))
     rows = [
         [size, *(figure(value, 4) for value in (*repeats, repeats.mean()))]

@@ -89,7 +89,8 @@ def _covering(parent: Calibration, rows: Dataset) -> Dataset:
     """Return the part of the new axis that spans the parent's."""
     if not rows.axis.size:
         raise rows.no_spectra()
-    old, slack = parent.inputs.axis, MAX_UNCOVERED * np.ptp(parent.inputs.axis)
+    old = parent.inputs.axis
+    slack = MAX_UNCOVERED * np.ptp(parent.inputs.axis)
     if rows.axis[0] > old[0] + slack or rows.axis[-1] < old[-1] - slack:
         raise InputError(
             "axis_too_short",
@@ -144,7 +145,8 @@ def _renewed_screens(
     model: Model, inherited: Floats, X: Floats, folds: Indices
 ) -> tuple[Screen, ...]:
     """Fit to old and new together. The new samples are few, so they may also widen the limits."""
-    spectra, all_folds = np.vstack([inherited, X]), np.r_[np.arange(len(inherited)) % 5, folds]
+    spectra = np.vstack([inherited, X])
+    all_folds = np.r_[np.arange(len(inherited)) % 5, folds]
     screens = []
     for screen in fit_screens(model, spectra, np.arange(X.shape[1]), all_folds):
         _, t2, q = (
@@ -267,7 +269,8 @@ def adjust(
     progress: Progress = silent,
 ) -> Adjustment:
     """`primary` holds the same samples on the first instrument, if the parent does not."""
-    target, method = target or parent.target.property, "".join(method.lower().split())
+    target = target or parent.target.property
+    method = "".join(method.lower().split())
     if parent.inputs.names.size:
         raise InputError(
             "adjust_needs_spectra",
@@ -293,7 +296,8 @@ def adjust(
         else:
             predictions = with_averages(predictions, [method])
         model = averaged(method, models)
-        on_new_axis, pairs = interpolation(transfer.old_axis, samples.axis), transfer.has_pair
+        on_new_axis = interpolation(transfer.old_axis, samples.axis)
+        pairs = transfer.has_pair
         inherited = on_new_axis(transfer.old_X)
         if pairs.sum() >= 3:  # as the old samples would look on the new instrument
             inherited += (transfer.X[pairs] - on_new_axis(transfer.paired[pairs])).mean(axis=0)

@@ -32,7 +32,8 @@ def _spread_limit(predictor: Predictor, prepared: Prepared, chosen: Split) -> fl
     wanted = set(prepared.samples.samples[chosen.calibration])
     rows = prepared.rows.take(np.array([label in wanted for label in prepared.rows.samples]))
     each = predictor.predict(rows.converted(prepared.samples.quantity).values)
-    groups, each = numbered(rows.samples[~np.isnan(each)].tolist()), each[~np.isnan(each)]
+    groups = numbered(rows.samples[~np.isnan(each)].tolist())
+    each = each[~np.isnan(each)]
     freedom = len(each) - groups.max() - 1
     if freedom < 10:
         return 3 * predictor.half_width

@@ -12,7 +12,8 @@ def demo_workspace(progress: Progress) -> Workspace:
     """The calibration is built on the first run and kept. Each run starts a new session."""
     home = default_home() / f"demo-{nirapp.__version__}"
     make_folder(home)
-    fruit, calibration = home / "simulated-fruit.h5", home / "simulated-moisture.h5"
+    fruit = home / "simulated-fruit.h5"
+    calibration = home / "simulated-moisture.h5"
     if not (fruit.exists() and calibration.exists()):
         from nirapp.tasks.calibrate import calibrate
         from nirapp.tasks.simulate import simulate

@@ -114,10 +114,8 @@ def describe_calibration(calibration: Calibration) -> Facts:
 
 
 def describe_session(session: Session) -> Facts:
-    fruit, references = (
-        session[Fruit].where(excluded=""),
-        session[ReferenceValue].where(excluded=""),
-    )
+    fruit = session[Fruit].where(excluded="")
+    references = session[ReferenceValue].where(excluded="")
     return {
         "kind": "session",
         "simulated": session.simulated,

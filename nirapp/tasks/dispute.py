@@ -37,7 +37,8 @@ def _numbers(certificate: Certificate) -> dict[str, Any]:
 
 
 def _checks(certificate: Certificate, library: Library) -> dict[str, Any]:
-    calibration, serials = certificate.calibration, set(certificate.fruit[Point]["instrument"])
+    calibration = certificate.calibration
+    serials = set(certificate.fruit[Point]["instrument"])
 
     def last(kind: str, subjects: set[str]) -> list[dict[str, Any]]:
         return [vars(entry) for entry in library.entries(kind) if entry.subject in subjects][

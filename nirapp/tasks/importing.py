@@ -58,7 +58,8 @@ def as_session(rows: Dataset) -> Session:
     if not rows.axis.size:
         raise rows.no_spectra()
     names = [name for name in properties(rows) if _numbers_or_none(rows, name) is not None]
-    samples, owners = rows.averaged(names), numbered(rows.samples.tolist())
+    samples = rows.averaged(names)
+    owners = numbered(rows.samples.tolist())
     numbers = {name: v for name in SETTINGS if (v := _numbers_or_none(rows, name)) is not None}
     degrees = _numbers_or_none(samples, "temperature")
     used = [*WORDS, *numbers, *names, "simulated", "instrument", "uuid"] + ["temperature"] * (
@@ -159,12 +160,14 @@ def add_references(
     """A value that the fruit already has is passed over; another one is listed and left out."""
     fruit = session[Fruit].where(excluded="")
     rows, notes = match(fruit["sample"], sheet)
-    fruit, found = fruit.take(rows >= 0), sheet.take(rows[rows >= 0])
+    fruit = fruit.take(rows >= 0)
+    found = sheet.take(rows[rows >= 0])
     if not (names := properties(sheet)):
         raise InputError(
             "no_values", "{source} has no column of reference values.", source=sheet.source
         )
-    members, stored = session[Member], session[ReferenceValue].where(excluded="")
+    members = session[Member]
+    stored = session[ReferenceValue].where(excluded="")
     known: dict[tuple[str, str, str], float] = {}
     for owner, place in zip(members["fruit"], stored.positions(members["reference"]), strict=True):
         if place >= 0 and not math.isnan(stored["value"][place]):

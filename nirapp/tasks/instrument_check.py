@@ -157,7 +157,8 @@ class InstrumentCheck:
         assert self._dark
         info, dark = self._bench.info, self._dark.reading.counts
         whites: Floats = np.array([white.reading.counts for white in self._whites]) - dark
-        lit, dead = health.lit_pixels(whites[-1]), health.dead_pixels(whites[-1])
+        lit = health.lit_pixels(whites[-1])
+        dead = health.dead_pixels(whites[-1])
         alive = np.setdiff1d(np.arange(len(dark)), dead)
         share = np.interp(
             info.wavelengths,
@@ -167,11 +168,9 @@ class InstrumentCheck:
         spectrum = -np.log10(np.maximum(boxcar(share, 1), 1e-4))
         settings = [sample.reading.settings.integration_ms, sample.reading.settings.scans]
         history = self._history(settings)
-        noise, drift, level = (
-            health.noise(whites[:, lit]),
-            health.drift(whites[:, lit]),
-            float(whites[-1, lit].mean()),
-        )
+        noise = health.noise(whites[:, lit])
+        drift = health.drift(whites[:, lit])
+        level = float(whites[-1, lit].mean())
         usual_noise = float(np.median([one["noise"] for one in history])) if history else math.nan
         # Against the first check, since a lamp that fades slowly would drag a median with it.
         first: dict[str, Any] = (

@@ -37,7 +37,8 @@ def _referenced(dataset: Dataset) -> Dataset:
     ]:
         return dataset
     columns = {name: cells[:1] for name, cells in dataset.columns.items() if name != "role"}
-    samples, share = texts([Path(dataset.source).stem]), reflectance(*dataset.values[:, None])
+    samples = texts([Path(dataset.source).stem])
+    share = reflectance(*dataset.values[:, None])
     return replace(dataset, samples=samples, values=100 * share, columns=columns, quantity=PERCENT)
 
 

@@ -113,7 +113,8 @@ def shared_error_of(calibration: Calibration) -> SharedError:
 
 def judge(results: Sequence[Result], shared: SharedError, limits: Limits) -> Judgement:
     values = np.array([result.predicted for result in results if result.verdict != REJECTED])
-    rejected, (low, high) = len(results) - len(values), limits.bounds
+    rejected = len(results) - len(values)
+    low, high = limits.bounds
     mean = float(values.mean()) if values.size else math.nan
     half_width = mean_half_width(values, shared)
     if not limits:

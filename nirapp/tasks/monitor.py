@@ -67,7 +67,8 @@ def add_checks(
     library: Library, calibration: Calibration, session: Session, *, all_fruit: bool
 ) -> None:
     """Record the session's oven checks: of the fruit that this calibration predicted, or of all."""
-    values, members = session[ReferenceValue].where(excluded=""), session[Member]
+    values = session[ReferenceValue].where(excluded="")
+    members = session[Member]
     checked = set(
         members["fruit"][
             values.take(np.isfinite(values["value"])).positions(members["reference"]) >= 0
@@ -75,10 +76,8 @@ def add_checks(
     )
     if not all_fruit:
         checked &= set(session[Result].where(calibration=calibration.id)["fruit"])
-    rows, points = (
-        session_dataset(with_fruit(session, checked), "", calibration.boxcar),
-        list[list[Any]](),
-    )
+    rows = session_dataset(with_fruit(session, checked), "", calibration.boxcar)
+    points = list[list[Any]]()
     target = calibration.target
     ways = (
         f"{target.property} [{'; '.join(filter(None, (target.unit, target.method, target.basis)))}]"
@@ -119,7 +118,8 @@ def watch(library: Library, session: Session) -> None:
 
 def _expected_sd(calibration: Calibration, counts: Floats) -> Floats:
     """One fruit errs by the SEP. In a lot's mean, only the part not shared shrinks."""
-    samples, shared = calibration.samples, shared_error_of(calibration)
+    samples = calibration.samples
+    shared = shared_error_of(calibration)
     sep = float(
         (samples.cross_validated - samples.reference)[samples.role == CALIBRATION].std(ddof=1)
     )

@@ -107,7 +107,8 @@ def rejected_without_value(session: Session) -> list[str]:
     verdicts = dict(zip(session[Result]["fruit"], session[Result]["verdict"], strict=True))
     members = session[Member]
     live = session[ReferenceValue].where(excluded="").positions(members["reference"]) >= 0
-    sent, fruit = set(members["fruit"][live]), session[Fruit].where(excluded="")
+    sent = set(members["fruit"][live])
+    fruit = session[Fruit].where(excluded="")
     return [
         label
         for id_, label in zip(fruit["id"], fruit["sample"], strict=True)
@@ -177,7 +178,9 @@ def put_in(
 
 def weigh_dry(writer: SessionWriter, dish: Dish, grams: float, operator: str = "") -> Message:
     """Record a dry weight, apply the method's stopping rule, and say what to do next."""
-    (empty,), (wet,), earlier = dish.grams("dish"), dish.grams("wet"), dish.grams("dry")
+    (empty,) = dish.grams("dish")
+    (wet,) = dish.grams("wet")
+    earlier = dish.grams("dry")
     if not empty < grams < wet:
         raise InputError(
             "bad_dry_weight",

@@ -56,7 +56,8 @@ class Predictions:
         return texts(VERDICTS[reason] for reason in self.reasons)
 
     def result(self, row: int, fruit_id: str = "") -> Result:
-        calibration, value = self.calibration, float(self.predicted[row])
+        calibration = self.calibration
+        value = float(self.predicted[row])
         return Result(
             fruit=fruit_id,
             calibration=calibration.id,
@@ -149,7 +150,8 @@ def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
     """Return which spectra the calibration was fitted to, allowing for a file's rounding."""
     own = calibration.samples.spectra[calibration.samples.learned]
     totals = own.sum(axis=1)
-    order, tolerance = totals.argsort(), 1e-6 * float(abs(own).max())
+    order = totals.argsort()
+    tolerance = 1e-6 * float(abs(own).max())
     starts, stops = (
         np.searchsorted(totals[order], spectra.sum(axis=1) + side * tolerance * own.shape[1])
         for side in (-1, 1)
@@ -166,7 +168,8 @@ def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
 def replicate_spread(predicted: Floats, rows: Dataset) -> Floats:
     """Return, for each sample, how far apart the predictions of its rows lie."""
     groups = numbered(rows.samples.tolist())
-    high, low = np.full(groups.max() + 1, -np.inf), np.full(groups.max() + 1, np.inf)
+    high = np.full(groups.max() + 1, -np.inf)
+    low = np.full(groups.max() + 1, np.inf)
     np.fmax.at(high, groups, predicted)
     np.fmin.at(low, groups, predicted)
     return high - low

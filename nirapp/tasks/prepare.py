@@ -236,10 +236,8 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
     exclusions = _exclusions(samples, averaged, request)
     if samples.quantity in CONVERTIBLE:
         kept = without_noisy_ends(samples.take(exclusions == ""))
-        rows, samples = (
-            rows.with_variables(kept),
-            samples.with_variables(kept).converted(ABSORBANCE),
-        )
+        rows = rows.with_variables(kept)
+        samples = samples.with_variables(kept).converted(ABSORBANCE)
     _require_usable(samples.take(exclusions == ""), reference[exclusions == ""], request.target)
     if skipped := int((~known).sum()):
         samples = samples.noting(

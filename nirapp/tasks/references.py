@@ -77,7 +77,9 @@ def match(labels: Iterable[str], sheet: Dataset) -> tuple[Indices, list[Message]
     rows: dict[str, list[int]] = defaultdict(list)
     for row, label in enumerate(sheet.samples):
         rows[label].append(row)
-    spectra, entries, pairs = dict.fromkeys(given), dict.fromkeys(rows), {}
+    spectra = dict.fromkeys(given)
+    entries = dict.fromkeys(rows)
+    pairs = {}
     doubtful = [
         label
         for label, found in rows.items()

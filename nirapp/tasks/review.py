@@ -71,7 +71,8 @@ class Review:
     def at_the_time(self) -> tuple[Floats, Texts]:
         """Return the prediction and verdict that each fruit got at the bench."""
         results, count = self.session[Result], len(self.facts)
-        predicted, verdicts = np.full(count, np.nan), np.full(count, "", dtype=object)
+        predicted = np.full(count, np.nan)
+        verdicts = np.full(count, "", dtype=object)
         owners = self.session[Fruit].positions(results["fruit"])[::-1]
         predicted[owners], verdicts[owners] = results["predicted"][::-1], results["verdict"][::-1]
         return predicted, verdicts
@@ -96,7 +97,8 @@ class Review:
         """Return these fruit, which are in rising order, each as the mean of its points."""
         points, quantity = self.session[Point], quantity or self.quantity
         wanted = np.isin(self._owners, rows) & (points["excluded"] == "")
-        points, values = points.take(wanted), np.full((len(rows), self.session.axis.size), np.nan)
+        points = points.take(wanted)
+        values = np.full((len(rows), self.session.axis.size), np.nan)
         each, given = point_spectra(
             self.session, points, points["boxcar"], COUNTS if quantity == COUNTS else self.quantity
         )
@@ -136,10 +138,8 @@ class Review:
     def apply(self, calibration: Calibration) -> Applied:
         predictions = predict(calibration, session_dataset(self.session, "", calibration.boxcar))
         rows = self.session[Fruit].positions(predictions.samples.column("uuid"))
-        predicted, verdicts = (
-            np.full(len(self.facts), np.nan),
-            np.full(len(self.facts), "", dtype=object),
-        )
+        predicted = np.full(len(self.facts), np.nan)
+        verdicts = np.full(len(self.facts), "", dtype=object)
         predicted[rows], verdicts[rows] = predictions.predicted, predictions.verdicts
         return Applied(calibration, predicted, verdicts, predictions.samples.notes)
 

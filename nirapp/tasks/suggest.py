@@ -42,8 +42,6 @@ def suggest(review: Review, count: int, calibration: Calibration | None = None) 
         learned = spectra[:0]
     shapes = NormalVariate()(spectra)
     is_usable = ~np.isnan(shapes).any(axis=1)
-    known, is_open = (
-        np.vstack([NormalVariate()(learned), shapes[is_known & is_usable]]),
-        ~is_known & is_usable,
-    )
+    known = np.vstack([NormalVariate()(learned), shapes[is_known & is_usable]])
+    is_open = ~is_known & is_usable
     return np.asarray(rows[is_open][most_informative(shapes[is_open], known, count)])

@@ -36,10 +36,8 @@ def _reason(code: str, value: object) -> Message:
 
 
 def measure_suspects(prepared: Prepared, rows: Mask, trained: Trained, folds: Indices) -> Suspects:
-    spectra, residuals = (
-        prepared.samples.values[rows],
-        trained.cross_validated - prepared.reference[rows],
-    )
+    spectra = prepared.samples.values[rows]
+    residuals = trained.cross_validated - prepared.reference[rows]
     steps = (
         standardising_steps(spectra)
         if prepared.samples.names
@@ -51,7 +49,8 @@ def measure_suspects(prepared: Prepared, rows: Mask, trained: Trained, folds: In
 def list_suspects(
     prepared: Prepared, rows: Mask, trained: Trained, measures: Suspects
 ) -> list[Suspect]:
-    positions, labels = np.flatnonzero(rows), prepared.samples.samples[rows]
+    positions = np.flatnonzero(rows)
+    labels = prepared.samples.samples[rows]
     is_odd = measures.spectral > 1
     grounds = (
         ("odd_spectrum", is_odd, measures.spectral),

@@ -26,7 +26,8 @@ def _ranges(dataset: Dataset, grade: str) -> tuple[str, list[float]]:
 
 
 def trait_table(rows: Dataset, grades: Sequence[str]) -> Output:
-    samples, ranges = rows.averaged(), dict(_ranges(rows, grade) for grade in grades)
+    samples = rows.averaged()
+    ranges = dict(_ranges(rows, grade) for grade in grades)
     names, described = properties(samples), []
     for name in names:
         values = samples.numbers(name)

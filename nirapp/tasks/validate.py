@@ -96,7 +96,8 @@ class Validation:
 
     @property
     def facts(self) -> dict[str, Any]:
-        reference, error = self.reference, rmse(self.predicted, self.reference)
+        reference = self.reference
+        error = rmse(self.predicted, self.reference)
         spreads = {
             "rpd": reference.std(ddof=1),
             "rpiq": np.ptp(np.percentile(reference, [25, 75])),
@@ -167,11 +168,10 @@ def validate(
     """`tolerance` is the laboratory's own limit on RMSEP."""
     target = target or calibration.target.property
     predictions = predict(calibration, rows, target)
-    samples, reference = (
-        predictions.samples,
-        reference_values(calibration.target, predictions.samples, target),
-    )
-    is_blank, is_old = np.isnan(reference), is_learned(calibration, samples.values)
+    samples = predictions.samples
+    reference = reference_values(calibration.target, predictions.samples, target)
+    is_blank = np.isnan(reference)
+    is_old = is_learned(calibration, samples.values)
     is_broken = np.isnan(predictions.predicted) & ~is_blank
     used = ~(is_blank | is_old | is_broken)
     # Fruit that share one oven value are one observation.
@@ -195,12 +195,11 @@ def validate(
             target=target,
         )
     firsts = np.flatnonzero(used)[np.unique(units, return_index=True)[1]]
-    predicted, reference = group_means(predictions.predicted[used], units), reference[firsts]
-    lots, errors, own = (
-        samples.optional(*LOT_HEADINGS)[firsts],
-        predicted - reference,
-        calibration.samples.role == CALIBRATION,
-    )
+    predicted = group_means(predictions.predicted[used], units)
+    reference = reference[firsts]
+    lots = samples.optional(*LOT_HEADINGS)[firsts]
+    errors = predicted - reference
+    own = calibration.samples.role == CALIBRATION
     by_lot = numbered(lot.casefold() or row for row, lot in enumerate(lots)) if any(lots) else None
     slope, tilt = slope_test(predicted, reference)
     tests = {

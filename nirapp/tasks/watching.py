@@ -19,10 +19,8 @@ class FolderWatch:
         """Predict each photograph that has not changed since the last poll, oldest first."""
         with reading(self._folder):
             stats = {path: path.stat() for path in self._folder.iterdir() if is_photograph(path)}
-        earlier, self._seen = (
-            self._seen,
-            {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()},
-        )
+        earlier = self._seen
+        self._seen = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()}
         outcomes: list[Predictions | InputError] = []
         for path, state in sorted(self._seen.items(), key=lambda item: (item[1][0], item[0])):
             if earlier.get(path) == state and (path, state) not in self._done:

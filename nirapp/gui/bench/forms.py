@@ -21,7 +21,8 @@ class DetailsForm(Card):
 
     def __init__(self, preferences: Preferences) -> None:
         self.sample = text_field(tip=tr("Type or scan an id. Blank ids count up."))
-        self.lot, self.operator = text_field(preferences.lot), text_field(preferences.operator)
+        self.lot = text_field(preferences.lot)
+        self.operator = text_field(preferences.operator)
         self.variety = text_field(preferences.variety, tr("optional"))
         self.temperature = NumberEdit(tr("Fruit °C"), placeholder=tr("optional"))
         self.notes = text_field(hint=tr("for this fruit"), length=1000)

@@ -38,7 +38,9 @@ class StagePicture(QWidget):
         self.state: State | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter, theme, state = QPainter(self), colours.current(), self.state
+        painter = QPainter(self)
+        theme = colours.current()
+        state = self.state
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.faint if state else theme.line))
@@ -83,7 +85,8 @@ class Guide(Card):
     ) -> None:
         super().__init__()
         self.picture = StagePicture()
-        self.title, self.instruction = label(scale=1.5, bold=True), label(scale=1.15, wrap=True)
+        self.title = label(scale=1.5, bold=True)
+        self.instruction = label(scale=1.15, wrap=True)
         self.progress = thin_progress_bar()
         self.go = button("", advance, primary=True)
         self.go.setMinimumHeight(44)
@@ -119,9 +122,11 @@ class Guide(Card):
 class ResultCard(Card):
     def __init__(self, to_oven: Callable[[], None]) -> None:
         super().__init__()
-        self.caption, self.interval = label(tone="faint", wrap=True), label(scale=1.15)
+        self.caption = label(tone="faint", wrap=True)
+        self.interval = label(scale=1.15)
         self.value = label(scale=5, bold=True)
-        self.verdict, self.reason = label(scale=1.5, bold=True), label(wrap=True)
+        self.verdict = label(scale=1.5, bold=True)
+        self.reason = label(wrap=True)
         self.oven = button(tr("Weigh for the oven…"), to_oven, tip="Ctrl+W")
         texts = (self.caption, self.value, self.interval, self.verdict, self.reason)
         for text in texts:

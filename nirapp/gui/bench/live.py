@@ -27,12 +27,14 @@ class LivePlot(Card):
         self.quantity = choice(
             names, tip=tr("Reflectance and absorbance need a dark and a reference.")
         )
-        self.cursor_text, self.temperature = label(tone="faint"), label(tone="faint")
+        self.cursor_text = label(tone="faint")
+        self.temperature = label(tone="faint")
         self.estimate = label(tone="faint")
         self.view = ExportablePlot()
         self.view.header.hide()
         self.view.redraw = self._restyle  # type: ignore[method-assign]
-        self._curve, self._saturation = pg.PlotCurveItem(connect="finite"), pg.InfiniteLine(angle=0)
+        self._curve = pg.PlotCurveItem(connect="finite")
+        self._saturation = pg.InfiniteLine(angle=0)
         self._caption = pg.InfLineLabel(self._saturation, tr("Saturation"), position=0.93)
         for item in (self._curve, self._saturation):
             self.view.item.addItem(item)

@@ -28,7 +28,8 @@ class LotPanel(QWidget):
         for field in (self.low, self.high):
             field.setMaximumWidth(64)
             field.editingFinished.connect(lambda: self.banner.attempt(self._set_limits))
-        self.decision, self.facts = label(scale=1.2, bold=True, wrap=True), label(wrap=True)
+        self.decision = label(scale=1.2, bold=True, wrap=True)
+        self.facts = label(wrap=True)
         self.histogram = ExportablePlot()
         self.certificate = button(tr("Certificate…"), certify)
         tip = tr("One archive from which another installation reproduces every number")

@@ -53,14 +53,15 @@ class BenchPage(QWidget):
         self._calibration_asked: Path | None = None
         preferences = station.preferences
         self.top = TopBar(self.refresh_devices, self.toggle_connection, self.choose_calibration)
-        self.details, self.settings = (
-            DetailsForm(preferences),
-            SettingsForm(preferences, self.retake),
-        )
-        self.live, self.lot = LivePlot(), LotPanel(preferences, self.issue_certificate)
+        self.details = DetailsForm(preferences)
+        self.settings = SettingsForm(preferences, self.retake)
+        self.live = LivePlot()
+        self.lot = LotPanel(preferences, self.issue_certificate)
         self.table = TableView(tr("No fruit yet. Press Space to take the next step."))
         self.guide = Guide(self.advance, self.redo_point, self.undo)
-        self.result, self.banner, self.alarm = ResultCard(self.send_to_oven), Banner(), Banner()
+        self.result = ResultCard(self.send_to_oven)
+        self.banner = Banner()
+        self.alarm = Banner()
         self._lay_out()
         self.worker = BenchWorker(station, self)
         self.worker.reported.connect(self._show_report)

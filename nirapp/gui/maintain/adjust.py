@@ -52,10 +52,8 @@ class AdjustPanel(DataPanel):
         self.table, self.plot = TableView(), ExportablePlot()
         self.table.empty = tr(
             "New harvest: measure 50 fruit or more and choose that session. You are told which 20 "
-            "to "
-            "oven; once their values are in, choose it again.\n\nSecond instrument: measure 20 of "
-            "the "
-            "calibration's samples on it, under the same ids, and choose those."
+            "to oven; once their values are in, choose it again.\n\nSecond instrument: measure 20 "
+            "of the calibration's samples on it, under the same ids, and choose those."
         )
         bottom = row(label(tr("Method")), (self.method, 1), pairing, self.save)
         self.lay_out(self.chooser, (row((self.table, 1), (self.plot, 1)), 1), bottom)
@@ -71,16 +69,15 @@ class AdjustPanel(DataPanel):
         self.plot.clear()
 
     def run(self) -> None:
-        parent, load_rows, method, first = (
-            self.calibration,
-            self.loader(),
-            self.method.currentData(),
-            self.primary,
-        )
+        parent = self.calibration
+        load_rows = self.loader()
+        method = self.method.currentData()
+        first = self.primary
         assert parent
 
         def work(progress: Progress) -> Adjustment | list[str]:
-            rows, primary = load_rows(), load(first, boxcar=parent.boxcar) if first else None
+            rows = load_rows()
+            primary = load(first, boxcar=parent.boxcar) if first else None
             try:
                 return adjust(parent, rows, method, primary=primary, progress=progress)
             except InputError as problem:

@@ -22,15 +22,11 @@ class InstrumentPanel(QWidget):
         self._routine: InstrumentCheck | None = None
         self._is_waiting = False
         self.go = button("", self.advance, primary=True)
-        self.instruction, self.banner, self.progress = (
-            label(scale=1.15, wrap=True),
-            Banner(),
-            thin_progress_bar(),
-        )
-        self.table, self.history = (
-            TableView(tr("You need the white tile and a stable check sample.")),
-            ExportablePlot(),
-        )
+        self.instruction = label(scale=1.15, wrap=True)
+        self.banner = Banner()
+        self.progress = thin_progress_bar()
+        self.table = TableView(tr("You need the white tile and a stable check sample."))
+        self.history = ExportablePlot()
         self.setLayout(
             column(
                 row(self.go, (self.instruction, 1)),

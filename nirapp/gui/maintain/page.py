@@ -24,7 +24,8 @@ from nirapp.tasks.workspace import Workspace
 
 
 def _cells(version: Version) -> list[str]:
-    last, indent = version.last_validation, "  " * version.depth + "↳ " * bool(version.depth)
+    last = version.last_validation
+    indent = "  " * version.depth + "↳ " * bool(version.depth)
     checked = f"{outcome_text(last.details['passed'])} {last.time[:10]}" if last else ABSENT
     return [indent + clipped(version.name, 21), version.created[:10], checked]
 
@@ -39,12 +40,11 @@ class MaintainPage(QWidget):
         self.calibration: Calibration | None = None
         self._versions: list[Version] = []
         self.list = TableView(tr("Calibrations that you build, load or add are listed here."))
-        self.banner, self.details = Banner(), label(tone="faint", wrap=True)
-        self.validate, self.monitor, self.adjust = (
-            ValidatePanel(workspace),
-            MonitorPanel(workspace),
-            AdjustPanel(workspace),
-        )
+        self.banner = Banner()
+        self.details = label(tone="faint", wrap=True)
+        self.validate = ValidatePanel(workspace)
+        self.monitor = MonitorPanel(workspace)
+        self.adjust = AdjustPanel(workspace)
         self.tabs = QTabWidget()
         for panel, title in (
             (self.validate, tr("Validate")),

@@ -66,7 +66,9 @@ class DataPanel(Panel):
 
     def choose(self, paths: list[Path]) -> None:
         if paths:
-            self.paths, self.sheet, self._options = paths, None, ReadOptions()
+            self.paths = paths
+            self.sheet = None
+            self._options = ReadOptions()
             self.attach(None)
 
     def attach(self, sheet: Path | None) -> None:

@@ -36,8 +36,10 @@ class ReadingsPanel(Panel):
         self._watch: FolderWatch | None = None
         self.timer = QTimer(self, interval=POLL_MS)
         self.timer.timeout.connect(self.poll)
-        self.inputs, self.mask_view = QScrollArea(widgetResizable=True), MaskView()
-        self.table, self.curve = TableView(tr("Results appear here.")), ExportablePlot()
+        self.inputs = QScrollArea(widgetResizable=True)
+        self.mask_view = MaskView()
+        self.table = TableView(tr("Results appear here."))
+        self.curve = ExportablePlot()
         self.typed = button(
             tr("Predict"), lambda: self.banner.attempt(self.predict_typed), primary=True
         )
@@ -125,7 +127,8 @@ class ReadingsPanel(Panel):
         if 2 * len(set(times)) > len(times):
             moments, x_label = timeline(times)
         else:  # copied files carry the time of the copy
-            moments, x_label = np.arange(1.0, len(times) + 1), tr("Photographs, in order")
+            moments = np.arange(1.0, len(times) + 1)
+            x_label = tr("Photographs, in order")
         values = np.array(
             [np.nan if r.verdict == "rejected" else r.predicted for *_, r in self.results]
         )

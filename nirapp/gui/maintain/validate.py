@@ -23,7 +23,8 @@ class ValidatePanel(DataPanel):
         self.report = button(tr("Report…"), lambda: self.banner.attempt(self.save_report))
         self.table = TableView(tr("Choose 20 or more new samples that have reference values."))
         self.table.setFixedHeight(6 * self.table.verticalHeader().defaultSectionSize() - 12)
-        self.summary, self.plots = label(wrap=True), [ExportablePlot(), ExportablePlot()]
+        self.summary = label(wrap=True)
+        self.plots = [ExportablePlot(), ExportablePlot()]
         self.summary.setToolTip(
             "\n".join(
                 f"{tr(term)}: {explanation(term)}"
@@ -46,12 +47,10 @@ class ValidatePanel(DataPanel):
             view.clear()
 
     def run(self) -> None:
-        calibration, load, first, tolerance = (
-            self.calibration,
-            self.loader(),
-            self.paths[0],
-            self.tolerance.value(),
-        )
+        calibration = self.calibration
+        load = self.loader()
+        first = self.paths[0]
+        tolerance = self.tolerance.value()
         assert calibration
 
         def work(progress: Progress) -> Validation:

@@ -51,7 +51,8 @@ def correct_value(parent: QWidget, session: Session, fruit: Fruit, who: str, sto
         tr("New: {name}").format(name=some(filter(None, (one.property, one.method))))
         for one in fresh
     ]
-    which, value = choice(zip(names, range(len(names)), strict=True)), NumberEdit(tr("Value"))
+    which = choice(zip(names, range(len(names)), strict=True))
+    value = NumberEdit(tr("Value"))
 
     def rows(why: str) -> list[Row]:
         number = which.currentData()

@@ -80,7 +80,8 @@ class FruitTable(TableView):
         )
 
     def select(self, rows: Indices) -> None:
-        selection, lines = QItemSelection(), np.flatnonzero(np.isin(self.order, rows)).tolist()
+        selection = QItemSelection()
+        lines = np.flatnonzero(np.isin(self.order, rows)).tolist()
         for line in lines:
             selection.select(self.rows.index(line, 0), self.rows.index(line, len(self.columns) - 1))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)

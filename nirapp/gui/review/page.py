@@ -47,7 +47,8 @@ class ReviewPage(QWidget):
         self.applied: list[Applied] = []
         self._undo: list[Sequence[Row]] = []
         self.banner, self.title = Banner(), label(tone="faint")
-        self.job, self.mapping = JobBar(self.banner.say), JobBar(self.banner.say)
+        self.job = JobBar(self.banner.say)
+        self.mapping = JobBar(self.banner.say)
         self.table, self.views = FruitTable(), Views()
         self.filter = text_field(hint=tr("Filter: any text, or moisture>26"))
         self.filter.textChanged.connect(self._show)
@@ -291,7 +292,8 @@ class ReviewPage(QWidget):
     def suggest(self) -> None:
         from nirapp.tasks.suggest import suggest
 
-        review, calibration = self._opened(), self.applied[-1].calibration if self.applied else None
+        review = self._opened()
+        calibration = self.applied[-1].calibration if self.applied else None
 
         def show(rows: Indices) -> None:
             self.filter.clear()

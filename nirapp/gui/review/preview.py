@@ -33,7 +33,9 @@ class Preview(FormDialog):
         *,
         is_sheet: bool = False,
     ) -> None:
-        self._paths, self._is_sheet, self._options = paths, is_sheet, ReadOptions()
+        self._paths = paths
+        self._is_sheet = is_sheet
+        self._options = ReadOptions()
         self.dataset: Dataset | None = None
         self.job, self.summary = JobBar(self._refuse), label(wrap=True)
         self.table, self.plot = TableView(), ExportablePlot()

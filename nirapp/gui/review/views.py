@@ -150,7 +150,8 @@ class Views(QWidget):
         view, review = self.tabs.currentWidget(), self.review
         self.value.setVisible(view in (self.trend, self.pair))
         self.against.setVisible(view is self.pair)
-        value, against = self._column(self.value), self._column(self.against)
+        value = self._column(self.value)
+        against = self._column(self.against)
         rows = self._rows[shown_rows(len(self._rows), MAX_POINTS)]
         if view is self.scores and self.map:
             distance = np.nan_to_num(self.map.distance[self._rows])
@@ -208,10 +209,8 @@ class Views(QWidget):
     def mark(self, selected: Indices) -> None:
         """Draw the selected fruit over each plot, whether or not they are among those shown."""
         self._selected, rows = selected, np.sort(selected[:MAX_MARKED])
-        pen, view = (
-            pg.mkPen(self.overlay.colours.ink, width=2 if len(rows) < 4 else 1),
-            self.tabs.currentWidget(),
-        )
+        pen = pg.mkPen(self.overlay.colours.ink, width=2 if len(rows) < 4 else 1)
+        view = self.tabs.currentWidget()
         spectra = self._treated(rows) if rows.size else None
         self.overlay.set_overlays(
             [curves_item(spectra.axis, spectra.values, pen)] if spectra else []

@@ -36,7 +36,8 @@ class CompareStep(WizardStep):
         )
         self.candidates: list[Calibration] = []
         self.tests_seen: set[str] = set()
-        self.table, self.tested = TableView(), label(bold=True, wrap=True)
+        self.table = TableView()
+        self.tested = label(bold=True, wrap=True)
         self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() - 10)
         self.table.setAlternatingRowColors(False)
         self.agreement, self.residuals, self.wavelengths = (ExportablePlot() for _ in range(3))
@@ -128,7 +129,8 @@ class SampleDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Sample"))
-        self.text, view = label(text, bold=True, wrap=True), ExportablePlot()
+        self.text = label(text, bold=True, wrap=True)
+        view = ExportablePlot()
         view.simulated = parent.draft.rows().simulated
         view.show_plot(plot)
         self.setLayout(column(self.text, (view, 1)))

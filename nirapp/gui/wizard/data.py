@@ -34,7 +34,9 @@ class DataStep(WizardStep):
         self._unusable: UnusableSamples | None = None
         self.files = TableView(tr("Add sessions, tables or spectrum files, or drop them here."))
         self.sheet = button(tr("Attach a sheet…"), self._choose_sheet)
-        self.target, self.unit, self.method = choice(), text_field(length=20), text_field()
+        self.target = choice()
+        self.unit = text_field(length=20)
+        self.method = text_field()
         self.where = text_field(hint=tr("column=value"), length=500)
         kinds = [(tr("not stated"), ""), *((quantity_text(kind), kind) for kind in STATED)]
         self.given = choice(
@@ -42,16 +44,15 @@ class DataStep(WizardStep):
         )
         self.leave_out = button(tr("Exclude those samples"), self._exclude_unusable)
         self.leave_out.hide()
-        self.summary, self.spectra, self.histogram = (
-            label(wrap=True),
-            ExportablePlot(),
-            ExportablePlot(),
-        )
+        self.summary = label(wrap=True)
+        self.spectra = ExportablePlot()
+        self.histogram = ExportablePlot()
         self.target.activated.connect(
             lambda: self.change(target=self.target.currentData(), exclusions=())
         )
         self.given.activated.connect(lambda: self._answer("given", self.given.currentData()))
-        self.predictors, self.mask_view = text_field(hint="brix, rain*", length=2000), MaskView()
+        self.predictors = text_field(hint="brix, rain*", length=2000)
+        self.mask_view = MaskView()
         self.mask_view.hide()
         for field in (self.unit, self.method, self.where, self.predictors):
             field.editingFinished.connect(self._apply_texts)

@@ -27,8 +27,12 @@ class WizardPage(QWidget):
         super().__init__()
         self.draft, self.index, self.is_ready = Draft.blank(), 0, False
         self._reached = 0
-        self.data, self.check, self.split = DataStep(workspace), CheckStep(), SplitStep()
-        self.recipe, self.train, self.compare = RecipeStep(), TrainStep(), CompareStep()
+        self.data = DataStep(workspace)
+        self.check = CheckStep()
+        self.split = SplitStep()
+        self.recipe = RecipeStep()
+        self.train = TrainStep()
+        self.compare = CompareStep()
         self.save = SaveStep(workspace, self.compare)
         self.use_wanted = self.save.use_wanted
         self.steps: list[WizardStep] = [
@@ -49,7 +53,8 @@ class WizardPage(QWidget):
             step.edited.connect(self._edit)
         self.contents.itemClicked.connect(lambda item: self._jump(self.contents.row(item)))
         self.contents.itemActivated.connect(lambda item: self._jump(self.contents.row(item)))
-        self.heading, self.purpose = label(scale=1.4, bold=True), label(tone="faint", wrap=True)
+        self.heading = label(scale=1.4, bold=True)
+        self.purpose = label(tone="faint", wrap=True)
         self.job = JobBar(self._refuse)
         self.job.progressed.connect(self._follow)
         self.job.cancel_button.clicked.connect(self._cancelled)

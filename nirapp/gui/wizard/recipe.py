@@ -140,7 +140,8 @@ class RecipeStep(WizardStep):
         )
 
     def present(self, result: tuple[Plot, Plot]) -> None:
-        axis, steps = self.draft.prepared().samples.axis, parse_recipe(self.draft.recipes[0])
+        axis = self.draft.prepared().samples.axis
+        steps = parse_recipe(self.draft.recipes[0])
         whole = (math.floor(axis[0]), math.ceil(axis[-1]))
         crop = steps.pop(0).options if steps[0].name == "crop" else {}
         for end, name, default in zip((self.low, self.high), ("low", "high"), whole, strict=True):

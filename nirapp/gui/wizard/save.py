@@ -28,14 +28,10 @@ class SaveStep(WizardStep):
         self._workspace, self._compare = workspace, compare
         self._path: Path | None = None
         self.name, self.notes = text_field(), text_field(length=1500)
-        self.use, self.report = (
-            QCheckBox(tr("Use at the bench now")),
-            QCheckBox(tr("Write the report (PDF)")),
-        )
-        self.command, self.plot = (
-            QPlainTextEdit(readOnly=True, tabChangesFocus=True),
-            ExportablePlot(),
-        )
+        self.use = QCheckBox(tr("Use at the bench now"))
+        self.report = QCheckBox(tr("Write the report (PDF)"))
+        self.command = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.plot = ExportablePlot()
         self.command.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         for box in (self.use, self.report):
             box.setChecked(True)
@@ -56,7 +52,8 @@ class SaveStep(WizardStep):
         self._show_command()
 
     def _named(self) -> Calibration:
-        name, compare = self.name.text().strip() or self.name.placeholderText(), self._compare
+        name = self.name.text().strip() or self.name.placeholderText()
+        compare = self._compare
         notes = self.notes.text().strip()
         return finished(compare.chosen, name, notes, self.draft.recipes, len(compare.tests_seen))
 

@@ -36,11 +36,9 @@ class SplitStep(WizardStep):
         )
         self.method.setMinimumWidth(330)
         self.seed = spin(0, 2**31 - 1, 0, tip=tr("The same seed gives the same calibration."))
-        self.summary, self.scores, self.references = (
-            label(wrap=True),
-            ExportablePlot(),
-            ExportablePlot(),
-        )
+        self.summary = label(wrap=True)
+        self.scores = ExportablePlot()
+        self.references = ExportablePlot()
         self.method.activated.connect(lambda: self.change(test=self.method.currentData()))
         self.seed.valueChanged.connect(lambda seed: self.change(seed=seed))
         controls = row(

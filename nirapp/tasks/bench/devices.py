@@ -26,7 +26,8 @@ class Stagehand:
             return
         self._scene = (step, readings)
         if fruit_number != self._fruit_number:
-            self._fruit_number, self._fruit = fruit_number, self._orchard.pick()
+            self._fruit_number = fruit_number
+            self._fruit = self._orchard.pick()
         if step == Step.DARK:
             self._mock.block_light()
         elif step in (Step.EXPOSURE, Step.REFERENCE):

@@ -261,7 +261,8 @@ def differences(spots: Sequence[Spot]) -> Floats:
     """Return how far apart each pair of points is, where 1 is the least that can be odd."""
     same_light = [Spot(spot.taken, spots[-1].dark, spots[-1].white) for spot in spots]
     absorbance = -np.log10(np.maximum([lit_reflectance(spot) for spot in same_light], 1e-4))
-    shapes, levels = np.nan_to_num(NormalVariate()(absorbance)), absorbance.mean(axis=1)
+    shapes = np.nan_to_num(NormalVariate()(absorbance))
+    levels = absorbance.mean(axis=1)
     in_shape = np.sqrt(np.mean((shapes[:, None] - shapes) ** 2, axis=2))
     return np.asarray(np.maximum(in_shape / ODD_SHAPE, abs(levels[:, None] - levels) / ODD_LEVEL))
 

@@ -105,7 +105,9 @@ class Bench:
         if self.calibration:
             require_usable(self.calibration, info)
         self.settings = settings_of(self.calibration, self.settings).checked(info)
-        self.device, self.info, self._acquirer = device, info, Acquirer(device.spectrometer)
+        self.device = device
+        self.info = info
+        self._acquirer = Acquirer(device.spectrometer)
         self.dark: Taken | None = None
         self.white: Taken | None = None
         self._last_white: Taken | None = None
@@ -176,7 +178,9 @@ class Bench:
         self._spots[max(taken)[1]] = None
 
     def drop_fruit(self) -> None:
-        self._spots, self._doubted, self._flag = [None] * len(self._spots), None, ""
+        self._spots = [None] * len(self._spots)
+        self._doubted = None
+        self._flag = ""
 
     def temperature(self) -> float | None:
         degrees = self.device.spectrometer.temperature()
