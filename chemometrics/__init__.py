@@ -23,15 +23,15 @@ _HOMES = {
     "ELMRegressor": "regression.elm",
     "GAELMRegressor": "regression.ga_elm",
     "PLSRegressor": "regression.pls",
-    "Belsley": "regression.linear",
+    "Belsley": "validation.influence",
     "OLSRegressor": "regression.linear",
     "BPRegressor": "regression.networks",
     "GABPRegressor": "regression.networks",
     "NetworkSearch": "regression.networks",
     "BestOf": "regression.choosing",
     "Periods": "features.periods",
-    "VariableClusters": "selection.variables",
-    "LassoScreen": "selection.variables",
+    "VariableClusters": "selection.clusters",
+    "LassoScreen": "selection.lasso",
     "make_recipe": "recipes",
 }
 __all__ = list(_HOMES)

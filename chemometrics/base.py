@@ -153,3 +153,8 @@ class Selector(SelectorMixin, Step):
 class Regressor(RegressorMixin, Step):
     def predict(self, X: ArrayLike) -> Floats:
         return self._apply(X)
+
+
+def unit_columns(X: Floats) -> Floats:
+    """Columns of unit length, so that their products are correlations."""
+    return np.asarray((X - X.mean(axis=0)) / (spread(X) * np.sqrt(len(X))))

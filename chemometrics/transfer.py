@@ -97,7 +97,7 @@ class Transfer:
         to_old = interpolation(self.axis, self.old_axis)
         unadjusted = Chain((to_old,), parent)
         predicted = unadjusted(X)
-        models = dict[str, Model]({NONE: unadjusted})
+        models: dict[str, Model] = {NONE: unadjusted}
         models[BIAS] = _rescaled(unadjusted, 1, float(np.mean(y - predicted)), X.shape[1])
         if SLOPE in methods:
             slope = np.cov(predicted, y)[0, 1] / (predicted.var(ddof=1) or np.inf)

@@ -7,7 +7,6 @@ import json
 import os
 import queue
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from typing import Any, TextIO
@@ -45,8 +44,8 @@ class _Driver:
         yield None
 
 
-def _listen(requests: "queue.SimpleQueue[dict[str, Any]]") -> None:
-    for line in sys.stdin:
+def _listen(requests: "queue.SimpleQueue[dict[str, Any]]", pipe: TextIO) -> None:
+    for line in pipe:
         requests.put(json.loads(line))
     os._exit(0)  # the parent is gone, perhaps while the main thread is stuck in a scan
 
@@ -75,8 +74,11 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     pipe = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # the C library prints its complaints
+    # On Windows, loading a library can hang while another thread waits on standard input.
+    incoming = os.fdopen(os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, incoming), daemon=True).start()
     answers: queue.SimpleQueue[dict[str, object]] = queue.SimpleQueue()
     threading.Thread(target=_send, args=(answers, pipe), daemon=True).start()
     driver = _Driver()

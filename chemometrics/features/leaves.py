@@ -18,6 +18,10 @@ MIN_CONTRAST = 8.0  # in L*a*b*
 MIN_LEAF_SHARE = 0.0005
 
 
+def _no_leaf() -> DataError:
+    return DataError("no_leaf", "No leaf stands out from the background.")
+
+
 def median_filter(image: Image) -> Image:
     """Return the 3 × 3 median by comparing whole planes, which beats sorting each window."""
 
@@ -44,7 +48,7 @@ def segment(image: Image) -> Mask:
     sizes[0] = 0
     mask = ndimage.binary_fill_holes((sizes > max(MIN_LEAF_SHARE * labels.size, 8))[labels])
     if not mask.any():
-        raise DataError("no_leaf", "No leaf stands out from the background.")
+        raise _no_leaf()
     return np.asarray(mask.repeat(stride, 0).repeat(stride, 1)[: image.shape[0], : image.shape[1]])
 
 
@@ -59,20 +63,9 @@ def colour_features(image: Image, mask: Mask) -> Floats:
     r, g, b = shares @ colours
     lightness, green_red, blue_yellow = shares @ rgb2lab(colours / 255)
     with np.errstate(all="ignore"):
-        return np.array(
-            [
-                r,
-                g,
-                b,
-                2 * g - r - b,
-                r / g,
-                g - r,
-                lightness,
-                green_red,
-                blue_yellow,
-                green_red / blue_yellow,
-            ]
-        )
+        ratios = r / g, green_red / blue_yellow
+    in_rgb = [r, g, b, 2 * g - r - b, ratios[0], g - r]
+    return np.array([*in_rgb, lightness, green_red, blue_yellow, ratios[1]])
 
 
 def co_occurrence(image: Image, mask: Mask) -> Floats:
@@ -85,7 +78,7 @@ def co_occurrence(image: Image, mask: Mask) -> Floats:
     rows = mask[:-2] & mask[1:-1] & mask[2:]
     inner = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
     if not inner.any():
-        raise DataError("no_leaf", "No leaf stands out from the background.")
+        raise _no_leaf()
     dx, dy = (
         (d[inner]).astype(np.float32)
         for d in (down[:, 2:] - down[:, :-2], across[2:] - across[:-2])

@@ -33,9 +33,8 @@ class Scaling:
         )
 
     def apply(self, X: Floats, y: Floats) -> tuple[Genes, Genes]:
-        return ((X - self.middle) * self.scale).astype(np.float32), (
-            (y - self.y_mean) / self.y_sd
-        ).astype(np.float32)
+        inputs, target = (X - self.middle) * self.scale, (y - self.y_mean) / self.y_sd
+        return inputs.astype(np.float32), target.astype(np.float32)
 
 
 class Batch:

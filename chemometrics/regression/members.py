@@ -43,9 +43,9 @@ def linear_members(X: Floats, y: Floats) -> list[Member]:
     coefficients, error = _ridge(centred / sd, y)
     members = [member("ridge", *_ridge(centred, y)), member("ridge", coefficients / sd, error)]
     for parts in REGION_COUNTS:
-        for region in (
-            np.array_split(np.arange(count), parts) if count >= parts * MIN_REGION else ()
-        ):
+        if count < parts * MIN_REGION:
+            break
+        for region in np.array_split(np.arange(count), parts):
             coefficients = np.zeros(count)
             coefficients[region], error = _ridge(centred[:, region[0] : region[-1] + 1], y)
             members.append(member("ridge on a region", coefficients, error))

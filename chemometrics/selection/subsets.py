@@ -32,7 +32,8 @@ class _Folds:
         table = np.c_[X, np.zeros(len(y)), y]
         self._samples = len(y)
         self._components = components
-        grams, factors = [], list[Floats]()
+        grams: list[Floats] = []
+        factors: list[Floats] = []
         for fold in range(folds.max() + 1):
             centred = table - table[folds != fold].mean(axis=0)
             training = centred[folds != fold]

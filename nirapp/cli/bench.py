@@ -10,11 +10,11 @@ from pathlib import Path
 from instrument.acquisition import Settings
 from instrument.isolation import list_devices
 from instrument.spectrometer import InstrumentError
-from nirapp.cli.terminal import print_facts, remember, say, start_reports
+from nirapp.cli.terminal import print_facts, remember, say, stated_calibration
 from nirapp.formats.writing import csv_line
 from nirapp.messages import DiskError, InputError, Message
 from nirapp.records.calibration import Calibration
-from nirapp.records.journal import SessionWriter, read_session
+from nirapp.records.journal import SessionWriter
 from nirapp.records.library import Library
 from nirapp.tasks.bench.devices import MOCK, open_device
 from nirapp.tasks.bench.gates import Refused
@@ -23,9 +23,8 @@ from nirapp.tasks.bench.machine import Bench, settings_of
 from nirapp.tasks.bench.steps import Details, Step
 from nirapp.tasks.describe import flat
 from nirapp.tasks.instrument_check import InstrumentCheck
-from nirapp.tasks.lots import FAIL, Limits, certify
 from nirapp.tasks.monitor import chart
-from nirapp.tasks.predict import COLUMNS, require_stated, result_cells
+from nirapp.tasks.predict import COLUMNS, result_cells
 from nirapp.tasks.workspace import default_home
 
 MAX_UNATTENDED_REFUSALS = 5  # in a row, with nobody at the keyboard to mend the cause
@@ -39,12 +38,6 @@ def devices_command(options: Namespace) -> None:
     for model, serial in devices:
         print(csv_line([serial, model, "false"]))
     print(f"{MOCK},Simulated NIRQuest 256-2.5,true")
-
-
-def _calibration(options: Namespace) -> Calibration:
-    calibration = Calibration.load(options.calibration).stated_as(options.given)
-    require_stated(calibration)
-    return calibration
 
 
 def _settings(options: Namespace, calibration: Calibration | None) -> Settings:
@@ -103,17 +96,15 @@ def _measure_one(bench: Bench) -> Measured:
             ):
                 raise
             say(f"refused: {refusal}")
-    raise (
-        refusals[-1]
-        if refusals
-        else InputError(
-            "input_ended", "The input ended before the fruit was measured, so it was not stored."
-        )
+    if refusals:
+        raise refusals[-1]
+    raise InputError(
+        "input_ended", "The input ended before the fruit was measured, so it was not stored."
     )
 
 
 def measure_command(options: Namespace) -> None:
-    calibration = _calibration(options) if options.calibration else None
+    calibration = stated_calibration(options) if options.calibration else None
     settings = _settings(options, calibration)
     device = open_device(options.device, options.backend, seed=options.seed)
     with (
@@ -147,36 +138,10 @@ def check_command(options: Namespace) -> bool:
         routine = InstrumentCheck(bench, Library(default_home()))
         checkup = None
         while not checkup:
-            if not _ask(
-                "sample" if routine.step == Step.POINT else routine.step, routine.instruction, bench
-            ):
+            prefix = "sample" if routine.step == Step.POINT else routine.step
+            if not _ask(prefix, routine.instruction, bench):
                 raise InputError("check_ended", "The input ended before the check was finished.")
             checkup = routine.advance()
     say(*checkup.summary)
     print_facts(flat(checkup.facts), options.json)
     return checkup.passed
-
-
-def lot_command(options: Namespace) -> bool:
-    calibration = _calibration(options)
-    limits = Limits(options.min, options.max)
-    wanted = [(options.certificate, None), (options.dispute, Library(default_home()))]
-    certificate = certify(read_session(options.session), options.lot, calibration, limits)
-    for path, library in wanted:
-        if path:
-            from nirapp.reports.certificate import issue
-
-            start_reports()
-
-            with SessionWriter(options.session) as writer:
-                certificate = certify(
-                    writer.snapshot(), options.lot, calibration, limits, options.operator
-                )
-                issue(certificate, writer, path, library)
-    judgement = certificate.judgement
-    is_issued = certificate.is_issued or options.certificate or options.dispute
-    say(judgement.decision, judgement.interval_note)
-    print_facts(
-        flat(certificate.facts | ({} if is_issued else {"certificate": None})), options.json
-    )
-    return judgement.decision is not FAIL

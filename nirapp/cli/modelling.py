@@ -50,12 +50,12 @@ def calibrate_command(options: Namespace) -> None:
         for target in targets:
             rows.column(target)
     for target in targets:
-        suffix = "-" + re.sub(r"\W+", "_", target) if len(targets) > 1 else ""
-        paths = {
-            n: (p := getattr(options, n)) and p.with_name(p.stem + suffix + p.suffix)
-            for n in ("output", "report")
-        }
-        _calibrate(Namespace(**vars(options) | paths | {"target": target}))
+        one = Namespace(**vars(options) | {"target": target})
+        if len(targets) > 1:
+            suffix = "-" + re.sub(r"\W+", "_", target)
+            one.output = one.output.with_stem(one.output.stem + suffix)
+            one.report = one.report and one.report.with_stem(one.report.stem + suffix)
+        _calibrate(one)
 
 
 def _calibrate(options: Namespace) -> None:

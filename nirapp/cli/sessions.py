@@ -13,8 +13,9 @@ from nirapp.records.files import is_hdf5
 from nirapp.records.journal import SessionWriter, create_session, read_session
 from nirapp.records.rows import login_name
 from nirapp.tasks.editing import merge
+from nirapp.tasks.folders import expand
 from nirapp.tasks.importing import import_into
-from nirapp.tasks.load import expand, load_all
+from nirapp.tasks.load import load_all
 from nirapp.tasks.monitor import watch
 from nirapp.tasks.references import properties, read_references
 from nirapp.tasks.review import Review
@@ -44,11 +45,8 @@ def import_command(options: Namespace) -> None:
         if not rows.axis.size:
             raise rows.no_spectra()
         if options.lot:
-            rows = replace(
-                rows,
-                columns=rows.columns
-                | {rows.find("lot") or "lot": texts([options.lot] * len(rows))},
-            )
+            lots = {rows.find("lot") or "lot": texts([options.lot] * len(rows))}
+            rows = replace(rows, columns=rows.columns | lots)
     axis = (rows.axis, rows.axis_unit) if rows else ()
     with SessionWriter(options.session, *axis) as writer:
         say(*writer.rewrite(lambda session: import_into(session, rows, sheet, login_name())))

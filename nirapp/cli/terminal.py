@@ -11,7 +11,12 @@ from typing import TYPE_CHECKING
 from chemometrics.progress import Event, Progress, silent
 from nirapp.formats.writing import Output, csv_chunks, csv_line
 from nirapp.messages import Problem
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
+from nirapp.records.library import Library
 from nirapp.records.request import ReadOptions
+from nirapp.tasks.export import save
+from nirapp.tasks.predict import require_stated
 
 if TYPE_CHECKING:
     from nirapp.records.library import Library
@@ -77,3 +82,16 @@ def start_reports() -> None:
     from nirapp.tasks.workspace import Workspace
 
     use_language(Workspace().preferences.language)
+
+
+def stated_calibration(options: Namespace) -> Calibration:
+    calibration = Calibration.load(options.calibration).stated_as(options.given)
+    require_stated(calibration)
+    return calibration
+
+
+def deliver(output: Output | Dataset, options: Namespace) -> None:
+    if options.output:
+        save(output, options.output, [options.data])
+    else:
+        print_table(Output.of_dataset(output) if isinstance(output, Dataset) else output)

@@ -4,16 +4,11 @@ import io
 import zipfile
 
 from nirapp.formats import limits
-from nirapp.messages import InputError
+from nirapp.records.files import require_unpacked_size
 
 
 def open_zip(data: bytes, source: str) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
-        raise InputError(
-            "too_large_unpacked",
-            "{path} unpacks to more than the limit of {limit} MB.",
-            path=source,
-            limit=limits.MAX_UNPACKED_BYTES >> 20,
-        )
+    size = sum(member.file_size for member in archive.infolist())
+    require_unpacked_size(source, size, limits.MAX_UNPACKED_BYTES)
     return archive

@@ -1,9 +1,9 @@
-"""JCAMP-DX, in and out."""
+"""Reading JCAMP-DX."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from nirapp.formats.jcamp_numbers import read_ordinates, require_ordered
 from nirapp.formats.limits import require_size
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import Question
-from nirapp.records.dataset import Dataset, number_text, same_axis
+from nirapp.records.dataset import Dataset, same_axis
 from nirapp.records.quantities import ABSORBANCE, COUNTS, REFLECTANCE, STATED, UNSTATED
 
 ROLE = "role"  # the column that tells a sample's counts from its dark and reference
@@ -28,7 +28,6 @@ _UNITS = {
     "MICROM": "um",
 }
 _QUANTITIES = {"ABSORBANCE": ABSORBANCE, "LOG(1/R)": ABSORBANCE, "REFLECTANCE": REFLECTANCE}
-_LINE_WIDTH = 78
 
 Labels = dict[str, list[str]]
 
@@ -162,33 +161,3 @@ def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
         return spectra_dataset(
             source, spectra[0][0], values, units.pop(), quantity=quantity, facts=facts, names=names
         )
-
-
-def jcamp_chunks(dataset: Dataset) -> Iterator[str]:
-    """One block a sample. Its other columns travel under a private label."""
-    kinds = {ABSORBANCE: "ABSORBANCE", REFLECTANCE: "REFLECTANCE"}
-    common = (
-        "##JCAMP-DX= 5.01\n##ORIGIN= nirapp" + " (simulated)" * dataset.simulated + "\n##OWNER=\n"
-    )
-    axis = list(map(number_text, dataset.axis))
-    is_linked = len(dataset) > 1
-    if is_linked:
-        yield f"##TITLE= Spectra\n{common}##DATA TYPE= LINK\n##BLOCKS= {len(dataset)}\n"
-    for row, sample in enumerate(dataset.samples):
-        cells = {"sample": sample, "quantity": dataset.quantity}
-        packed = urlencode(cells | {name: column[row] for name, column in dataset.columns.items()})
-        values = [number_text(value) or "?" for value in dataset.values[row].tolist()]
-        yield (
-            f"##TITLE= {' '.join(sample.replace('$', ' ').split())[:60]}\n{common}"
-            f"##DATA TYPE= INFRARED SPECTRUM\n##BLOCK_ID= {row + 1}\n##$NIRAPP COLUMNS=\n"
-            + "".join(
-                f"{packed[at : at + _LINE_WIDTH]}\n" for at in range(0, len(packed), _LINE_WIDTH)
-            )
-            + f"##XUNITS= NANOMETERS\n##YUNITS= {kinds.get(dataset.quantity, 'ARBITRARY UNITS')}\n"
-            f"##XFACTOR= 1\n##YFACTOR= 1\n##FIRSTX= {axis[0]}\n##LASTX= {axis[-1]}\n"
-            f"##FIRSTY= {values[0]}\n##NPOINTS= {len(axis)}\n##XYPOINTS= (XY..XY)\n"
-            + "".join(f"{x}, {y}\n" for x, y in zip(axis, values, strict=True))
-            + "##END=\n"
-        )
-    if is_linked:
-        yield "##END=\n"

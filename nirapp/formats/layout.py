@@ -188,15 +188,19 @@ def _is_units_row(row: list[str]) -> bool:
     return all(_UNIT.fullmatch(cell) for cell in cells)
 
 
+def no_rows(source: str) -> InputError:
+    return InputError("empty_table", "{source} has no rows of data.", source=source)
+
+
 def find_layout(grid: Grid, samples_in: str = "") -> Layout:
     if len(grid.rows) < 2:
-        raise InputError("empty_table", "{source} has no rows of data.", source=grid.source)
+        raise no_rows(grid.source)
     top = _heading_row(grid)
     headings = [clean(cell) for cell in grid.rows[top]]
     # Files that were joined end to end repeat their heading.
     body = [row for row in range(top + 1, len(grid.rows)) if grid.rows[row] != grid.rows[top]]
     if not body:
-        raise InputError("empty_table", "{source} has no rows of data.", source=grid.source)
+        raise no_rows(grid.source)
     rows = [grid.rows[row] for row in body]
     if len(rows) > 1 and _is_units_row(rows[0]):
         rows, body = rows[1:], body[1:]

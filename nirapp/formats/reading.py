@@ -6,6 +6,7 @@ Each reader is imported when it is needed, so that a plain table costs no more t
 from pathlib import Path
 
 from nirapp.formats.delimited import Grid, decode, read_grid, split_lines
+from nirapp.formats.layout import no_rows
 from nirapp.formats.limits import checked_size
 from nirapp.formats.tables import read_table
 from nirapp.messages import InputError, Question, some
@@ -66,19 +67,13 @@ def _choose_sheet(
     def rank(outcome: Dataset | InputError) -> int:
         if isinstance(outcome, InputError):
             return 0 if outcome.code == "empty_table" else 2
-        return (
-            2
-            if (outcome.axis.size if spectra else outcome.has_ids and not outcome.axis.size)
-            else 1
-        )
+        is_sheet = outcome.has_ids and not outcome.axis.size
+        return 2 if (outcome.axis.size if spectra else is_sheet) else 1
 
     if not outcomes:
-        raise InputError("empty_table", "{source} has no rows of data.", source=source)
-    best = [
-        name
-        for name, outcome in outcomes.items()
-        if rank(outcome) == max(map(rank, outcomes.values()))
-    ]
+        raise no_rows(source)
+    top = max(map(rank, outcomes.values()))
+    best = [name for name, outcome in outcomes.items() if rank(outcome) == top]
     if len(best) > 1:
         raise Question(
             "sheet", "{source} has several sheets that could be meant.", choices=best, source=source

@@ -34,9 +34,9 @@ def _meaning(heading: str) -> tuple[str, str]:
     match = _WITH_UNIT.fullmatch(text)
     name, unit = (match[1], match[2] or match[3] or match[4] or "") if match else (text, "")
     unit = "%" if unit in ("pct", "percent") else unit.strip()
-    plain = folded(name).rstrip(".") + " weight" * (
-        unit.casefold() in _MASSES and folded(name) == "dish"
-    )
+    plain = folded(name).rstrip(".")
+    if plain == "dish" and unit.casefold() in _MASSES:  # without a unit, it is the dish's number
+        plain = "dish weight"
     known = next((key for key, pattern in _MEANINGS.items() if re.fullmatch(pattern, plain)), name)
     # Moisture on a dry basis, or in g/kg, is another property and keeps its heading.
     return (

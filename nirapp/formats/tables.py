@@ -19,29 +19,10 @@ from nirapp.records.dataset import MISSING, Dataset, folded, texts
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.records.request import ReadOptions
 
-SUMMARY_ROWS = frozenset(
-    {
-        "total",
-        "totals",
-        "sum",
-        "mean",
-        "average",
-        "avg",
-        "median",
-        "min",
-        "max",
-        "std",
-        "stdev",
-        "sd",
-        "cv",
-        "标准差",
-        "合计",
-        "总计",
-        "平均",
-        "平均值",
-        "summe",
-    }
-)
+SUMMARY_ROWS = frozenset({
+    "total", "totals", "sum", "mean", "average", "avg", "median", "min", "max", "std", "stdev",
+    "sd", "cv", "标准差", "合计", "总计", "平均", "平均值", "summe",
+})  # fmt: skip
 EVIDENCE_CELLS = 100_000
 
 

@@ -1,20 +1,18 @@
-"""Spreadsheets (xlsx, xls, ods) to rows of cells, and tables to xlsx."""
+"""Spreadsheets (xlsx, xls, ods) to rows of cells."""
 
 import io
-import math
 import re
 import zipfile
 from collections.abc import Iterator
 from datetime import date, datetime
+from typing import Any
 from xml.etree import ElementTree
 
 from nirapp.formats.delimited import Grid
 from nirapp.formats.limits import require_size
-from nirapp.formats.writing import Output
 from nirapp.messages import InputError, some
 from nirapp.records.dataset import number_text
 
-MAX_EXCEL_COLUMNS, MAX_EXCEL_ROWS = 16_384, 1_048_576
 _FORMULA = re.compile(
     rb'<(?:\w+:)?c r="(\w+)"([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</(?:\w+:)?f>)'
     rb"(?:<(?:\w+:)?v>([^<]*))?"
@@ -66,6 +64,30 @@ def _uncomputed(xml: bytes, never_computed: bool) -> list[str]:
     ]
 
 
+def _require_computed(xml: bytes, never_computed: bool, source: str) -> None:
+    if cells := _uncomputed(xml, never_computed):
+        raise InputError(
+            "uncomputed",
+            "In {source}, the formulas in {cells} have no saved result. Open the file in a "
+            "spreadsheet program and save it again.",
+            source=source,
+            cells=some(cells),
+        )
+
+
+def _grid(content: Any, source: str) -> Grid:
+    require_size(source, content.height, content.width)
+    rows = [list(map(_cell_text, row)) for row in content.to_python()]
+    top, left = content.start or (0, 0)
+    for (first_row, column), (last_row, last_column) in content.merged_cell_ranges or ():
+        # A cell merged down a fruit's rows holds for each of them.
+        if column == last_column and first_row >= top and 0 <= column - left < content.width:
+            for row in rows[first_row - top + 1 : last_row - top + 1]:
+                row[column - left] = rows[first_row - top][column - left]
+    filled = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
+    return Grid([rows[n] for n in filled], [top + 1 + n for n in filled], source)
+
+
 def read_sheets(
     data: bytes, archive: zipfile.ZipFile | None, source: str
 ) -> Iterator[tuple[str, Grid | InputError]]:
@@ -82,71 +104,11 @@ def read_sheets(
                 continue
             xml = archive.read(parts[sheet.name]) if archive and parts else b""
             _require_modest(xml, source)
-            if cells := _uncomputed(xml, never_computed):
-                yield (
-                    sheet.name,
-                    InputError(
-                        "uncomputed",
-                        "In {source}, the formulas in {cells} have no saved result. Open the file "
-                        "in a spreadsheet program and save it again.",
-                        source=source,
-                        cells=some(cells),
-                    ),
-                )
+            try:
+                _require_computed(xml, never_computed, source)
+            except InputError as problem:  # another sheet may be the one that is wanted
+                yield sheet.name, problem
                 continue
-            content = workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
-            require_size(source, content.height, content.width)
-            rows = [list(map(_cell_text, row)) for row in content.to_python()]
-            top, left = content.start or (0, 0)
-            for (first_row, column), (last_row, last_column) in content.merged_cell_ranges or ():
-                # A cell merged down a fruit's rows holds for each of them.
-                if (
-                    column == last_column
-                    and first_row >= top
-                    and 0 <= column - left < content.width
-                ):
-                    for row in rows[first_row - top + 1 : last_row - top + 1]:
-                        row[column - left] = rows[first_row - top][column - left]
-            filled = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
-            if filled:
-                yield (
-                    sheet.name,
-                    Grid([rows[n] for n in filled], [top + 1 + n for n in filled], source),
-                )
-
-
-def _is_number(cell: str) -> bool:
-    """Only what would come back as the same text, so that a lot called 007 stays one."""
-    try:
-        return math.isfinite(float(cell)) and number_text(float(f"{float(cell):.15g}")) == cell
-    except ValueError:
-        return False
-
-
-def xlsx_bytes(output: Output) -> bytes:
-    import xlsxwriter
-
-    rows = list(zip(*output.columns.values(), strict=True))
-    if len(output.headings) > MAX_EXCEL_COLUMNS or len(rows) >= MAX_EXCEL_ROWS:
-        raise InputError(
-            "too_large_for_excel", "This table is too large for Excel. Save it as CSV."
-        )
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
-        sheet = workbook.add_worksheet("nirapp")
-        bold = workbook.add_format({"bold": True})
-        sheet.freeze_panes(1, 1)
-        sheet.set_column(0, len(output.columns) - 1, 16)
-        for column, heading in enumerate(output.headings):
-            sheet.write_string(0, column, heading, bold)
-        for number, cells in enumerate(rows, start=1):
-            for column, cell in enumerate(cells):
-                if column and _is_number(cell):
-                    sheet.write_number(number, column, float(cell))
-                elif cell:
-                    sheet.write_string(number, column, cell)  # never taken for a formula
-            spectrum = output.spectra[number - 1].tolist() if output.axis.size else []
-            for column, value in enumerate(spectrum, start=len(cells)):
-                if not math.isnan(value):
-                    sheet.write_number(number, column, value)
-    return buffer.getvalue()
+            grid = _grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), source)
+            if grid.rows:
+                yield sheet.name, grid

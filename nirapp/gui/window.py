@@ -25,7 +25,7 @@ from nirapp.tasks.workspace import Workspace
 
 # Module and class of each page after the bench. They load when first shown, for a quick start.
 PAGES = {
-    "oven": ("oven", "OvenPage"),
+    "oven": ("oven.page", "OvenPage"),
     "wizard": ("wizard.page", "WizardPage"),
     "review": ("review.page", "ReviewPage"),
     "maintain": ("maintain.page", "MaintainPage"),

@@ -68,6 +68,16 @@ class Samples:
     spectra: Floats
 
     @property
+    def own(self) -> Mask:
+        """Which samples are this version's calibration set."""
+        return np.asarray(self.role == CALIBRATION)
+
+    @property
+    def residuals(self) -> Floats:
+        """The out-of-fold errors of the calibration set."""
+        return (self.cross_validated - self.reference)[self.own]
+
+    @property
     def learned(self) -> Mask:
         """Which samples this calibration, or a parent, was fitted to."""
         return np.isin(self.role, (CALIBRATION, INHERITED))
@@ -115,7 +125,7 @@ class Calibration:
         }
 
     def to_tree(self) -> hdf5.Tree:
-        spectra = self.samples.spectra[self.samples.role == CALIBRATION][:CHECK_SAMPLES]
+        spectra = self.samples.spectra[self.samples.own][:CHECK_SAMPLES]
         check = {"spectra": spectra, "predicted": self.predictor.predict(spectra)}
         header = {"format": hdf5.CALIBRATION, "format_version": FORMAT_VERSION}
         return header | {"checksum": self.checksum, "check": check} | self._content()

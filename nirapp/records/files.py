@@ -90,3 +90,13 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def require_unpacked_size(path: Path | str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            "too_large_unpacked",
+            "{path} unpacks to more than the limit of {limit} MB.",
+            path=path,
+            limit=limit >> 20,
+        )

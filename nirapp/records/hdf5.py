@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nirapp.messages import InputError, Message
-from nirapp.records.files import is_hdf5, write_atomically
+from nirapp.records.files import is_hdf5, require_unpacked_size, write_atomically
 
 Tree = dict[str, Any]
 
@@ -88,13 +88,7 @@ class _Reader:
         if dataset.external or dataset.is_virtual:
             raise ValueError(f"{dataset.name} is kept in another file")
         self._unpacked += math.prod(dataset.shape) * dataset.dtype.itemsize
-        if self._unpacked > MAX_UNPACKED_BYTES:
-            raise InputError(
-                "too_large_unpacked",
-                "{path} unpacks to more than the limit of {limit} MB.",
-                path=self._path,
-                limit=MAX_UNPACKED_BYTES >> 20,
-            )
+        require_unpacked_size(self._path, self._unpacked, MAX_UNPACKED_BYTES)
         values: NDArray[Any] = dataset[()]
         if values.dtype.kind in "SO":
             return np.array([text.decode() for text in values.tolist()], dtype=object)

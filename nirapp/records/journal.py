@@ -3,12 +3,14 @@
 import base64
 import contextlib
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
 import numpy as np
 
@@ -56,7 +58,9 @@ def _read_entries(path: Path) -> list[Entry]:
     if not journal.exists():
         return []
     try:
-        with contextlib.closing(sqlite3.connect(f"{journal.as_uri()}?mode=ro", uri=True)) as db:
+        # Not `as_uri`, whose form for a Windows network share SQLite refuses.
+        uri = f"file:{quote(os.fsencode(journal))}?mode=ro"
+        with contextlib.closing(sqlite3.connect(uri, uri=True)) as db:
             if not db.execute("SELECT name FROM sqlite_master").fetchall():
                 return []  # its writer died before storing anything
             return db.execute("SELECT * FROM entries ORDER BY sequence").fetchall()

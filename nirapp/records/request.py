@@ -46,18 +46,9 @@ class CalibrationRequest:
 
     def arguments(self, output: str) -> list[str]:
         """Return the words after `nirapp` that build this calibration again."""
-        plain = (
-            "target",
-            "recipe",
-            "test",
-            "seed",
-            "references",
-            "unit",
-            "method",
-            "name",
-            "notes",
-        )
-        options = [(name, getattr(self, name)) for name in plain] + list(vars(self.reading).items())
+        plain = ["target", "recipe", "test", "seed", "references", "unit", "method"]
+        options = [(name, getattr(self, name)) for name in (*plain, "name", "notes")]
+        options += vars(self.reading).items()
         options.append(("predictors", ",".join(self.predictors)))
         options += [("where", condition) for condition in self.where]
         options += [("exclude", f"{sample}={reason}") for sample, reason in self.exclusions]

@@ -1,20 +1,19 @@
-"""A calibration's plots, and its report for an auditor or a methods section."""
+"""A calibration's report, for an auditor or a methods section."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
+from chemometrics.plots import Plot
 from chemometrics.steps import parse_recipe
 from chemometrics.validation.descriptive import describe_values
-from chemometrics.validation.figures import correlation
-from nirapp.messages import render, some, tr
-from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration
+from nirapp.messages import clipped, render, some, tr
+from nirapp.records.calibration import EXCLUDED, Calibration
 from nirapp.records.files import require_expendable
+from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.document import Document
-from nirapp.reports.figures import agreement_plot, axis_label, histogram, residual_plot
+from nirapp.reports.figures import histogram
 from nirapp.reports.wording import (
     ABSENT,
     explanation,
@@ -22,72 +21,11 @@ from nirapp.reports.wording import (
     grade,
     moment,
     nrmse_grade,
-    quantity_text,
     split_text,
     with_unit,
 )
-from nirapp.tasks.describe import figures_of_merit
+from nirapp.tasks.merit import figures_of_merit
 from nirapp.tasks.suspects import stored_suspects
-
-WATER_BANDS_NM = np.array([[950.0, 990], [1160, 1210], [1410, 1480], [1900, 1970]])
-ROLES = (CALIBRATION, TEST)  # in the order of the plots' series
-
-
-def _with_water_bands(plot: Plot, calibration: Calibration) -> Plot:
-    axis = calibration.inputs.axis
-    bands = WATER_BANDS_NM[(WATER_BANDS_NM[:, 1] > axis[0]) & (WATER_BANDS_NM[:, 0] < axis[-1])]
-    if calibration.inputs.axis_unit != "nm":
-        return replace(plot, x_label=axis_label(calibration.inputs.axis_unit))
-    if any(series.style == "bands" for series in plot.series):
-        return plot
-    return replace(
-        plot, series=(*plot.series, Series("bands", bands[:, 0], bands[:, 1], tr("Water bands")))
-    )
-
-
-def _is_spectral(item: Diagnostic) -> bool:
-    return isinstance(item, Plot) and item.x_label == WAVELENGTH
-
-
-def calibration_plots(calibration: Calibration) -> tuple[Plot, Plot, Plot, list[Diagnostic]]:
-    """Return agreement, residuals, the wavelengths used, and whatever else the steps drew."""
-    samples, inputs = calibration.samples, calibration.inputs
-    own, test = (samples.role == role for role in ROLES)
-    sets = (
-        (tr("Cross-validated"), samples.reference[own], samples.cross_validated[own]),
-        (tr("Test"), samples.reference[test], samples.predicted[test]),
-    )
-    drawn = [
-        _with_water_bands(item, calibration)
-        if isinstance(item, Plot) and _is_spectral(item)
-        else item
-        for item in calibration.plots
-    ]
-    spectral = [number for number, item in enumerate(calibration.plots) if _is_spectral(item)]
-    used = drawn.pop(spectral[-1]) if spectral else None
-    if inputs.names.size:
-        r = np.array(
-            [
-                correlation(column, samples.reference[own]) or 0.0
-                for column in samples.spectra[own].T
-            ]
-        )
-        used = Plot(
-            tr("Correlation with the reference"),
-            tr("Variable"),
-            "r",
-            (Series("bars", inputs.axis, r),),
-        )
-    if not isinstance(used, Plot):
-        mean = Series("line", inputs.axis, samples.spectra[own].mean(axis=0))
-        whole = Plot(tr("Mean spectrum"), WAVELENGTH, quantity_text(inputs.quantity), (mean,))
-        used = _with_water_bands(whole, calibration)
-    return (
-        agreement_plot(calibration.target, *sets),
-        residual_plot(calibration.target, *sets),
-        used,
-        drawn,
-    )
 
 
 def _figures(document: Document, calibration: Calibration) -> None:
@@ -168,7 +106,7 @@ def _provenance(document: Document, calibration: Calibration) -> None:
             (tr("SHA-256 of the data"), facts["data_sha256"]),
             (tr("Property"), with_unit(calibration.target)),
             (tr("Reference method"), method or tr("not stated")),
-            (tr("Instrument"), inputs.instrument[:300] or tr("not stated")),
+            (tr("Instrument"), clipped(inputs.instrument, 300) or tr("not stated")),
             (tr("Settings"), settings),
             (tr("Predictors"), ", ".join(inputs.names))
             if inputs.names.size
@@ -208,7 +146,7 @@ def calibration_document(calibration: Calibration, path: Path) -> Document:
     document.paragraph(calibration.request.command_line(path.name))
     document.heading(tr("Plots"), new_page=True)
     *main, others = calibration_plots(calibration)
-    spread = histogram(samples.reference[samples.role == CALIBRATION])
+    spread = histogram(samples.reference[samples.own])
     references = Plot(
         tr("Reference values"), with_unit(calibration.target), tr("Samples"), (spread,)
     )

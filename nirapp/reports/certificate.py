@@ -13,6 +13,7 @@ from nirapp.reports.document import Document
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.reports.wording import ABSENT, moment, with_unit
 from nirapp.tasks import lots
+from nirapp.tasks.certificate import Certificate
 from nirapp.tasks.dispute import pack
 from nirapp.tasks.predict import REJECTED
 
@@ -25,7 +26,7 @@ def _short(text: str) -> str:
     return clipped(" ".join(text.split()), MAX_CELL) or ABSENT
 
 
-def _exclusions(certificate: lots.Certificate) -> list[tuple[str, str]]:
+def _exclusions(certificate: Certificate) -> list[tuple[str, str]]:
     fruit, points = certificate.fruit[Fruit], certificate.fruit[Point]
     rejected = [fruit.row(r.fruit).sample for r in certificate.results if r.verdict == REJECTED]
     excluded = [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded]
@@ -37,7 +38,7 @@ def _exclusions(certificate: lots.Certificate) -> list[tuple[str, str]]:
     ]
 
 
-def certificate_document(certificate: lots.Certificate) -> Document:
+def certificate_document(certificate: Certificate) -> Document:
     calibration = certificate.calibration
     judgement = certificate.judgement
     fruit = certificate.fruit
@@ -77,7 +78,7 @@ def certificate_document(certificate: lots.Certificate) -> Document:
 
 
 def issue(
-    certificate: lots.Certificate, writer: SessionWriter, path: Path, library: Library | None = None
+    certificate: Certificate, writer: SessionWriter, path: Path, library: Library | None = None
 ) -> None:
     """Write the PDF, or with a `library` the whole dispute file.
 

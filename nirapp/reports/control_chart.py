@@ -44,22 +44,15 @@ def chart_table(chart: Chart) -> tuple[list[str], list[list[str]]]:
     """Return the checks, newest first."""
 
     def alarm(check: Check) -> str:
-        return check.rule and render(RULES[check.rule]) + f" ({tr('acknowledged')})" * (
-            not check.is_open
-        )
+        rule = check.rule and render(RULES[check.rule])
+        return f"{rule} ({tr('acknowledged')})" if rule and not check.is_open else rule
 
     rows = [
         [str(n), moment(c.time), c.label, str(c.count), figure(c.error), alarm(c)]
         for n, c in enumerate(chart.checks, 1)
     ]
-    return [
-        "#",
-        tr("Time"),
-        tr("Lot or fruit"),
-        tr("Fruit"),
-        tr("Predicted − reference"),
-        tr("Alarm"),
-    ], rows[::-1]
+    headings = [tr("Time"), tr("Lot or fruit"), tr("Fruit"), tr("Predicted − reference")]
+    return ["#", *headings, tr("Alarm")], rows[::-1]
 
 
 def chart_document(chart: Chart) -> Document:

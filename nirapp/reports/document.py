@@ -18,11 +18,12 @@ from PySide6.QtGui import (
 
 import nirapp
 from chemometrics.plots import Diagnostic, Listing, Plot
-from nirapp.messages import tr
+from nirapp.messages import clipped, tr
 from nirapp.records.files import write_atomically
 from nirapp.reports.colours import LIGHT
-from nirapp.reports.plot_view import plot_image
+from nirapp.reports.plot_files import plot_image
 from nirapp.reports.qt import start_qt
+from nirapp.reports.wording import marked
 
 DPI = 96
 WIDTH = 672  # of A4 less its margins, in pixels
@@ -46,7 +47,7 @@ def _text(value: object) -> str:
 class Document:
     def __init__(self, title: str, *, simulated: bool) -> None:
         start_qt(needs_display=False)
-        self._title = f"{title} ({tr('simulated')})" if simulated else title
+        self._title = marked(title, simulated)
         self._document = QTextDocument()
         self._parts = [f"<h1>{_text(title)}</h1>"]
         if simulated:
@@ -142,7 +143,10 @@ class Document:
         footer = QRectF(0, page.bottom(), page.width(), FOOTER)
         painter.setPen(LIGHT.faint)
         for side, text in (
-            (Qt.AlignmentFlag.AlignLeft, f"nirapp {nirapp.__version__} · {self._title[:80]}"),
+            (
+                Qt.AlignmentFlag.AlignLeft,
+                f"nirapp {nirapp.__version__} · {clipped(self._title, 80)}",
+            ),
             (Qt.AlignmentFlag.AlignRight, f"{number + 1} / {self._document.pageCount()}"),
         ):
             painter.drawText(footer, side | Qt.AlignmentFlag.AlignBottom, text)

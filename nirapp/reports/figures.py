@@ -9,7 +9,14 @@ from chemometrics.plots import Plot, Series
 from nirapp.messages import tr
 from nirapp.records.calibration import Target
 from nirapp.records.dataset import Dataset
-from nirapp.reports.wording import ABSENT, interval, quantity_text, with_error, with_unit
+from nirapp.reports.wording import (
+    ABSENT,
+    interval,
+    quantity_text,
+    share_text,
+    with_error,
+    with_unit,
+)
 from nirapp.tasks.lots import Judgement
 
 MAX_CURVES = 300
@@ -66,7 +73,7 @@ def axis_label(unit: str) -> str:
 
 def spectra_plot(title: str, axis: Floats, unit: str, spectra: Floats, y_label: str) -> Plot:
     rows = shown_rows(len(spectra))
-    count = tr("{shown:,} of {total:,}").format(shown=len(rows), total=len(spectra))
+    count = share_text(len(rows), len(spectra))
     series = Series("line", axis, spectra[rows], count if len(rows) < len(spectra) else "")
     return Plot(title, axis_label(unit), y_label, (series,))
 

@@ -1,4 +1,4 @@
-"""Drawing a `Plot`, on screen or into a file."""
+"""Drawing a `Plot`."""
 
 import html
 from functools import partial
@@ -6,16 +6,15 @@ from itertools import cycle
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPalette
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from chemometrics.arrays import Floats
 from chemometrics.plots import Plot, Series
-from nirapp.formats.writing import Output
 from nirapp.messages import tr
-from nirapp.records.dataset import number_text
 from nirapp.reports import colours
+from nirapp.reports.wording import marked
 
 SYMBOLS = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("x", "✕"))
 MAX_FINE_CURVES = 12  # wide or antialiased pens take seconds for hundreds of curves
@@ -87,7 +86,7 @@ class PlotView(QWidget):
 
     @property
     def title(self) -> str:
-        return tr(self.plot.title if self.plot else "") + f" ({tr('simulated')})" * self.simulated
+        return marked(tr(self.plot.title if self.plot else ""), self.simulated)
 
     def redraw(self) -> None:
         if self.plot:
@@ -163,62 +162,3 @@ class PlotView(QWidget):
         dashes = Qt.PenStyle.DashLine if series.style == "guide" else Qt.PenStyle.SolidLine
         width = 1.6 if is_fine and series.style == "line" else 1
         return [curves_item(x, curves, pg.mkPen(tint, width=width, style=dashes), is_fine)]
-
-
-def _laid_out(plot: Plot, size: QSize) -> PlotView:
-    view = PlotView(colours.LIGHT)
-    view.setFixedSize(size)
-    view.show_plot(plot)
-    view.item.hideButtons()
-    for _ in range(3):  # ranges, tick widths and then the layout settle only by painting
-        view.grab()
-    return view
-
-
-def _paint(view: PlotView, painter: QPainter) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillRect(view.rect(), view.colours.paper)
-    view.header.render(painter, QPoint())
-    view.canvas.render(painter, QRectF(view.canvas.geometry()), view.canvas.viewport().rect())
-    painter.end()
-    view.deleteLater()
-
-
-def plot_image(plot: Plot, size: QSize, scale: int = 2) -> QImage:
-    image = QImage(size * scale, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(scale)
-    _paint(_laid_out(plot, size), QPainter(image))
-    return image
-
-
-def png_bytes(plot: Plot, size: QSize) -> bytes:
-    buffer = QBuffer()
-    plot_image(plot, size).save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
-def svg_bytes(plot: Plot, size: QSize) -> bytes:
-    from PySide6.QtSvg import QSvgGenerator
-
-    view = _laid_out(plot, size)
-    buffer = QBuffer()
-    generator = QSvgGenerator()
-    generator.setOutputDevice(buffer)
-    generator.setResolution(view.logicalDpiX())
-    generator.setSize(size)
-    generator.setViewBox(QRect(QPoint(), size))
-    _paint(view, QPainter(generator))
-    return bytes(buffer.data().data())
-
-
-def plot_table(plot: Plot) -> Output:
-    """Return every plotted value, one a row."""
-    columns: list[list[str]] = [[], [], [], []]
-    for series in plot.series:
-        for number, curve in enumerate(np.atleast_2d(series.y), start=1):
-            columns[0] += [f"{plot.title}: {series.label}".removesuffix(": ")] * len(curve)
-            columns[1] += [str(number)] * len(curve)
-            columns[2] += map(number_text, series.x)
-            columns[3] += map(number_text, curve)
-    headings = ("series", "curve", f"x: {plot.x_label}", f"y: {plot.y_label}")
-    return Output(dict(zip(headings, columns, strict=True)))

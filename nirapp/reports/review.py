@@ -15,13 +15,7 @@ from nirapp.reports.figures import axis_label
 from nirapp.reports.wording import figure, moment, quantity_text
 from nirapp.tasks.review import Map, Review
 
-RAMP = (
-    "#d9a400",
-    "#7fb439",
-    "#2aa187",
-    "#2f7fb8",
-    "#6a5acd",
-)  # dry to wet; readable on both themes
+RAMP = ("#d9a400", "#7fb439", "#2aa187", "#2f7fb8", "#6a5acd")  # readable on both themes
 UNKNOWN = "#8a929c"
 MAX_CATEGORIES = 6
 

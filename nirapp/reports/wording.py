@@ -2,9 +2,11 @@
 
 import math
 
-from nirapp.messages import tr
+from nirapp.messages import render, tr
 from nirapp.records.calibration import Target
-from nirapp.tasks.predict import CAUTION, OK, REJECTED
+from nirapp.records.dataset import Dataset
+from nirapp.records.rows import Result
+from nirapp.tasks.predict import CAUTION, OK, REASONS, REJECTED
 
 ABSENT = "–"
 
@@ -30,8 +32,37 @@ def figure(value: float | None, digits: int = 3) -> str:
     return f"{value:#.{digits}g}".rstrip(".") if abs(value) < 10**digits else f"{value:.0f}"
 
 
+def marked(text: str, simulated: bool) -> str:
+    return f"{text} ({tr('simulated')})" if simulated else text
+
+
+def property_text(name: str) -> str:
+    return tr("Moisture") if name == "moisture" else name
+
+
+def count_text(rows: Dataset) -> str:
+    text = tr("{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.")
+    counts = {"spectra": len(rows), "wavelengths": rows.axis.size}
+    return marked(text.format(samples=len(set(rows.samples)), **counts), rows.simulated)
+
+
+def share_text(shown: int, total: int) -> str:
+    return tr("{shown:,} of {total:,}").format(shown=shown, total=total)
+
+
+def result_texts(result: Result) -> list[str]:
+    """Return the value, its interval and the verdict. A rejected number would be believed."""
+    verdict = verdict_text(result.verdict)
+    if result.reason:
+        verdict += f": {render(REASONS[result.reason])}"
+    if result.verdict == REJECTED:
+        return [ABSENT, ABSENT, verdict]
+    number = with_error(result.predicted, result.upper - result.predicted)
+    return [f"{number} {result.unit}".strip(), interval(result.lower, result.upper), verdict]
+
+
 def with_unit(target: Target) -> str:
-    name = tr("Moisture") if target.property == "moisture" else target.property
+    name = property_text(target.property)
     return f"{name} ({target.unit})" if target.unit else name
 
 

@@ -93,11 +93,9 @@ def build(
 ) -> Calibration:
     """The test samples are predicted at the end, and take no part in anything before."""
     samples, kept = prepared.samples, chosen.calibration
-    if samples.names and (
-        spectral := [
-            s for s in parse_recipe(request.recipe) if s.kind.for_spectra and s.kind.role != "model"
-        ]
-    ):
+    steps = parse_recipe(request.recipe)
+    spectral = [step for step in steps if step.kind.for_spectra and step.kind.role != "model"]
+    if samples.names and spectral:
         raise InputError(
             "spectral_step",
             "The step {step} is for spectra. For columns, choose a recipe such as cane-pol, "

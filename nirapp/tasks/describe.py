@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from chemometrics.arrays import Floats
-from chemometrics.validation.figures import correlation, r_squared, rmse, rpd, willmott
 from nirapp.records import hdf5
-from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration
+from nirapp.records.calibration import Calibration
 from nirapp.records.journal import journal_path, read_session
 from nirapp.records.request import ReadOptions
 from nirapp.records.rows import Edit, Fruit, Point, ReferenceValue, Result
 from nirapp.records.session import Session
 from nirapp.tasks.load import load
+from nirapp.tasks.merit import figures_of_merit
 
 Facts = dict[str, Any]
 
@@ -41,39 +41,6 @@ def _axis_facts(axis: Floats, unit: str) -> Facts:
 
 def _listed(cells: Any) -> str:
     return ", ".join(filter(None, dict.fromkeys(cells)))
-
-
-def figures_of_merit(calibration: Calibration) -> Facts:
-    samples = calibration.samples
-    own, test = samples.role == CALIBRATION, samples.role == TEST
-    fitted = samples.predicted[own], samples.reference[own]
-    validated = samples.cross_validated[own], samples.reference[own]
-    tested = samples.predicted[test], samples.reference[test]
-    errors = tested[0] - tested[1]
-    judged = tested if errors.size > 1 else validated
-    agreement, r = willmott(*judged), correlation(*judged)
-    return {
-        "n_calibration": int(own.sum()),
-        "n_test": int(test.sum()),
-        "n_excluded": int(np.sum(samples.role == EXCLUDED)),
-        "n_skipped": calibration.facts["skipped"],
-        "rmsec": rmse(*fitted),
-        "rc": correlation(*fitted),
-        "rmsecv": rmse(*validated),
-        "r2_cv": r_squared(*validated),
-        "rpd_cv": rpd(*validated),
-        "rmsep": rmse(*tested) if errors.size else None,
-        "rp": correlation(*tested),
-        "bias": float(errors.mean()) if errors.size else None,
-        "sep": float(errors.std(ddof=1)) if errors.size > 1 else None,
-        "rpd": rpd(*tested) if errors.size else None,
-        "r2": r_squared(*judged),
-        "willmott_d": agreement,
-        "confidence_c": agreement and r and agreement * r,
-        "nrmse": rmse(*judged) / judged[1].mean() if judged[1].mean() > 0 else None,
-        "linear_rmsecv": calibration.facts.get("linear_rmsecv"),
-        "linear_rmsep": calibration.facts.get("linear_rmsep"),
-    }
 
 
 def describe_calibration(calibration: Calibration) -> Facts:

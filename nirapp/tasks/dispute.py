@@ -22,7 +22,8 @@ from nirapp.records.library import Library
 from nirapp.records.rows import Point, Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks.lots import Certificate, Limits, certify
+from nirapp.tasks.certificate import Certificate, certify
+from nirapp.tasks.lots import Limits
 from nirapp.tasks.monitor import chart
 from nirapp.tasks.predict import predict
 

@@ -6,29 +6,24 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from chemometrics.features.names import PHOTO_FEATURES
-from chemometrics.features.periods import PERIOD
 from chemometrics.parallel import one_blas_thread
 from chemometrics.progress import Progress, part
 from chemometrics.splitting import assign_folds
-from chemometrics.steps import DEFAULT_RECIPE, parse_recipe
-from chemometrics.validation.comparison import is_clearly_better
-from chemometrics.validation.figures import rmse
+from chemometrics.steps import parse_recipe
 from chemometrics.validation.suspects import Suspects
 from chemometrics.validation.training import train
-from nirapp.messages import InputError, Message
-from nirapp.records.calibration import CALIBRATION, Calibration
+from nirapp.messages import InputError
+from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.rows import new_id
+from nirapp.tasks.advice import SPECTRAL_RECIPES
 from nirapp.tasks.calibrate import build
 from nirapp.tasks.prepare import Prepared, load_rows, prepare
 from nirapp.tasks.split import Split, split
 from nirapp.tasks.suspects import Suspect, list_suspects, measure_suspects
 
-ADVISED_SAMPLES = 60
-NARROW_SPREAD = 0.04  # SD over mean; reference methods are seldom much better than 1.5 %
-
+MAX_CHECKED_BY_AUTO = 300  # samples; beyond, it would keep the user waiting
 Value = TypeVar("Value")
 
 _LOADING = ("data", "references", "reading", "where")
@@ -58,7 +53,7 @@ class Draft:
 
     @classmethod
     def blank(cls) -> "Draft":
-        return cls(CalibrationRequest((), ""), (DEFAULT_RECIPE, "snv+pls", "auto"), {})
+        return cls(CalibrationRequest((), ""), SPECTRAL_RECIPES, {})
 
     def changed(self, **changes: Any) -> "Draft":
         return replace(self, request=replace(self.request, **changes))
@@ -102,13 +97,7 @@ class Draft:
     def candidates(self, progress: Progress) -> list[Calibration]:
         for recipe in self.recipes:
             parse_recipe(recipe)
-        # A search takes several times as long as the rest.
-        costs = np.array(
-            [
-                6.0 if "ga-" in recipe else 2.0 if "auto" in recipe else 0.3
-                for recipe in self.recipes
-            ]
-        )
+        costs = np.array([_cost(recipe) for recipe in self.recipes])
         ends = np.r_[0, costs.cumsum() / costs.sum()]
         return [
             self._candidate(recipe, part(progress, *ends[number : number + 2]))
@@ -122,86 +111,25 @@ class Draft:
         )
 
 
+def _cost(recipe: str) -> float:
+    """Return a rough relative time, so that the progress bar moves evenly."""
+    if "ga-" in recipe:
+        return 6.0
+    return 2.0 if "auto" in recipe else 0.3
+
+
 def _check(prepared: Prepared, progress: Progress) -> Check:
     rows = prepared.included
     X, y = prepared.samples.values[rows], prepared.reference[rows]
     folds = assign_folds(np.arange(len(y)), seed=0)
-    quick = (
-        "ols"
-        if prepared.samples.names and X.shape[1] < len(y) / 4
-        else "auto"
-        if len(y) <= 300
-        else "pls"
-    )
+    if prepared.samples.names and X.shape[1] < len(y) / 4:
+        quick = "ols"
+    else:
+        quick = "auto" if len(y) <= MAX_CHECKED_BY_AUTO else "pls"
     trained = train(quick, X, y, folds, progress=progress)
     with one_blas_thread():
         measures = measure_suspects(prepared, rows, trained, folds)
     return Check(measures, list_suspects(prepared, rows, trained, measures))
-
-
-def usual_recipes(samples: Dataset) -> tuple[str, ...]:
-    """Return the recipes that suit this kind of predictor, the preferred one first."""
-    if not samples.names:
-        return Draft.blank().recipes
-    if set(samples.names) & set(PHOTO_FEATURES):
-        return ("leaf-water", "clusters+ols")
-    has_periods = sum(bool(PERIOD.fullmatch(name)) for name in samples.names) >= 3
-    return ("crop-traits" if has_periods else "cane-pol", "ols")
-
-
-def advice(prepared: Prepared) -> list[Message]:
-    reference, notes = prepared.reference[prepared.included], []
-    if len(reference) < ADVISED_SAMPLES:
-        notes.append(
-            Message(
-                "few_samples",
-                "{count} samples are too few for a dependable calibration. Aim for at least "
-                "{advised}, and better 200.",
-                count=len(reference),
-                advised=ADVISED_SAMPLES,
-            )
-        )
-    if reference.std() < NARROW_SPREAD * abs(reference.mean()):
-        notes.append(
-            Message(
-                "narrow_range",
-                "The reference values span a narrow range ({low:g} to {high:g}). "
-                "Add samples from both extremes.",
-                low=reference.min(),
-                high=reference.max(),
-            )
-        )
-    return notes
-
-
-def recommend(candidates: Sequence[Calibration]) -> tuple[int, Message]:
-    """The first stays unless another is better by more than the noise. No test sample is used."""
-    first = candidates[0].samples
-    own = first.role == CALIBRATION
-    errors = [(one.samples.cross_validated - first.reference)[own] for one in candidates]
-    sizes = [rmse(error, np.zeros(1)) for error in errors]
-    better = [
-        number
-        for number, error in enumerate(errors)
-        if sizes[number] < sizes[0] and is_clearly_better(error, errors[0], first.group[own])
-    ]
-    preferred = candidates[0].request.recipe
-    if not better:
-        return 0, Message(
-            "preferred_stays",
-            "{recipe} stays selected: no other is better by more than the noise in a paired "
-            "comparison.",
-            recipe=preferred,
-        )
-    best = min(better, key=sizes.__getitem__)
-    return best, Message(
-        "another_wins",
-        "{recipe} is selected: its cross-validated error is {gain:.0%} lower than that of "
-        "{preferred}, which is more than the noise in a paired comparison.",
-        recipe=candidates[best].request.recipe,
-        gain=1 - sizes[best] / sizes[0],
-        preferred=preferred,
-    )
 
 
 def finished(

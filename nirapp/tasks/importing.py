@@ -62,9 +62,9 @@ def as_session(rows: Dataset) -> Session:
     owners = numbered(rows.samples.tolist())
     numbers = {name: v for name in SETTINGS if (v := _numbers_or_none(rows, name)) is not None}
     degrees = _numbers_or_none(samples, "temperature")
-    used = [*WORDS, *numbers, *names, "simulated", "instrument", "uuid"] + ["temperature"] * (
-        degrees is not None
-    )
+    used = [*WORDS, *numbers, *names, "simulated", "instrument", "uuid"]
+    if degrees is not None:
+        used.append("temperature")
     used += [f"{name}_{fact}" for name in names for fact in QUALIFIERS]
     others = {
         name: cells
@@ -171,10 +171,8 @@ def add_references(
     known: dict[tuple[str, str, str], float] = {}
     for owner, place in zip(members["fruit"], stored.positions(members["reference"]), strict=True):
         if place >= 0 and not math.isnan(stored["value"][place]):
-            known[owner, stored["property"][place].casefold(), stored["method"][place]] = stored[
-                "value"
-            ][place]
-            known[owner, stored["property"][place].casefold(), ""] = stored["value"][place]
+            for method in (stored["method"][place], ""):
+                known[owner, stored["property"][place].casefold(), method] = stored["value"][place]
     columns, conflicts = dict(found.columns), []
     for name in names:
         keys = zip(fruit["id"], found.optional(f"{name}_method"), strict=True)

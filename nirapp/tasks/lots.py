@@ -1,34 +1,22 @@
 """Judging a lot: its mean, an interval that admits the error its fruit share, and a decision."""
 
-import json
 import math
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from datetime import date
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from chemometrics.arrays import Floats
 from chemometrics.validation.lots import SharedError, mean_half_width, shared_error
-from nirapp.messages import InputError, Message, some
-from nirapp.records.calibration import CALIBRATION, Calibration
+from nirapp.messages import InputError, Message
+from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import numbered
 from nirapp.records.rows import (
-    Edit,
-    Event,
-    Fruit,
-    Member,
-    Point,
-    ReferenceValue,
     Result,
-    Row,
-    Standard,
-    Weighing,
 )
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
-from nirapp.records.table import Table
+from nirapp.records.subsets import in_lot
 from nirapp.tasks.predict import CAUTION, REJECTED, predict
 
 MIN_FRUIT = 5
@@ -106,9 +94,7 @@ class Judgement:
 
 def shared_error_of(calibration: Calibration) -> SharedError:
     samples = calibration.samples
-    own = samples.role == CALIBRATION
-    lots = numbered(samples.lot[own].tolist())
-    return shared_error((samples.cross_validated - samples.reference)[own], lots)
+    return shared_error(samples.residuals, numbered(samples.lot[samples.own].tolist()))
 
 
 def judge(results: Sequence[Result], shared: SharedError, limits: Limits) -> Judgement:
@@ -134,45 +120,6 @@ def judge(results: Sequence[Result], shared: SharedError, limits: Limits) -> Jud
     return Judgement(values, cautions, rejected, mean, half_width, shared, limits, decision)
 
 
-def with_fruit(session: Session, ids: Collection[str]) -> Session:
-    """Return the session with only these fruit, and the rows that concern them."""
-    kept = set(ids)
-
-    def only(row_type: type[Row], column: str) -> Table[Row]:
-        table = session[row_type]
-        table = table.take(np.array([key in kept for key in table[column].tolist()], dtype=bool))
-        # What a kept row refers to is kept in turn.
-        kept.update(
-            *(
-                table[name].tolist()
-                for name in ("id", "dark", "white", "reference")
-                if name in table.columns
-            )
-        )
-        return table
-
-    links = (
-        (Fruit, "id"),
-        (Point, "fruit"),
-        (Result, "fruit"),
-        (Member, "fruit"),
-        (Standard, "id"),
-        (ReferenceValue, "id"),
-        (Weighing, "reference"),
-        (Edit, "row"),
-    )
-    return session.with_tables(*(only(*link) for link in links))
-
-
-def in_lot(session: Session, lot: str) -> Session:
-    fruit = session[Fruit]
-    spellings = {name for name in set(fruit["lot"]) if name.casefold() == lot.casefold()}
-    lot_only = with_fruit(session, fruit["id"][np.isin(fruit["lot"], list(spellings))])
-    events = session[Event].where(kind="certificate")
-    is_its = [json.loads(details)["lot"] in spellings for details in events["details"]]
-    return lot_only.with_tables(events.take(np.array(is_its, dtype=bool)))
-
-
 def lot_results(session: Session, lot: str, calibration: Calibration) -> list[Result]:
     """Every fruit is predicted by this calibration, whichever was in use at the time."""
     dataset = session_dataset(in_lot(session, lot), lot, calibration.boxcar)
@@ -182,75 +129,3 @@ def lot_results(session: Session, lot: str, calibration: Calibration) -> list[Re
     return [
         predictions.result(row, id_) for row, id_ in enumerate(predictions.samples.column("uuid"))
     ]
-
-
-@dataclass(frozen=True)
-class Certificate:
-    number: str
-    issued: str
-    operator: str
-    lot: str
-    calibration: Calibration
-    fruit: Session  # the lot's, excluded ones too
-    results: list[Result]
-    judgement: Judgement
-    is_issued: bool  # under this number, with these very figures
-
-    @property
-    def facts(self) -> dict[str, Any]:
-        judgement = self.judgement
-        return {
-            "lot": self.lot,
-            "simulated": self.fruit.simulated or self.calibration.simulated,
-            "n_accepted": len(judgement.values),
-            "n_caution": judgement.cautions,
-            "n_rejected": judgement.rejected,
-            "mean": judgement.mean,
-            "lower": judgement.mean - judgement.half_width,
-            "upper": judgement.mean + judgement.half_width,
-            "limit_low": judgement.limits.low,
-            "limit_high": judgement.limits.high,
-            "share_over": judgement.share_over,
-            "decision": judgement.decision.code,
-            "calibration": self.calibration.id,
-            "checksum": self.calibration.checksum,
-            "certificate": self.number,
-        }
-
-    def as_event(self) -> Event:
-        return Event(kind="certificate", who=self.operator, details=json.dumps(self.facts))
-
-
-def certify(
-    session: Session, lot: str, calibration: Calibration, limits: Limits, operator: str = ""
-) -> Certificate:
-    """Return the certificate that was issued with these figures, or else the next one."""
-    results = lot_results(session, lot, calibration)
-    if not results:
-        raise InputError(
-            "empty_lot",
-            "The session has no fruit in the lot '{lot}'. Its lots: {lots}.",
-            lot=lot,
-            lots=some(filter(None, dict.fromkeys(session[Fruit]["lot"]))),
-        )
-    fruit = in_lot(session, lot)
-    serial = len(session[Event].where(kind="certificate")) + 1
-    certificate = Certificate(
-        number=f"{session.id[:8].upper()}-{serial:03}",
-        issued=date.today().isoformat(),
-        operator=operator or ", ".join(filter(None, dict.fromkeys(fruit[Fruit]["operator"]))),
-        lot=lot,
-        calibration=calibration,
-        fruit=fruit,
-        results=results,
-        judgement=judge(results, shared_error_of(calibration), limits),
-        is_issued=False,
-    )
-    for event in fruit[Event]:
-        number = json.loads(event.details)["certificate"]
-        earlier = replace(
-            certificate, number=number, issued=event.time[:10], operator=event.who, is_issued=True
-        )
-        if earlier.as_event().details == event.details:
-            return earlier
-    return certificate

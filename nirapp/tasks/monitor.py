@@ -10,12 +10,13 @@ import numpy as np
 from chemometrics.arrays import Floats
 from chemometrics.validation.control import alarms
 from nirapp.messages import InputError, Message
-from nirapp.records.calibration import CALIBRATION, Calibration
+from nirapp.records.calibration import Calibration
 from nirapp.records.library import Entry, Library
-from nirapp.records.rows import Member, ReferenceValue, Result
+from nirapp.records.rows import Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks.lots import shared_error_of, with_fruit
+from nirapp.records.subsets import referenced_fruit, with_fruit
+from nirapp.tasks.lots import shared_error_of
 from nirapp.tasks.predict import REJECTED, is_learned, predict
 from nirapp.tasks.prepare import reference_values
 
@@ -67,17 +68,11 @@ def add_checks(
     library: Library, calibration: Calibration, session: Session, *, all_fruit: bool
 ) -> None:
     """Record the session's oven checks: of the fruit that this calibration predicted, or of all."""
-    values = session[ReferenceValue].where(excluded="")
-    members = session[Member]
-    checked = set(
-        members["fruit"][
-            values.take(np.isfinite(values["value"])).positions(members["reference"]) >= 0
-        ]
-    )
+    checked = referenced_fruit(session, finished=True)
     if not all_fruit:
         checked &= set(session[Result].where(calibration=calibration.id)["fruit"])
     rows = session_dataset(with_fruit(session, checked), "", calibration.boxcar)
-    points = list[list[Any]]()
+    points: list[list[Any]] = []
     target = calibration.target
     ways = (
         f"{target.property} [{'; '.join(filter(None, (target.unit, target.method, target.basis)))}]"
@@ -118,11 +113,8 @@ def watch(library: Library, session: Session) -> None:
 
 def _expected_sd(calibration: Calibration, counts: Floats) -> Floats:
     """One fruit errs by the SEP. In a lot's mean, only the part not shared shrinks."""
-    samples = calibration.samples
     shared = shared_error_of(calibration)
-    sep = float(
-        (samples.cross_validated - samples.reference)[samples.role == CALIBRATION].std(ddof=1)
-    )
+    sep = float(calibration.samples.residuals.std(ddof=1))
     common = min(shared.sd, sep)
     return np.sqrt(common**2 + (sep**2 - common**2) / counts)
 

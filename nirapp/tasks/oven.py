@@ -8,17 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from chemometrics.arrays import Floats
 from nirapp.messages import InputError, Message, some
 from nirapp.records.journal import SessionWriter
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Result, Row, Weighing
 from nirapp.records.session import Session, edit
+from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.predict import REJECTED
 
 PROPERTY = "moisture"
 MAX_GRAMS = 10_000.0
 MAX_REGAIN = 0.02  # of the wet sample; a drying sample that gains more was mistyped
-WANTED_PER_BIN = 10
 
 
 @dataclass(frozen=True)
@@ -105,10 +104,7 @@ def find_dish(among: Sequence[Dish], name: str) -> Dish:
 def rejected_without_value(session: Session) -> list[str]:
     """Return the ids of the rejected fruit, which are offered to the oven."""
     verdicts = dict(zip(session[Result]["fruit"], session[Result]["verdict"], strict=True))
-    members = session[Member]
-    live = session[ReferenceValue].where(excluded="").positions(members["reference"]) >= 0
-    sent = set(members["fruit"][live])
-    fruit = session[Fruit].where(excluded="")
+    sent, fruit = referenced_fruit(session), session[Fruit].where(excluded="")
     return [
         label
         for id_, label in zip(fruit["id"], fruit["sample"], strict=True)
@@ -224,22 +220,3 @@ def take_back(writer: SessionWriter, dish: Dish, operator: str = "") -> None:
     if not math.isnan(dish.reference.value):
         rows.append(edit(dish.reference, "value", math.nan, operator, why))
     writer.append(rows)
-
-
-def finished_values(session: Session) -> Floats:
-    values = session[ReferenceValue].where(excluded="", property=PROPERTY)["value"]
-    return np.asarray(values[np.isfinite(values)])
-
-
-def coverage(values: Floats, low: float, high: float) -> tuple[Floats, Floats]:
-    """Return bin edges 2 % apart over the wanted range and any values beyond, and the counts."""
-    low, high = min([low, *values]), max([high, *values])
-    edges = 2.0 * np.arange(math.floor(low / 2), math.ceil(high / 2) + 1)
-    return edges, np.histogram(values, edges)[0].astype(float)
-
-
-def lacking(edges: Floats, counts: Floats, low: float, high: float) -> list[tuple[float, float]]:
-    """Return the stretches of the wanted range that have too few values."""
-    is_thin = (counts < WANTED_PER_BIN) & (edges[1:] > low) & (edges[:-1] < high)
-    changes = edges[np.flatnonzero(np.diff(is_thin, prepend=False, append=False))].tolist()
-    return list(zip(changes[::2], changes[1::2], strict=True))

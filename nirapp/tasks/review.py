@@ -22,6 +22,7 @@ from nirapp.records.session_dataset import (
     point_spectra,
     session_dataset,
 )
+from nirapp.tasks.noisy_ends import without_noisy_ends
 from nirapp.tasks.predict import predict
 from nirapp.tasks.references import properties
 
@@ -116,6 +117,12 @@ class Review:
     def modelled(self, rows: Indices) -> Dataset:
         return self.spectra(rows, ABSORBANCE if self.quantity in CONVERTIBLE else "")
 
+    def quiet_range(self, rows: Indices) -> slice:
+        """Return the pixels that a calibration on these fruit would use."""
+        if self.quantity not in CONVERTIBLE:
+            return slice(None)
+        return without_noisy_ends(self.spectra(rows))
+
     def pretreatment(self, recipe: str, quantity: str) -> Callable[[Dataset], Dataset]:
         """Return the steps, fitted to the wavelengths at which most of these spectra exist."""
         from chemometrics import make_recipe
@@ -146,15 +153,12 @@ class Review:
     def map(self, progress: Progress = silent) -> Map | None:
         """Returns None if there are too few usable spectra."""
         from chemometrics.validation.screening import PLANE_RADIUS, fit_screen, shape_steps
-        from nirapp.tasks.prepare import without_noisy_ends
 
         pool = np.flatnonzero(self.included)
         rows = np.sort(np.random.default_rng(0).permutation(pool)[:MAP_SAMPLES])
         if len(rows) < 6:
             return None
-        kept = (
-            without_noisy_ends(self.spectra(rows)) if self.quantity in CONVERTIBLE else slice(None)
-        )
+        kept = self.quiet_range(rows)
         some = self.modelled(rows).values[:, kept]
         columns = np.flatnonzero(np.isnan(some).mean(axis=0) < 0.02)
         some = some[~np.isnan(some[:, columns]).any(axis=1)]

@@ -39,9 +39,8 @@ def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
     """Fruit of one lot or day share errors, so parting them flatters a calibration."""
     lots = texts(cell.casefold() for cell in samples.optional(*LOT_HEADINGS))
     days = texts(_TIME_OF_DAY.sub("", cell) for cell in samples.optional(*DAY_HEADINGS))
-    runs = (
-        samples.optional("run") if samples.names else lots[:0]
-    )  # neighbouring frames of a cure are alike
+    # Neighbouring frames of a cure are alike.
+    runs = samples.optional("run") if samples.names else lots[:0]
     for kind, labels, least in (
         ("lots", runs, 3),
         ("lots", lots, MIN_LOTS),

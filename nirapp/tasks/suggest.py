@@ -6,23 +6,21 @@ from chemometrics.arrays import Indices
 from chemometrics.inference.transforms import NormalVariate
 from chemometrics.validation.design import most_informative
 from nirapp.messages import InputError
-from nirapp.records.calibration import CALIBRATION, Calibration
-from nirapp.records.quantities import CONVERTIBLE
-from nirapp.records.rows import Fruit, Member, ReferenceValue
+from nirapp.records.calibration import Calibration
+from nirapp.records.rows import Fruit
+from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.predict import as_inputs
-from nirapp.tasks.prepare import without_noisy_ends
 from nirapp.tasks.review import Review
 
+USUAL_COUNT = 20
 MAX_CANDIDATES = 20_000  # the newest
 
 
 def suggest(review: Review, count: int, calibration: Calibration | None = None) -> Indices:
     """Return rows of the review, most useful first. Fruit with a value or a dish are known."""
     session = review.session
-    members = session[Member]
-    is_live = session[ReferenceValue].where(excluded="").positions(members["reference"]) >= 0
     rows = np.flatnonzero(review.included)[-MAX_CANDIDATES:]
-    is_known = np.isin(rows, session[Fruit].positions(members["fruit"][is_live]))
+    is_known = np.isin(rows, session[Fruit].positions(referenced_fruit(session)))
     if is_known.all():
         raise InputError("all_known", "Every fruit here already has a reference value or a dish.")
     if calibration:
@@ -31,14 +29,9 @@ def suggest(review: Review, count: int, calibration: Calibration | None = None) 
             .converted(calibration.inputs.quantity)
             .values
         )
-        learned = calibration.samples.spectra[calibration.samples.role == CALIBRATION]
+        learned = calibration.samples.spectra[calibration.samples.own]
     else:
-        kept = (
-            without_noisy_ends(review.spectra(rows))
-            if review.quantity in CONVERTIBLE
-            else slice(None)
-        )
-        spectra = review.modelled(rows).values[:, kept]
+        spectra = review.modelled(rows).values[:, review.quiet_range(rows)]
         learned = spectra[:0]
     shapes = NormalVariate()(spectra)
     is_usable = ~np.isnan(shapes).any(axis=1)

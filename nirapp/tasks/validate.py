@@ -12,7 +12,7 @@ from chemometrics.validation.acceptance import Test, bias_test, sep_test, slope_
 from chemometrics.validation.figures import rmse
 from nirapp.messages import InputError, Message
 from nirapp.records import hdf5
-from nirapp.records.calibration import CALIBRATION, Calibration
+from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered
 from nirapp.records.journal import read_session
 from nirapp.records.library import Library
@@ -82,12 +82,10 @@ class Validation:
     @property
     def next_step(self) -> Message:
         failed = {name for name, test in self.tests.items() if not test.passed}
-        failed |= {"too_few"} if len(self.samples) < MIN_SAMPLES else set()
-        failed |= (
-            {"rejected"}
-            if self.counts["n_rejected"] > MAX_REJECTED_SHARE * len(self.samples)
-            else set()
-        )
+        if len(self.samples) < MIN_SAMPLES:
+            failed.add("too_few")
+        if self.counts["n_rejected"] > MAX_REJECTED_SHARE * len(self.samples):
+            failed.add("rejected")
         return next(step for code, step in NEXT_STEPS.items() if code in failed | {"passed"})
 
     @property
@@ -151,11 +149,8 @@ def laboratory_error(path: Path, name: str) -> float:
     )
     if not len(groups) or not (freedom := len(groups) - groups.max() - 1):
         return math.nan
-    return float(
-        np.sqrt(
-            np.sum((values["value"] - group_means(values["value"], groups)[groups]) ** 2) / freedom
-        )
-    )
+    deviations = values["value"] - group_means(values["value"], groups)[groups]
+    return math.sqrt(deviations @ deviations / freedom)
 
 
 def validate(
@@ -199,14 +194,11 @@ def validate(
     reference = reference[firsts]
     lots = samples.optional(*LOT_HEADINGS)[firsts]
     errors = predicted - reference
-    own = calibration.samples.role == CALIBRATION
     by_lot = numbered(lot.casefold() or row for row, lot in enumerate(lots)) if any(lots) else None
     slope, tilt = slope_test(predicted, reference)
     tests = {
         "bias": bias_test(errors, by_lot, shared_error_of(calibration)),
-        "sep": sep_test(
-            errors, (calibration.samples.cross_validated - calibration.samples.reference)[own]
-        ),
+        "sep": sep_test(errors, calibration.samples.residuals),
         "slope": tilt,
     }
     if tolerance is not None:

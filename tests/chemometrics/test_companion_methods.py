@@ -10,9 +10,9 @@ from chemometrics.features.leaves import (
     median_filter,
     texture_features,
 )
-from chemometrics.regression.linear import Influence
 from chemometrics.validation.descriptive import describe_values
 from chemometrics.validation.figures import willmott
+from chemometrics.validation.influence import Influence
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(120, 2))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from chemometrics.plots import WAVELENGTH, Plot, Series
 from instrument.spectrometer import DeviceInfo
 from nirapp.gui.bench.worker import Frame
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, label, row
 from nirapp.messages import tr
 from nirapp.records.quantities import ABSORBANCE, COUNTS, REFLECTANCE, convert

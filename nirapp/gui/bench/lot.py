@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Banner, NumberEdit, button, column, label, row, set_tone
 from nirapp.messages import Problem, render, tr
 from nirapp.records.calibration import Calibration

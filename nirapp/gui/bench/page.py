@@ -8,35 +8,32 @@ from PySide6.QtGui import QKeyEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTabWidget, QWidget
 
 from nirapp.gui.bench.forms import DetailsForm, SettingsForm
-from nirapp.gui.bench.guide import Guide, ResultCard
+from nirapp.gui.bench.guide import Guide
 from nirapp.gui.bench.live import LivePlot
 from nirapp.gui.bench.lot import LotPanel
+from nirapp.gui.bench.result import ResultCard
 from nirapp.gui.bench.top_bar import TopBar
 from nirapp.gui.bench.worker import BenchWorker, Command, Report
-from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, tell
+from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, saved_as, tell
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, Banner, column, row
-from nirapp.messages import Message, Problem, Question, render, tr
-from nirapp.reports.wording import ABSENT, interval, verdict_text, with_error
+from nirapp.messages import Message, Problem, Question, tr
+from nirapp.reports.wording import (
+    ABSENT,
+    result_texts,
+    with_error,
+)
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Step
-from nirapp.tasks.lots import certify
-from nirapp.tasks.predict import REASONS, REJECTED
+from nirapp.tasks.certificate import certify
 
 
 def _cells(measured: Measured) -> list[str]:
     fruit, result = measured.fruit, measured.result
     cells = [fruit.sample, fruit.lot, fruit.time[11:19]]
-    if result is None:
-        return [*cells, ABSENT, ABSENT, tr("Stored")]
-    verdict = verdict_text(result.verdict)
-    verdict += f": {render(REASONS[result.reason])}" if result.reason else ""
-    if result.verdict == REJECTED:
-        return [*cells, ABSENT, ABSENT, verdict]
-    number = with_error(result.predicted, result.upper - result.predicted)
-    return [*cells, f"{number} {result.unit}", interval(result.lower, result.upper), verdict]
+    return cells + (result_texts(result) if result else [ABSENT, ABSENT, tr("Stored")])
 
 
 class BenchPage(QWidget):
@@ -211,7 +208,7 @@ class BenchPage(QWidget):
             if not (path := ask_save(self, tr("Save the certificate"), suggestion)):
                 return None
             issue(certificate, writer, path, self.workspace.library if dispute else None)
-            return Message("saved", "Saved as {path}.", path=path)
+            return saved_as(path)
 
         self.banner.attempt(write)
 

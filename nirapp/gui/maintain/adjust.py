@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ExportablePlot, ask_open, ask_save, file_name, mark_simulated
+from nirapp.gui.dialogs import ask_open, ask_save, file_name, saved_as
 from nirapp.gui.maintain.panel import DataPanel
+from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import button, choice, label, row
 from nirapp.messages import InputError, Message, tr
@@ -16,10 +17,8 @@ from nirapp.tasks.adjust import Adjustment, adjust
 from nirapp.tasks.importing import as_session
 from nirapp.tasks.load import load
 from nirapp.tasks.review import Review
-from nirapp.tasks.suggest import suggest
+from nirapp.tasks.suggest import USUAL_COUNT, suggest
 from nirapp.tasks.workspace import Workspace
-
-OVEN_FRUIT = 20
 
 
 def method_names() -> dict[str, str]:
@@ -81,10 +80,10 @@ class AdjustPanel(DataPanel):
             try:
                 return adjust(parent, rows, method, primary=primary, progress=progress)
             except InputError as problem:
-                if problem.code != "too_few_to_adjust" or len(set(rows.samples)) < OVEN_FRUIT:
+                if problem.code != "too_few_to_adjust" or len(set(rows.samples)) < USUAL_COUNT:
                     raise
             review = Review(as_session(rows), None)
-            return list(review.facts.samples[suggest(review, OVEN_FRUIT, parent)])
+            return list(review.facts.samples[suggest(review, USUAL_COUNT, parent)])
 
         self.job.start(tr("Working…"), work, self._show)
 
@@ -126,4 +125,4 @@ class AdjustPanel(DataPanel):
         self.workspace.library.add(version)
         self.save.setEnabled(False)  # one id names one file
         self.library_changed.emit()
-        return Message("saved", "Saved as {path}.", path=path)
+        return saved_as(path)

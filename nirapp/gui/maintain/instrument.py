@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from chemometrics.plots import Plot, Series
 from nirapp.gui.bench.page import BenchPage
 from nirapp.gui.bench.worker import Report
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, button, column, label, row, thin_progress_bar
 from nirapp.messages import render, tr

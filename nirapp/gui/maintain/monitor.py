@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from nirapp.gui.dialogs import ExportablePlot, FormDialog, ask_open_many, mark_simulated
+from nirapp.gui.dialogs import FormDialog, ask_open_many
 from nirapp.gui.maintain.panel import Panel
+from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, button, form, menu_button, row, text_field
 from nirapp.messages import tr

@@ -17,8 +17,14 @@ from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
 from nirapp.messages import clipped, tr
 from nirapp.records.calibration import Calibration
-from nirapp.reports.wording import ABSENT, figure, moment, outcome_text
-from nirapp.tasks.describe import figures_of_merit
+from nirapp.reports.wording import (
+    ABSENT,
+    figure,
+    marked,
+    moment,
+    outcome_text,
+)
+from nirapp.tasks.merit import figures_of_merit
 from nirapp.tasks.versions import Version, versions
 from nirapp.tasks.workspace import Workspace
 
@@ -112,7 +118,7 @@ class MaintainPage(QWidget):
             if takes_columns:
                 self.tabs.setCurrentWidget(self.readings)
         lines = [
-            version.name + f" ({tr('simulated')})" * version.simulated,
+            marked(version.name, version.simulated),
             f"{version.property}: {version.recipe}, RMSECV "
             f"{figure(figures_of_merit(self.calibration)['rmsecv'])}",
             f"{tr('Calibration version')}: {version.id}",

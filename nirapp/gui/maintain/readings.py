@@ -9,19 +9,24 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.plots import Plot, Series
-from nirapp.gui.dialogs import ExportablePlot, ask_folder, ask_open_many, mark_simulated
+from nirapp.gui.dialogs import ask_folder, ask_open_many
 from nirapp.gui.maintain.panel import Panel
 from nirapp.gui.mask_view import MaskView
+from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, NumberEdit, button, column, form, row
-from nirapp.messages import InputError, render, tr
+from nirapp.messages import InputError, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset, number_text, texts
 from nirapp.records.rows import Result
 from nirapp.reports.review import timeline
-from nirapp.reports.wording import interval, verdict_text, with_error, with_unit
+from nirapp.reports.wording import (
+    marked,
+    result_texts,
+    with_unit,
+)
 from nirapp.tasks.load import load_all
-from nirapp.tasks.predict import REASONS, Predictions, predict
+from nirapp.tasks.predict import REJECTED, Predictions, predict
 from nirapp.tasks.watching import FolderWatch
 from nirapp.tasks.workspace import Workspace
 
@@ -109,19 +114,8 @@ class ReadingsPanel(Panel):
         for one in done:
             rows = enumerate(zip(one.samples.samples, one.samples.optional("time"), strict=True))
             self.results += [(sample, time, one.result(number)) for number, (sample, time) in rows]
-        cells = [
-            [
-                sample,
-                with_error(r.predicted, r.upper - r.predicted),
-                interval(r.lower, r.upper),
-                f"{verdict_text(r.verdict)} {render(REASONS[r.reason]) if r.reason else ''}",
-            ]
-            for sample, _, r in reversed(self.results)
-        ]
-        name = (
-            with_unit(self.calibration.target)
-            + f" ({tr('simulated')})" * self.calibration.simulated
-        )
+        cells = [[sample, *result_texts(result)] for sample, _, result in reversed(self.results)]
+        name = marked(with_unit(self.calibration.target), self.calibration.simulated)
         self.table.show_list([tr("Sample"), name, tr("95 % interval"), tr("Verdict")], cells)
         times = texts(time for _, time, _ in self.results)
         if 2 * len(set(times)) > len(times):
@@ -130,7 +124,7 @@ class ReadingsPanel(Panel):
             moments = np.arange(1.0, len(times) + 1)
             x_label = tr("Photographs, in order")
         values = np.array(
-            [np.nan if r.verdict == "rejected" else r.predicted for *_, r in self.results]
+            [np.nan if r.verdict == REJECTED else r.predicted for *_, r in self.results]
         )
         mark_simulated(self, self.calibration.simulated)
         series = (Series("line", moments, values), Series("points", moments, values))

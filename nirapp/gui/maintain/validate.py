@@ -1,8 +1,9 @@
 """The Validate tab."""
 
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ExportablePlot, ask_save, file_name, mark_simulated
+from nirapp.gui.dialogs import ask_save, file_name, saved_as
 from nirapp.gui.maintain.panel import DataPanel
+from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import NumberEdit, button, label, row
 from nirapp.messages import Message, tr
@@ -83,4 +84,4 @@ class ValidatePanel(DataPanel):
             return None
         require_expendable(path)
         maintenance.validation_document(self.validation).save(path)
-        return Message("saved", "Saved as {path}.", path=path)
+        return saved_as(path)

@@ -11,29 +11,30 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from chemometrics.arrays import Indices
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save, mark_simulated
+from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save, saved_as
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.plots import mark_simulated
 from nirapp.gui.review import corrections
 from nirapp.gui.review.columns import log_cells, log_headings, table_columns
 from nirapp.gui.review.fruit_table import FruitTable
 from nirapp.gui.review.preview import Preview
 from nirapp.gui.review.views import Views
 from nirapp.gui.widgets import STRETCH, Banner, column, label, menu_button, row, text_field
-from nirapp.messages import InputError, Message, some, tr
+from nirapp.messages import InputError, Message, clipped, some, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import is_hdf5
 from nirapp.records.journal import create_session
 from nirapp.records.rows import Edit, Fruit, Row
 from nirapp.records.session import Session
+from nirapp.reports.wording import marked, share_text
 from nirapp.tasks import editing, export
+from nirapp.tasks.folders import expand
 from nirapp.tasks.importing import as_session, import_into
-from nirapp.tasks.load import expand
 from nirapp.tasks.monitor import watch
 from nirapp.tasks.review import Applied, Map, Review
 from nirapp.tasks.workspace import Workspace
 
-SUGGESTED = 20
 Loaded = tuple[Review, list[Applied], list[Message]]
 
 
@@ -157,15 +158,13 @@ class ReviewPage(QWidget):
             rows = self.table.matching(columns, self.filter.text())
             self.views.show_review(review, columns, rows[review.included[rows]])
             self.table.show_fruit(columns, rows)
-            name = review.path.name[:40] if review.path else tr("not saved")
-            count = tr("{shown:,} of {total:,}").format(shown=len(rows), total=len(review.facts))
+            name = clipped(review.path.name, 40) if review.path else tr("not saved")
+            count = share_text(len(rows), len(review.facts))
             used = [
-                f"{letter}: {one.calibration.name[:30]}"
+                f"{letter}: {clipped(one.calibration.name, 30)}"
                 for letter, one in zip("AB", self.applied, strict=False)
             ]
-            self.title.setText(
-                " · ".join([name, count, *[tr("simulated")] * review.session.simulated, *used])
-            )
+            self.title.setText(" · ".join([marked(name, review.session.simulated), count, *used]))
 
     def open(self, paths: Sequence[Path]) -> None:
         """Several sessions are shown merged. Other files are previewed first."""
@@ -238,7 +237,7 @@ class ReviewPage(QWidget):
         suggestion = (review.path or self.workspace.folder / "export").with_suffix(".csv")
         if path := ask_save(self, tr("Export"), suggestion, ".xlsx", *[".jdx"] * spectra):
             table = self.table.output(review.session.simulated)
-            done = Message("saved", "Saved as {path}.", path=path)
+            done = saved_as(path)
             self.job.start(
                 tr("Working…"),
                 lambda _: export.save(review.exported(rows) if spectra else table, path),
@@ -290,7 +289,7 @@ class ReviewPage(QWidget):
             self.job.start(tr("Working…"), lambda _: review.apply(Calibration.load(path)), show)
 
     def suggest(self) -> None:
-        from nirapp.tasks.suggest import suggest
+        from nirapp.tasks.suggest import USUAL_COUNT, suggest
 
         review = self._opened()
         calibration = self.applied[-1].calibration if self.applied else None
@@ -298,9 +297,9 @@ class ReviewPage(QWidget):
         def show(rows: Indices) -> None:
             self.filter.clear()
             self.table.select(rows)
-            ids = some(review.facts.samples[rows], SUGGESTED)
+            ids = some(review.facts.samples[rows], USUAL_COUNT)
             self.banner.say(
                 Message("suggested", "Send these to the oven, in this order: {ids}.", ids=ids)
             )
 
-        self.job.start(tr("Working…"), lambda _: suggest(review, SUGGESTED, calibration), show)
+        self.job.start(tr("Working…"), lambda _: suggest(review, USUAL_COUNT, calibration), show)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from nirapp.gui.dialogs import ExportablePlot, FormDialog, ask_question
+from nirapp.gui.dialogs import FormDialog, ask_question
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import choice, form, label
 from nirapp.messages import Question, Templated, tr
@@ -15,7 +16,10 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.records.request import ReadOptions
 from nirapp.reports.figures import spectra_plot
-from nirapp.reports.wording import quantity_text
+from nirapp.reports.wording import (
+    count_text,
+    quantity_text,
+)
 from nirapp.tasks.load import load_all
 from nirapp.tasks.references import read_references
 
@@ -96,14 +100,7 @@ class Preview(FormDialog):
             lambda row: [c[row] for c in columns] + [f"{v:.5g}" for v in dataset.values[row, :3]],
         )
         if not self._is_sheet:
-            text = tr("{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.")
-            self.summary.setText(
-                text.format(
-                    samples=len(set(dataset.samples)),
-                    spectra=len(dataset),
-                    wavelengths=dataset.axis.size,
-                )
-            )
+            self.summary.setText(count_text(dataset))
             self.given.setEnabled(dataset.quantity == UNSTATED or bool(self._options.given))
             self.given.setCurrentIndex(max(0, self.given.findData(dataset.quantity)))
             self.plot.simulated = dataset.simulated

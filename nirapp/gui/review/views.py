@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
 
 from chemometrics.arrays import Floats, Indices
 from chemometrics.plots import Plot
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.review.fruit_table import Column
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row
@@ -22,7 +22,10 @@ from nirapp.records.rows import Fruit
 from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item
-from nirapp.reports.wording import quantity_text
+from nirapp.reports.wording import (
+    quantity_text,
+    share_text,
+)
 from nirapp.tasks.review import Map, Review
 
 SOME_CURVES, MOST_CURVES, MAX_POINTS, MAX_MARKED = 1000, 10_000, 3000, 30
@@ -201,7 +204,7 @@ class Views(QWidget):
         y: Floats,
     ) -> None:
         if len(rows) < len(self._rows):
-            shown = tr("{shown:,} of {total:,}").format(shown=len(rows), total=len(self._rows))
+            shown = share_text(len(rows), len(self._rows))
             plot = replace(plot, title=f"{plot.title} ({shown})")
         view.show_plot(plot)
         self._plotted[view] = ([rows[positions] for _, _, positions in groups], x, y)

@@ -4,7 +4,7 @@ import numpy as np
 
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, column, row, text_field
 from nirapp.gui.wizard.step import WizardStep

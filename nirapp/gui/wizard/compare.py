@@ -6,17 +6,18 @@ from PySide6.QtWidgets import QDialog
 
 from chemometrics.plots import Listing, Plot
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, column, label, row
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
-from nirapp.records.calibration import CALIBRATION, Calibration
-from nirapp.reports.calibration import ROLES, calibration_plots
+from nirapp.records.calibration import Calibration
+from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.wording import explanation, figure, grade
-from nirapp.tasks.describe import figures_of_merit
-from nirapp.tasks.draft import Draft, recommend
+from nirapp.tasks.advice import recommend
+from nirapp.tasks.draft import Draft
+from nirapp.tasks.merit import figures_of_merit
 
 TERMS = {"RMSEC": "rmsec", "RMSECV": "rmsecv", "Rc": "rc", "RPD": "rpd_cv"}
 PEEKED = Message(
@@ -119,9 +120,7 @@ class CompareStep(WizardStep):
             reference=samples.reference[number],
             predicted=predicted,
         )
-        SampleDialog(
-            self, text, sample_plot(prepared.samples, number, samples.role == CALIBRATION)
-        ).show()
+        SampleDialog(self, text, sample_plot(prepared.samples, number, samples.own)).show()
 
 
 class SampleDialog(QDialog):

@@ -7,8 +7,9 @@ from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
 from nirapp.formats.photographs import FILE_HEADINGS
-from nirapp.gui.dialogs import ExportablePlot, ask_folder, ask_open, ask_open_many, ask_question
+from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
 from nirapp.gui.mask_view import MaskView
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
 from nirapp.gui.wizard.step import WizardStep
@@ -16,8 +17,13 @@ from nirapp.messages import Question, Templated, clipped, tr
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.reports.figures import histogram, spectra_plot
-from nirapp.reports.wording import quantity_text, with_unit
-from nirapp.tasks.draft import Draft, advice, usual_recipes
+from nirapp.reports.wording import (
+    count_text,
+    quantity_text,
+    with_unit,
+)
+from nirapp.tasks.advice import advice, usual_recipes
+from nirapp.tasks.draft import Draft
 from nirapp.tasks.prepare import Prepared, UnusableSamples
 from nirapp.tasks.references import properties
 from nirapp.tasks.workspace import Workspace
@@ -171,12 +177,7 @@ class DataStep(WizardStep):
         self.histogram.show_plot(
             Plot(tr("Reference values"), with_unit(result.target), tr("Samples"), bars)
         )
-        text = tr("{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.").format(
-            samples=len(result.samples),
-            spectra=len(result.rows),
-            wavelengths=result.samples.axis.size,
-        )
-        self.summary.setText(text + f" ({tr('simulated')})" * result.samples.simulated)
+        self.summary.setText(count_text(result.rows))
         self.banner.say(*advice(result), *result.samples.notes[:5], tone="caution")
 
     def refuse(self, problem: Templated) -> None:

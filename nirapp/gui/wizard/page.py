@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from chemometrics.progress import Event
-from nirapp.gui.dialogs import mark_simulated
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.plots import mark_simulated
 from nirapp.gui.widgets import STRETCH, button, column, label, row
 from nirapp.gui.wizard.check import CheckStep
 from nirapp.gui.wizard.compare import CompareStep

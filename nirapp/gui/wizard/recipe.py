@@ -11,7 +11,7 @@ from chemometrics import make_recipe
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
 from chemometrics.steps import STEPS, parse_recipe
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, column, form, label, row, spin, text_field
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import tr
@@ -122,9 +122,8 @@ class RecipeStep(WizardStep):
         steps = parse_recipe(draft.recipes[0])
         leading = next(n for n, step in enumerate(steps) if step.kind.role != "pretreatment")
         treated, axis = spectra[shown_rows(len(spectra))], samples.axis
-        for _, step in make_recipe(draft.recipes[0], axis=axis).steps[
-            : 0 if samples.names else leading
-        ]:
+        pretreatments = make_recipe(draft.recipes[0], axis=axis).steps[:leading]
+        for _, step in [] if samples.names else pretreatments:
             treated = step.fit(treated, axis=axis).transform(treated)
             axis = axis[getattr(step, "selected_", slice(None))]
         unit = samples.axis_unit

@@ -7,14 +7,16 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ExportablePlot, ask_save, file_name
+from nirapp.gui.dialogs import ask_save, file_name, saved_as
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import Card, form, label, row, text_field
 from nirapp.gui.wizard.compare import CompareStep
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.files import make_folder
-from nirapp.reports.calibration import calibration_plots, save_report
+from nirapp.reports.calibration import save_report
+from nirapp.reports.calibration_plots import calibration_plots
 from nirapp.tasks.draft import Draft, finished
 from nirapp.tasks.workspace import Workspace
 
@@ -78,4 +80,4 @@ class SaveStep(WizardStep):
             save_report(calibration, path, path.with_suffix(".pdf"))
         if self.use.isChecked():
             self.use_wanted.emit(path)
-        return Message("saved", "Saved as {path}.", path=path)
+        return saved_as(path)

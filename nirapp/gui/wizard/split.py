@@ -6,7 +6,7 @@ from chemometrics.arrays import Floats
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Progress
 from chemometrics.validation.screening import principal_components
-from nirapp.gui.dialogs import ExportablePlot
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, fill, label, row, spin
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr

@@ -25,6 +25,10 @@ class Measured:
     result: Result | None
 
 
+def nothing_to_undo() -> Refused:
+    return Refused("nothing_to_undo", "There is no fruit to undo.")
+
+
 def following(label: str) -> str:
     """Count up, keeping the padding: A009 is followed by A010."""
     match = re.fullmatch(r"(.*?)(\d{1,18})(\D*)", label)
@@ -114,7 +118,7 @@ class Ledger:
     def undo(self, who: str) -> Measured:
         """Exclude the last fruit. Its spectra stay in the file, and its id is free again."""
         if not self.measured:
-            raise Refused("nothing_to_undo", "There is no fruit to undo.")
+            raise nothing_to_undo()
         self.writer.append([edit(self.measured[-1].fruit, "excluded", UNDONE, who, UNDONE)])
         self._labels.discard(self.measured[-1].fruit.sample.casefold())
         return self.measured.pop()

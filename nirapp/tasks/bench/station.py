@@ -10,7 +10,7 @@ from nirapp.records.journal import SessionWriter
 from nirapp.records.rows import Result
 from nirapp.tasks.bench.devices import Device, open_device
 from nirapp.tasks.bench.gates import Refused
-from nirapp.tasks.bench.ledger import Ledger, Measured
+from nirapp.tasks.bench.ledger import Ledger, Measured, nothing_to_undo
 from nirapp.tasks.bench.machine import Bench
 from nirapp.tasks.bench.steps import Details, Step
 from nirapp.tasks.lots import Judgement, Limits, judge, lot_results, shared_error_of
@@ -173,7 +173,7 @@ class Station:
             self.bench.drop_fruit()
             return Message("dropped", "The points taken of this fruit were dropped.")
         if not self.ledger:
-            raise Refused("nothing_to_undo", "There is no fruit to undo.")
+            raise nothing_to_undo()
         fruit = self.ledger.undo(self.preferences.operator).fruit
         return Message(
             "undone", "{sample} was undone. Its spectra stay in the file.", sample=fruit.sample

@@ -172,3 +172,10 @@ def test_sessions_are_merged_whole_and_never_doubled(run, tmp_path, session):
     run("export", first, "-o", tmp_path / "first.csv")
     run("import", session, tmp_path / "first.csv")
     assert "imported copy" in run("merge", first, session, "-o", tmp_path / "both.h5").err
+
+
+def test_a_wildcard_that_the_shell_left_alone_is_expanded(run, write, session):
+    folder = [write(name, 0.3) for name in ("b[1].txt", "a.txt", "c.csv")][-1].parent
+    assert run("import", session, folder / "*.txt").status == 0
+    assert [row["sample"] for row in run("export", session).rows] == ["a", "b[1]"]
+    assert "*.jdx cannot be read" in run("import", session, folder / "*.jdx").err

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 from PySide6.QtGui import QImage
 
 from instrument.mock import MockSpectrometer
-from nirapp.gui.dialogs import save_plot
+from nirapp.gui.plots import save_plot
 from nirapp.gui.wizard.compare import SampleDialog
 from nirapp.records.calibration import TEST, Calibration
 from nirapp.tasks.bench.devices import Device

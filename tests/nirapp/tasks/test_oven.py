@@ -4,6 +4,7 @@ import pytest
 from nirapp.messages import InputError
 from nirapp.records.session_dataset import session_dataset
 from nirapp.tasks import oven
+from nirapp.tasks.coverage import coverage, lacking
 
 STUDY, VACUUM = oven.METHODS.values()
 
@@ -93,5 +94,5 @@ def test_rejected_fruit_are_stored_and_offered_until_they_are_weighed(make_rig, 
 
 
 def test_the_ranges_still_lacking():
-    edges, counts = oven.coverage(np.repeat([21.0, 23, 27, 40], [10, 12, 10, 1]), 18, 30)
-    assert oven.lacking(edges, counts, 18, 30) == [(18, 20), (24, 26), (28, 30)]
+    edges, counts = coverage(np.repeat([21.0, 23, 27, 40], [10, 12, 10, 1]), 18, 30)
+    assert lacking(edges, counts, 18, 30) == [(18, 20), (24, 26), (28, 30)]

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from chemometrics.arrays import Floats
 from chemometrics.plots import Plot, Series
-from nirapp.gui.dialogs import ExportablePlot, FormDialog, ask_open_many
+from nirapp.gui.dialogs import FormDialog, ask_open_many
+from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
     STRETCH,
@@ -32,6 +33,7 @@ from nirapp.reports.figures import bars
 from nirapp.reports.wording import ABSENT
 from nirapp.tasks import oven
 from nirapp.tasks.bench.ledger import following
+from nirapp.tasks.coverage import WANTED_PER_BIN, coverage, finished_values, lacking
 from nirapp.tasks.monitor import watch
 from nirapp.tasks.workspace import Workspace
 
@@ -135,7 +137,7 @@ class OvenPage(QWidget):
                         oven.dishes(session, path),
                         oven.dishes(session, path, finished=True),
                         oven.rejected_without_value(session),
-                        oven.finished_values(session),
+                        finished_values(session),
                     )
                 self._summaries[path] = summary
             except Problem as problem:
@@ -161,11 +163,11 @@ class OvenPage(QWidget):
         self.rejected.show_list([tr("Id"), tr("Session")], [[i, p.name] for p, i in self._offered])
         low, high = self.preferences.wanted_low, self.preferences.wanted_high
         values = np.concatenate([[], *(summary.values for summary in self._summaries.values())])
-        edges, counts = oven.coverage(values, low, high)
-        aim = Series("guide", np.array([low, high]), np.full(2, oven.WANTED_PER_BIN), tr("Wanted"))
+        edges, counts = coverage(values, low, high)
+        aim = Series("guide", np.array([low, high]), np.full(2, WANTED_PER_BIN), tr("Wanted"))
         series = (bars(edges, counts), aim)
         self.histogram.show_plot(Plot(tr("Oven values"), tr("Moisture (%)"), tr("Values"), series))
-        gaps = ", ".join(f"{a:g}–{b:g} %" for a, b in oven.lacking(edges, counts, low, high))
+        gaps = ", ".join(f"{a:g}–{b:g} %" for a, b in lacking(edges, counts, low, high))
         text = (
             tr("Still lacking: {ranges}").format(ranges=gaps)
             if gaps

@@ -1,0 +1,73 @@
+"""The last fruit's result, in large type."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+
+from nirapp.gui.widgets import (
+    STRETCH,
+    Card,
+    button,
+    label,
+    set_tone,
+)
+from nirapp.messages import clipped, render, tr
+from nirapp.reports.wording import (
+    ABSENT,
+    interval,
+    marked,
+    property_text,
+    verdict_text,
+    with_error,
+)
+from nirapp.tasks.bench.ledger import Measured
+from nirapp.tasks.predict import CAUTION, OK, REASONS, REJECTED
+
+TONES = {OK: "good", CAUTION: "caution", REJECTED: "bad"}
+
+
+class ResultCard(Card):
+    def __init__(self, to_oven: Callable[[], None]) -> None:
+        super().__init__()
+        self.caption = label(tone="faint", wrap=True)
+        self.interval = label(scale=1.15)
+        self.value = label(scale=5, bold=True)
+        self.verdict = label(scale=1.5, bold=True)
+        self.reason = label(wrap=True)
+        self.oven = button(tr("Weigh for the oven…"), to_oven, tip="Ctrl+W")
+        texts = (self.caption, self.value, self.interval, self.verdict, self.reason)
+        for text in texts:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.add(STRETCH, *texts, STRETCH, self.oven)
+
+    def show_fruit(self, measured: Measured | None, *, is_past: bool = False) -> None:
+        """`is_past` dims the number once the next fruit is under way."""
+        for text in (self.interval, self.verdict, self.reason):
+            text.clear()
+        self.value.setText(ABSENT)
+        self.oven.setEnabled(measured is not None)
+        set_tone(self.value, "faint" if is_past or not (measured and measured.result) else "")
+        if measured is None:
+            self.caption.setText(tr("The result appears here."))
+            return
+        fruit, result = measured.fruit, measured.result
+        words = [tr("Previous fruit") if is_past else tr("Fruit"), clipped(fruit.sample, 60)]
+        self.caption.setText(marked(" ".join(words), fruit.simulated))
+        if result is None:
+            self.verdict.setText("✓ " + tr("Stored"))
+            set_tone(self.verdict, "good")
+            self.reason.setText(tr("With a calibration loaded, its moisture shows here."))
+            return
+        self.verdict.setText(verdict_text(result.verdict))
+        set_tone(self.verdict, TONES[result.verdict])
+        if result.reason:
+            self.reason.setText(render(REASONS[result.reason]))
+        if result.verdict != REJECTED:  # a number in large type would be believed
+            number = with_error(result.predicted, result.upper - result.predicted)
+            self.value.setText(f"{number} {result.unit[:4]}".strip())
+            name = clipped(property_text(result.property), 20)
+            self.interval.setText(
+                tr("{name}, 95 % interval {interval}").format(
+                    name=name, interval=interval(result.lower, result.upper)
+                )
+            )

@@ -1,0 +1,59 @@
+"""Plots that the user can save."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from nirapp.formats.writing import write_csv
+from nirapp.gui.dialogs import ask_save, file_name, tell
+from nirapp.messages import Problem, tr
+from nirapp.records.files import require_expendable, write_atomically
+from nirapp.reports.plot_files import plot_table, png_bytes, svg_bytes
+from nirapp.reports.plot_view import PlotView
+
+EXPORT_SIZE = QSize(900, 560)
+
+
+def save_plot(view: PlotView, path: Path) -> None:
+    assert view.plot
+    plot = replace(view.plot, title=view.title)
+    require_expendable(path)
+    if path.suffix.lower() == ".csv":
+        write_csv(path, plot_table(plot))
+    else:
+        draw = svg_bytes if path.suffix.lower() == ".svg" else png_bytes
+        write_atomically(path, [draw(plot, EXPORT_SIZE)])
+
+
+def mark_simulated(page: QWidget, simulated: bool) -> None:
+    for view in page.findChildren(PlotView):
+        view.simulated = simulated
+
+
+class ExportablePlot(PlotView):
+    """A plot with a context menu that saves it as PNG, SVG or CSV."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
+        self.header.setToolTip(tr("Right-click to export this plot. Scroll to zoom, drag to pan."))
+        for suffix in (".png", ".svg", ".csv"):
+            action = QAction(tr("Export as {kind}…").format(kind=suffix[1:].upper()), self)
+            action.triggered.connect(lambda _=False, suffix=suffix: self._export(suffix))
+            self.addAction(action)
+        whole = QAction(tr("Show all"), self)
+        whole.triggered.connect(lambda: self.item.enableAutoRange())
+        self.addAction(whole)
+
+    def _export(self, suffix: str) -> None:
+        suggestion = Path(file_name(self.plot.title) + suffix) if self.plot else None
+        if suggestion and (path := ask_save(self, tr("Export the plot"), suggestion)):
+            try:
+                save_plot(self, path)
+            except Problem as problem:
+                tell(self, problem)

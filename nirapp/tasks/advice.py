@@ -1,0 +1,83 @@
+"""What the wizard suggests: recipes, more samples, and which candidate to keep."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.features.periods import PERIOD
+from chemometrics.steps import DEFAULT_RECIPE
+from chemometrics.validation.comparison import is_clearly_better
+from chemometrics.validation.figures import rmse
+from nirapp.messages import Message
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
+from nirapp.tasks.prepare import Prepared
+
+SPECTRAL_RECIPES = (DEFAULT_RECIPE, "snv+pls", "auto")
+ADVISED_SAMPLES = 60
+NARROW_SPREAD = 0.04  # SD over mean; reference methods are seldom much better than 1.5 %
+
+
+def usual_recipes(samples: Dataset) -> tuple[str, ...]:
+    """Return the recipes that suit this kind of predictor, the preferred one first."""
+    if not samples.names:
+        return SPECTRAL_RECIPES
+    if set(samples.names) & set(PHOTO_FEATURES):
+        return ("leaf-water", "clusters+ols")
+    has_periods = sum(bool(PERIOD.fullmatch(name)) for name in samples.names) >= 3
+    return ("crop-traits" if has_periods else "cane-pol", "ols")
+
+
+def advice(prepared: Prepared) -> list[Message]:
+    reference, notes = prepared.reference[prepared.included], []
+    if len(reference) < ADVISED_SAMPLES:
+        notes.append(
+            Message(
+                "few_samples",
+                "{count} samples are too few for a dependable calibration. Aim for at least "
+                "{advised}, and better 200.",
+                count=len(reference),
+                advised=ADVISED_SAMPLES,
+            )
+        )
+    if reference.std() < NARROW_SPREAD * abs(reference.mean()):
+        notes.append(
+            Message(
+                "narrow_range",
+                "The reference values span a narrow range ({low:g} to {high:g}). "
+                "Add samples from both extremes.",
+                low=reference.min(),
+                high=reference.max(),
+            )
+        )
+    return notes
+
+
+def recommend(candidates: Sequence[Calibration]) -> tuple[int, Message]:
+    """The first stays unless another is better by more than the noise. No test sample is used."""
+    first = candidates[0].samples
+    errors = [one.samples.residuals for one in candidates]
+    sizes = [rmse(error, np.zeros(1)) for error in errors]
+    better = [
+        number
+        for number, error in enumerate(errors)
+        if sizes[number] < sizes[0] and is_clearly_better(error, errors[0], first.group[first.own])
+    ]
+    preferred = candidates[0].request.recipe
+    if not better:
+        return 0, Message(
+            "preferred_stays",
+            "{recipe} stays selected: no other is better by more than the noise in a paired "
+            "comparison.",
+            recipe=preferred,
+        )
+    best = min(better, key=sizes.__getitem__)
+    return best, Message(
+        "another_wins",
+        "{recipe} is selected: its cross-validated error is {gain:.0%} lower than that of "
+        "{preferred}, which is more than the noise in a paired comparison.",
+        recipe=candidates[best].request.recipe,
+        gain=1 - sizes[best] / sizes[0],
+        preferred=preferred,
+    )

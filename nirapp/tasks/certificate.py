@@ -1,0 +1,89 @@
+"""A lot's certificate: its figures, and the number that they are issued under."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from nirapp.messages import InputError, some
+from nirapp.records.calibration import Calibration
+from nirapp.records.rows import (
+    Event,
+    Fruit,
+    Result,
+)
+from nirapp.records.session import Session
+from nirapp.records.subsets import in_lot
+from nirapp.tasks.lots import Judgement, Limits, judge, lot_results, shared_error_of
+
+
+@dataclass(frozen=True)
+class Certificate:
+    number: str
+    issued: str
+    operator: str
+    lot: str
+    calibration: Calibration
+    fruit: Session  # the lot's, excluded ones too
+    results: list[Result]
+    judgement: Judgement
+    is_issued: bool  # under this number, with these very figures
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        judgement = self.judgement
+        return {
+            "lot": self.lot,
+            "simulated": self.fruit.simulated or self.calibration.simulated,
+            "n_accepted": len(judgement.values),
+            "n_caution": judgement.cautions,
+            "n_rejected": judgement.rejected,
+            "mean": judgement.mean,
+            "lower": judgement.mean - judgement.half_width,
+            "upper": judgement.mean + judgement.half_width,
+            "limit_low": judgement.limits.low,
+            "limit_high": judgement.limits.high,
+            "share_over": judgement.share_over,
+            "decision": judgement.decision.code,
+            "calibration": self.calibration.id,
+            "checksum": self.calibration.checksum,
+            "certificate": self.number,
+        }
+
+    def as_event(self) -> Event:
+        return Event(kind="certificate", who=self.operator, details=json.dumps(self.facts))
+
+
+def certify(
+    session: Session, lot: str, calibration: Calibration, limits: Limits, operator: str = ""
+) -> Certificate:
+    """Return the certificate that was issued with these figures, or else the next one."""
+    results = lot_results(session, lot, calibration)
+    if not results:
+        raise InputError(
+            "empty_lot",
+            "The session has no fruit in the lot '{lot}'. Its lots: {lots}.",
+            lot=lot,
+            lots=some(filter(None, dict.fromkeys(session[Fruit]["lot"]))),
+        )
+    fruit = in_lot(session, lot)
+    serial = len(session[Event].where(kind="certificate")) + 1
+    certificate = Certificate(
+        number=f"{session.id[:8].upper()}-{serial:03}",
+        issued=date.today().isoformat(),
+        operator=operator or ", ".join(filter(None, dict.fromkeys(fruit[Fruit]["operator"]))),
+        lot=lot,
+        calibration=calibration,
+        fruit=fruit,
+        results=results,
+        judgement=judge(results, shared_error_of(calibration), limits),
+        is_issued=False,
+    )
+    for event in fruit[Event]:
+        number = json.loads(event.details)["certificate"]
+        earlier = replace(
+            certificate, number=number, issued=event.time[:10], operator=event.who, is_issued=True
+        )
+        if earlier.as_event().details == event.details:
+            return earlier
+    return certificate
