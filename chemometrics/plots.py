@@ -33,6 +33,7 @@ class Plot(Stored, kind="plot"):
 
 ROW = "Row"  # a listing's first heading, if its cells count the training rows from 0
 WAVELENGTH = "Wavelength (nm)"
+TIME = "Time"  # an axis in seconds since 1970, which is labelled with dates
 
 
 @dataclass(frozen=True)

@@ -17,15 +17,23 @@ class Templated(Protocol):
 
 
 class Message:
+    """The value `see` names a command-line option that helps. The window leaves it out."""
+
     def __init__(self, code: str, template: str, /, **values: object) -> None:
         self.code, self.template, self.values = code, template, values
 
     def __str__(self) -> str:
         """Return the English text, as tables and files hold it."""
-        return self.template.format(**self.values)
+        text = self.template.format(**self.values)
+        return f"{text} See {self.values['see']}." if "see" in self.values else text
 
     def __repr__(self) -> str:
         return f"<{self.code}: {self}>"
+
+
+def word(text: str) -> Message:
+    """Return one of our own words as a message's value, so that it is translated too."""
+    return Message("word", text)
 
 
 class Problem(Message, Exception):

@@ -7,14 +7,18 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
 from chemometrics.progress import silent
 from nirapp.gui.application import dress
 from nirapp.gui.window import MainWindow
+from nirapp.records.journal import create_session, read_session
+from nirapp.records.rows import Standard
 from nirapp.reports.qt import start_qt
 from nirapp.tasks.demo import demo_workspace
 from nirapp.tasks.monitor import add_checks
+from nirapp.tasks.oven import METHODS, put_in
 from nirapp.tasks.simulate import simulate
 
 SIZE = (1366, 700)  # what a 1366 × 768 screen leaves a window
@@ -30,6 +34,14 @@ def wait_until(is_done: Callable[[], object]) -> None:
     deadline = time.monotonic() + 120
     while not is_done() and time.monotonic() < deadline:
         pause(0.02)
+
+
+def _with_a_stained_tile(path: Path) -> Path:
+    session = read_session(path)
+    dark, white = session[Standard]["values"][6:8]
+    white -= (white - dark) * 0.08 * np.exp(-(((session.axis - 1450) / 150) ** 2))
+    create_session(stained := Path("simulated-stain.h5"), session)
+    return stained
 
 
 class Tour:
@@ -75,6 +87,22 @@ class Tour:
         page.apply(Path("simulated-moisture.h5"))
         wait_until(lambda: page.applied)
         self.shoot("review-compare")
+        page.open([_with_a_stained_tile(Path("simulated-fruit.h5"))])
+        wait_until(lambda: not (page.job.busy or page.mapping.busy))
+        page.views.tabs.setCurrentWidget(page.views.whites)
+        self.shoot("review-tile")
+
+    def oven(self) -> None:
+        page, writer = self.window.show_page("oven"), self.window.workspace.writer
+        assert writer
+        for dish in "123":
+            put_in(writer, [dish], dish, (20.1132, 29.4021), METHODS["105c"])
+        page.refresh()
+        for dish, grams in (("1", "27.1032"), ("1", "27.1021"), ("2", "26.9310")):
+            page.dish.setText(dish)
+            page.dry.setText(grams)
+            page.record_dry()
+        self.shoot("oven")
 
     def maintain(self) -> None:
         page = self.window.show_page("maintain")
@@ -105,6 +133,7 @@ def main(folder: str = "docs/images", theme: str = "light", language: str = "en"
         tour, start = Tour(window, Path(folder).resolve()), Path.cwd()
         os.chdir(workspace.home)  # so that no picture shows a path
         tour.bench()
+        tour.oven()
         tour.wizard()
         tour.review()
         tour.maintain()

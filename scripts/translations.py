@@ -13,8 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from chemometrics.plots import WAVELENGTH
+from chemometrics.plots import TIME, WAVELENGTH
+from chemometrics.selection.spa import POOLED_TITLE
 from chemometrics.steps import STEPS
+from nirapp.reports.glossary import TERMS
 from nirapp.tasks.oven import METHODS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,7 +28,16 @@ TEMPLATED = re.compile(
 VALUES = (
     *("rows", "columns", "point", "comma", "percent", "fraction", "points", "samples"),
     *("reflectance", "percent-reflectance", "absorbance", "counts"),
-    *("ridge", "ridge on a region", "kernel ridge", "All weather", "All others", "Influential"),
+    *(
+        "ridge",
+        "ridge on a region",
+        "kernel ridge",
+        "simulated oven",
+        "not stated",
+        "All weather",
+        "All others",
+        "Influential",
+    ),
 )
 
 
@@ -46,6 +57,8 @@ def _texts(node: ast.AST) -> Iterator[str]:
     name = ast.unparse(node.func)
     if name in ("tr", "Plot", "Listing.of"):
         yield from _labels(node.args)
+    elif name in ("Column", "_result_columns"):
+        yield from _labels(node.args[:1])
     elif name == "Series":
         yield from _labels(node.args[3:4])
     elif TEMPLATED.fullmatch(name):
@@ -63,9 +76,13 @@ def source_texts() -> list[str]:
     found = [text for tree in trees for node in ast.walk(tree) for text in _texts(node)]
     found += [
         WAVELENGTH,
+        TIME,
+        *TERMS,
+        *TERMS.values(),
+        POOLED_TITLE,
         *VALUES,
         *(kind.summary for kind in STEPS.values()),
-        *(m.name for m in METHODS.values()),
+        *(text for method in METHODS.values() for text in (method.name, method.basis)),
     ]
     return [text for text in dict.fromkeys(found) if _has_words(text)]
 

@@ -1,5 +1,6 @@
 """The successive projections algorithm (Araújo et al., 2001)."""
 
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -15,6 +16,7 @@ from chemometrics.progress import Event, Progress
 BATCH_VALUES = 400_000  # basis vectors held at once, so that a batch of starts stays in cache
 MIN_SMOOTHED_WIDTH = 25  # SDs; a shorter spectrum has too few pixels to spare
 MAX_SMOOTHED_STARTS = 256  # once smoothed, neighbouring starts grow the same chain
+POOLED_TITLE = "Error of the best chain, before pooling"
 SPENT = 1e-12  # share of a column's squared length below which it is only rounding error
 
 
@@ -119,7 +121,8 @@ class SPA(Selector):
         length = min(self.max_variables, len(y) // 3, count)
         chains, errors = search_chains(X, y, starts, length, progress)
         self.errors_ = errors.min(axis=0)
-        self.plots_.append(error_by_count(self.errors_, range(1, length + 1)))
+        curve = error_by_count(self.errors_, range(1, length + 1))
+        self.plots_.append(replace(curve, title=POOLED_TITLE) if self.pool else curve)
         ranked = errors.min(axis=1).argsort(kind="stable")[: None if self.pool else 1]
         chosen = dict.fromkeys(c for s in ranked for c in chains[s, : errors[s].argmin() + 1])
         columns = self._keep(X, np.array(list(chosen)[: self.max_variables]))

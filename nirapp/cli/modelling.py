@@ -3,6 +3,7 @@
 import re
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from chemometrics.plots import Listing
@@ -15,8 +16,9 @@ from nirapp.cli.terminal import (
     say,
     start_reports,
 )
-from nirapp.records.calibration import require_replaceable
+from nirapp.records.calibration import Calibration, require_replaceable
 from nirapp.records.files import require_expendable
+from nirapp.records.library import Library
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.calibrate import calibrate
 from nirapp.tasks.describe import describe_calibration
@@ -58,6 +60,11 @@ def calibrate_command(options: Namespace) -> None:
         _calibrate(one)
 
 
+def _keep_replaced(path: Path, library: Library) -> None:
+    library.add(earlier := Calibration.load(path))
+    say(f"note: {path} is replaced. Its calibration is kept as {library.path_of(earlier.id)}.")
+
+
 def _calibrate(options: Namespace) -> None:
     require_replaceable(options.output)
     if options.report:
@@ -66,6 +73,8 @@ def _calibrate(options: Namespace) -> None:
     request = replace(_request(options), recipe=options.recipe, name=name, notes=options.notes)
     with progress_line("Calibrating") as progress:
         calibration, notes = calibrate(request, progress)
+    if options.output.exists() and options.output.stat().st_size:
+        remember(partial(_keep_replaced, options.output))
     calibration.save(options.output)
     remember(lambda library: library.add(calibration))
     if options.report:

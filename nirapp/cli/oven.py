@@ -35,7 +35,7 @@ def _record(options: Namespace) -> None:
         dish = oven.find_dish(done + _dishes(options), options.dish)
         with SessionWriter(dish.path) as writer:
             if options.take_back:
-                oven.take_back(writer, dish, options.operator)
+                say(oven.take_back(writer, dish, options.operator))
             else:
                 say(oven.weigh_dry(writer, dish, options.dry, options.operator))
             remember(lambda library: watch(library, writer.snapshot()))

@@ -11,13 +11,14 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import texts
 from nirapp.records.files import is_hdf5
 from nirapp.records.journal import SessionWriter, create_session, read_session
+from nirapp.records.properties import properties
 from nirapp.records.rows import login_name
-from nirapp.tasks.editing import merge
+from nirapp.tasks.editing import merge, merge_notes
 from nirapp.tasks.folders import expand
 from nirapp.tasks.importing import import_into
 from nirapp.tasks.load import load_all
 from nirapp.tasks.monitor import watch
-from nirapp.tasks.references import properties, read_references
+from nirapp.tasks.references import read_references
 from nirapp.tasks.review import Review
 
 
@@ -56,7 +57,7 @@ def import_command(options: Namespace) -> None:
 
 def merge_command(options: Namespace) -> None:
     sessions = [(path.name, read_session(path)) for path in options.sessions]
-    create_session(options.output, merge(sessions, login_name()))
+    say(*merge_notes(create_session(options.output, merge(sessions, login_name()))))
 
 
 def suggest_command(options: Namespace) -> None:

@@ -13,9 +13,7 @@ from nirapp.formats.writing import Output, csv_chunks, csv_line
 from nirapp.messages import Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
-from nirapp.records.library import Library
 from nirapp.records.request import ReadOptions
-from nirapp.tasks.export import save
 from nirapp.tasks.predict import require_stated
 
 if TYPE_CHECKING:
@@ -92,6 +90,8 @@ def stated_calibration(options: Namespace) -> Calibration:
 
 def deliver(output: Output | Dataset, options: Namespace) -> None:
     if options.output:
+        from nirapp.tasks.export import save
+
         save(output, options.output, [options.data])
     else:
         print_table(Output.of_dataset(output) if isinstance(output, Dataset) else output)

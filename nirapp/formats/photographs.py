@@ -13,20 +13,15 @@ from chemometrics.arrays import Floats, Mask, Texts
 from chemometrics.errors import DataError
 from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.progress import Event, Progress, silent
-from nirapp.formats.reading import PHOTO_SUFFIXES
 from nirapp.formats.spectra import parsing
 from nirapp.messages import InputError, Message
 from nirapp.records.dataset import Dataset, folded, number_text, texts
-from nirapp.records.files import read_start
+from nirapp.records.files import is_photograph, read_start
 
 FILE_HEADINGS = ("file", "photo", "image", "文件", "照片")
 
 MAX_PIXELS = 60_000_000
 WATER_LOSS = "water_loss"
-
-
-def is_photograph(path: Path) -> bool:
-    return path.suffix.lower() in PHOTO_SUFFIXES
 
 
 def read_photograph(path: Path) -> tuple[Floats, Any, Mask]:

@@ -14,7 +14,6 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.files import read_start, reading
 from nirapp.records.request import ReadOptions
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp")
 LONG_BYTES = 4_000_000  # below this, loading pandas takes longer than it saves
 
 

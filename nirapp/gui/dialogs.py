@@ -6,22 +6,50 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
+from nirapp.gui.tips import Tips
 from nirapp.gui.widgets import Banner, Part, choice, column, label
 from nirapp.messages import Message, Question, Templated, render, tr
 
+DATA_PATTERNS = (
+    "*.h5 *.csv *.tsv *.txt *.xlsx *.xls *.ods *.jdx *.dx *.spc *.ProcSpec *.jaz *.0 *.001 *.zip "
+    "*.jpg *.jpeg *.png *.tif *.tiff"
+)
 
-def ask_open(parent: QWidget, title: str, folder: Path, kinds: str = "*.h5") -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), kinds)
-    return Path(name) if name else None
+
+class _Browsing:
+    """Dialogs for opening start where the last one ended."""
+
+    folder: Path | None = None
+
+    @classmethod
+    def start(cls, usual: Path) -> str:
+        return str(cls.folder or (usual if usual.is_dir() else usual.parent))
+
+    @classmethod
+    def chose(cls, *names: str) -> list[Path]:
+        paths = [Path(name) for name in names if name]
+        cls.folder = paths[0].parent if paths else cls.folder
+        return paths
+
+
+def _data_kinds() -> str:
+    return f"{tr('Data')} ({DATA_PATTERNS});;{tr('All files')} (*)"
+
+
+def ask_open(parent: QWidget, title: str, folder: Path, *, any_data: bool = False) -> Path | None:
+    kinds = _data_kinds() if any_data else "*.h5"
+    name, _ = QFileDialog.getOpenFileName(parent, title, _Browsing.start(folder), kinds)
+    return next(iter(_Browsing.chose(name)), None)
 
 
 def ask_open_many(parent: QWidget, title: str, folder: Path) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder))[0]]
+    names, _ = QFileDialog.getOpenFileNames(parent, title, _Browsing.start(folder), _data_kinds())
+    return _Browsing.chose(*names)
 
 
 def ask_folder(parent: QWidget, folder: Path) -> list[Path]:
-    name = QFileDialog.getExistingDirectory(parent, tr("Choose a folder"), str(folder))
-    return [Path(name)] if name else []
+    title = tr("Choose a folder")
+    return _Browsing.chose(QFileDialog.getExistingDirectory(parent, title, _Browsing.start(folder)))
 
 
 def ask_save(parent: QWidget, title: str, suggestion: Path, *others: str) -> Path | None:
@@ -55,8 +83,12 @@ def _box(parent: QWidget | None, message: Templated, icon: QMessageBox.Icon) -> 
     return box
 
 
-def tell(parent: QWidget | None, message: Templated, *, wait: bool = False) -> None:
-    box = _box(parent, message, QMessageBox.Icon.Warning)
+def tell(
+    parent: QWidget | None, message: Templated, *, wait: bool = False, is_bad: bool = True
+) -> None:
+    box = _box(
+        parent, message, QMessageBox.Icon.Warning if is_bad else QMessageBox.Icon.Information
+    )
     box.exec() if wait else box.show()
 
 
@@ -83,10 +115,13 @@ class FormDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(*parts, self.banner, self.buttons))
+        self.installEventFilter(Tips(self))
 
     def accept(self) -> None:
         if self.banner.attempt(self._submit):
             super().accept()
+        else:  # room for the message, or the fields would be squeezed
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 
 def ask_question(parent: QWidget, question: Question, answer: Callable[[str], None]) -> None:

@@ -6,8 +6,9 @@ import numpy as np
 import pyqtgraph as pg
 
 from chemometrics.plots import Plot
-from nirapp.formats.photographs import is_photograph, read_photograph
+from nirapp.formats.photographs import read_photograph
 from nirapp.messages import tr
+from nirapp.records.files import is_photograph
 from nirapp.reports.plot_view import PlotView
 
 

@@ -41,7 +41,6 @@ class ExportablePlot(PlotView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
-        self.header.setToolTip(tr("Right-click to export this plot. Scroll to zoom, drag to pan."))
         for suffix in (".png", ".svg", ".csv"):
             action = QAction(tr("Export as {kind}…").format(kind=suffix[1:].upper()), self)
             action.triggered.connect(lambda _=False, suffix=suffix: self._export(suffix))
@@ -49,6 +48,11 @@ class ExportablePlot(PlotView):
         whole = QAction(tr("Show all"), self)
         whole.triggered.connect(lambda: self.item.enableAutoRange())
         self.addAction(whole)
+
+    @property
+    def tip(self) -> str:
+        handling = tr("Right-click to export this plot. Scroll to zoom, drag to pan.")
+        return f"{super().tip}\n{handling}".strip()
 
     def _export(self, suffix: str) -> None:
         suggestion = Path(file_name(self.plot.title) + suffix) if self.plot else None

@@ -5,11 +5,16 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+
+from nirapp.gui.tips import as_tip
+from nirapp.reports.glossary import explain
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+MEASURED_ROWS = 30  # for the widths of the columns
+MAX_WRAPPED_ROWS = 200
 Cells = Callable[[int], Sequence[str]]
 
 
@@ -17,7 +22,6 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.headings: Sequence[str] = ()
-        self.tips: Sequence[str] = ()
         self.count = 0
         self.cells: Cells = lambda row: ()
 
@@ -28,21 +32,24 @@ class _Model(QAbstractTableModel):
         return len(self.headings)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole:  # a cell may be too narrow for its text
+            text = self.cells(index.row())[index.column()]
+            return as_tip(f"{text}\n{explain(text)}".strip())
         return self.cells(index.row())[index.column()] if role == 0 else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
             return None
-        if role == Qt.ItemDataRole.ToolTipRole and section < len(self.tips):
-            return self.tips[section]
-        return self.headings[section] if role == 0 and section < len(self.headings) else None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return as_tip(explain(self.headings[section]))
+        return self.headings[section] if role == 0 else None
 
 
 class TableView(QTableView):
     """`empty` says what to do first, and shows while there are no rows."""
 
-    def __init__(self, empty: str = "") -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+    def __init__(self, empty: str = "", *, wrap: bool = False) -> None:
+        super().__init__(showGrid=False, wordWrap=wrap)
         self.setAlternatingRowColors(True)
         self.empty = empty
         self.rows = _Model(self)
@@ -60,24 +67,30 @@ class TableView(QTableView):
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
 
-    def show_rows(
-        self, headings: Sequence[str], count: int, cells: Cells, tips: Sequence[str] = ()
-    ) -> None:
+    def show_rows(self, headings: Sequence[str], count: int, cells: Cells) -> None:
         rows = self.rows
         rows.beginResetModel()
-        rows.headings, rows.count, rows.tips = headings, count, tips
+        rows.headings, rows.count = headings, count
         rows.cells = lru_cache(maxsize=256)(cells)
         rows.endResetModel()
-        sample = [headings, *map(rows.cells, range(min(count, 15)))]
+        measured = {*range(0, count, count // MEASURED_ROWS + 1), *range(count)[-1:]}
+        sample = [headings, *map(rows.cells, measured)]
         for number, texts in enumerate(zip(*sample, strict=True)):
             widest = max(map(self.fontMetrics().horizontalAdvance, texts))
             is_last = number == len(headings) - 1
-            self.setColumnWidth(number, min(widest + 20, 90 if is_last else 280))
+            self.setColumnWidth(number, min(widest + 20, 110 if is_last else 280))
+        self._fit_rows()
 
-    def show_list(
-        self, headings: Sequence[str], rows: Sequence[Sequence[str]], tips: Sequence[str] = ()
-    ) -> None:
-        self.show_rows(headings, len(rows), rows.__getitem__, tips)
+    def _fit_rows(self) -> None:
+        if self.wordWrap() and self.rows.count <= MAX_WRAPPED_ROWS:
+            self.resizeRowsToContents()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def show_list(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.show_rows(headings, len(rows), rows.__getitem__)
 
     @property
     def current_row(self) -> int | None:

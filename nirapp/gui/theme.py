@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from nirapp.reports.colours import DARK, LIGHT, Colours
 
+MUTED = "#858f9c"  # for what is disabled or only a hint, on either theme
 THEMES = ("system", "light", "dark")
 
 
@@ -23,12 +24,15 @@ def _style_sheet(colours: Colours) -> str:
         QTabWidget::pane {{ background: {colours.paper}; border: 1px solid {colours.line}; }}
         QLineEdit, QPlainTextEdit {{
             border: 1px solid {colours.edge}; border-radius: 2px; padding: 2px;
+            placeholder-text-color: {MUTED};
         }}
         QLineEdit:focus {{ border-color: {colours.accent}; }}
         QSpinBox QLineEdit {{ border: none; padding: 0; }}
         QCheckBox::indicator:unchecked {{
             width: 12px; height: 12px; border: 1px solid {colours.edge};
         }}
+        QProgressBar {{ background: {colours.line}; border: none; }}
+        QProgressBar::chunk {{ background: {colours.accent}; }}
         QLabel[tone="faint"] {{ color: {colours.faint}; }}
         QLabel[banner="true"] {{
             padding: 6px 10px; border-radius: 4px; background: {_tint(colours.accent, 30)};
@@ -65,6 +69,6 @@ def apply_theme(application: QApplication, theme: str) -> None:
         for one in roles:
             palette.setColor(one, QColor(colour))
     for one in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor("#858f9c"))
+        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(MUTED))
     application.setPalette(palette)
     application.setStyleSheet(_style_sheet(colours))

@@ -26,6 +26,7 @@ from nirapp.messages import InputError, Message, Problem, Templated, render
 from nirapp.records.dataset import number_text
 
 GAP = 8
+SIGNS = {"": "ⓘ", "good": "✓", "caution": "⚠", "bad": "✕"}
 STRETCH = None  # in a row or column: empty space that grows
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
@@ -148,8 +149,6 @@ class Card(QFrame):
 class Banner(QLabel):
     """One message, with a sign as well as a colour. It hides when it has nothing to say."""
 
-    SIGNS = (("", "ⓘ"), ("good", "✓"), ("caution", "⚠"), ("bad", "✕"))
-
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("banner", True)
@@ -158,13 +157,16 @@ class Banner(QLabel):
         self.code = ""
         self.hide()
 
-    def say(self, *messages: Templated | None, tone: str | None = None) -> None:
-        """By default errors are shown as bad, and other messages as plain."""
+    def say(
+        self, *messages: Templated | None, tone: str | None = None, notes: Sequence[Message] = ()
+    ) -> None:
+        """By default errors are shown as bad, and other messages as plain. Notes are always."""
         given = [message for message in messages if message]
         if tone is None:
             tone = "bad" if any(isinstance(message, Exception) for message in given) else ""
         self.code = given[0].code if given else ""
-        self.setText("\n".join(f"{dict(self.SIGNS)[tone]}  {render(message)}" for message in given))
+        lines = [f"{SIGNS[tone]}  {render(message)}" for message in given]
+        self.setText("\n".join(lines + [f"{SIGNS['']}  {render(note)}" for note in notes]))
         set_tone(self, tone)
         self.setVisible(bool(given))
 

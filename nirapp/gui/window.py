@@ -3,19 +3,28 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+)
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 import nirapp
 from nirapp.gui.bench.page import BenchPage
-from nirapp.gui.dialogs import ask_open, ask_save, tell
+from nirapp.gui.dialogs import ask_open, ask_open_many, ask_save, tell
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.theme import THEMES, apply_theme
-from nirapp.messages import Message, Problem, tr
+from nirapp.gui.tips import Tips
+from nirapp.messages import Message, Problem, tr, word
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import require_unused
@@ -30,6 +39,22 @@ PAGES = {
     "review": ("review.page", "ReviewPage"),
     "maintain": ("maintain.page", "MaintainPage"),
 }
+
+
+KEYS = Message(
+    "keys",
+    "At the bench\n"
+    "Space: the next step\n"
+    "Enter: press the button that has the focus\n"
+    "Any letter or digit: start the fruit's id\n"
+    "Ctrl+R: redo the last point\n"
+    "Ctrl+Z: undo the fruit\n"
+    "Ctrl+D, Ctrl+T: a new dark, a new reference\n"
+    "Ctrl+W: weigh for the oven\n\n"
+    "Everywhere\n"
+    "Ctrl+1 to Ctrl+5: the pages\n"
+    "Menu key on a plot: export it",
+)
 
 
 def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> Any:
@@ -53,7 +78,10 @@ class MainWindow(QMainWindow):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
+        for index, name in enumerate(("bench", *PAGES)):
+            self.tabs.setTabIcon(index, QIcon(str(files("nirapp.resources") / f"icons/{name}.svg")))
         self.tabs.currentChanged.connect(self._load_page)
+        self.installEventFilter(Tips(self))
         self.setCentralWidget(self.tabs)
         self._build_menus()
         self.setAcceptDrops(True)
@@ -66,6 +94,8 @@ class MainWindow(QMainWindow):
             self._pages[name] = page
             if hasattr(page, "history_changed"):
                 page.history_changed.connect(self.bench.reload)
+            if hasattr(page, "weighed"):
+                page.weighed.connect(lambda done: self.bench.banner.say(done, tone="good"))
             if hasattr(page, "attach_bench"):
                 page.attach_bench(self.bench)
             if hasattr(page, "use_wanted"):
@@ -86,17 +116,17 @@ class MainWindow(QMainWindow):
 
     def _build_menus(self) -> None:
         bar = self.menuBar()
-        files = bar.addMenu(tr("&File"))
-        _add(files, tr("&Open…"), self._choose_file, "Ctrl+O")
-        self._recent = files.addMenu(tr("Open &recent"))
+        file_menu = bar.addMenu(tr("&File"))
+        _add(file_menu, tr("&Open…"), self._choose_file, "Ctrl+O")
+        self._recent = file_menu.addMenu(tr("Open &recent"))
         self._recent.aboutToShow.connect(self._list_recent)
-        files.addSeparator()
-        _add(files, tr("&New session…"), self._new_session, "Ctrl+N")
-        _add(files, tr("&Continue a session at the bench…"), self._continue_session)
-        _add(files, tr("&Load a calibration…"), self.bench.choose_calibration, "Ctrl+L")
-        _add(files, tr("&Unload the calibration"), lambda: self.bench.use_calibration(None))
-        files.addSeparator()
-        _add(files, tr("&Quit"), self.close, "Ctrl+Q")
+        file_menu.addSeparator()
+        _add(file_menu, tr("&New session…"), self._new_session, "Ctrl+N")
+        _add(file_menu, tr("&Continue a session at the bench…"), self._continue_session)
+        _add(file_menu, tr("&Load a calibration…"), self.bench.choose_calibration, "Ctrl+L")
+        _add(file_menu, tr("&Unload the calibration"), lambda: self.bench.use_calibration(None))
+        file_menu.addSeparator()
+        _add(file_menu, tr("&Quit"), self.close, "Ctrl+Q")
         view = bar.addMenu(tr("&View"))
         for index in range(self.tabs.count()):
             show = partial(self.tabs.setCurrentIndex, index)
@@ -107,9 +137,12 @@ class MainWindow(QMainWindow):
         )
         self._options(view.addMenu(tr("&Theme")), "theme", dict(themes), self._apply_theme)
         languages = {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"}
-        restart = Message("restart", "The language changes when nirapp is next started.")
+        restart = word("The language changes at the next start.\n语言将在下次启动时更改。")
         self._options(
-            view.addMenu(tr("&Language")), "language", languages, lambda: tell(self, restart)
+            view.addMenu(tr("&Language")),
+            "language",
+            languages,
+            lambda: tell(self, restart, is_bad=False),
         )
         drivers = {"cseabreeze": "cseabreeze", "pyseabreeze": "pyseabreeze"}
         self._options(view.addMenu(tr("Spectrometer &driver")), "backend", drivers, lambda: None)
@@ -117,8 +150,9 @@ class MainWindow(QMainWindow):
             "about", "nirapp {version}, under the MIT licence.", version=nirapp.__version__
         )
         help_menu = bar.addMenu(tr("&Help"))
+        _add(help_menu, tr("&Keys"), lambda: tell(self, KEYS, is_bad=False), "F1")
         self.log_action = _add(help_menu, tr("Open the &log"), self._open_log)
-        _add(help_menu, tr("&About"), lambda: tell(self, about))
+        _add(help_menu, tr("&About"), lambda: tell(self, about, is_bad=False))
 
     def _options(
         self, menu: QMenu, name: str, options: dict[str, str], then: Callable[[], None]
@@ -151,8 +185,8 @@ class MainWindow(QMainWindow):
                 _add(self._recent, name.replace("&", "&&"), partial(self.open_path, Path(name)))
 
     def _choose_file(self) -> None:
-        if path := ask_open(self, tr("Open"), self.workspace.folder, "*"):
-            self.open_path(path)
+        if paths := ask_open_many(self, tr("Open"), self.workspace.folder):
+            self.open_path(*paths)
 
     def _new_session(self) -> None:
         def start() -> None:
@@ -195,7 +229,9 @@ class MainWindow(QMainWindow):
     def _verify(self, path: Path) -> None:
         from nirapp.tasks import dispute
 
-        tell(self, dispute.verdict(dispute.verify(path)))
+        facts = dispute.verify(path)
+        self.workspace.remember(path)
+        tell(self, dispute.verdict(facts), is_bad=not facts["reproduced"])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -206,7 +242,8 @@ class MainWindow(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.bench.may_close())
+        pages = (self.bench, *self._pages.values())
+        event.setAccepted(all(page.may_close() for page in pages if hasattr(page, "may_close")))
 
     def shut_down(self) -> None:
         for job in self.findChildren(JobBar):

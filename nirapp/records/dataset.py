@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Mask, Texts, group_means
-from nirapp.messages import InputError, Message, some
+from nirapp.messages import InputError, Message, clipped, some
 from nirapp.records.quantities import UNSTATED, convert
 
 WAVELENGTH_TOLERANCE_NM = 0.01
@@ -129,7 +129,7 @@ class Dataset:
                     "In {source}, sample {sample} has '{cell}' for {name}, which is not a number.",
                     source=self.source,
                     sample=self.samples[cells.index(cell)],
-                    cell=cell[:60],
+                    cell=clipped(cell, 60),
                     name=name,
                 )
         return np.array(
@@ -246,7 +246,8 @@ class Dataset:
                 raise InputError(
                     "replicates_differ",
                     "In {source}, the rows of sample {sample} differ in {name} ({values}), so they "
-                    "are not replicates. Keep one kind with --where COLUMN=VALUE, or mend the ids.",
+                    "are not replicates. Keep only the rows of one kind, or mend the ids.",
+                    see="--where COLUMN=VALUE",
                     source=self.source,
                     sample=self.samples[firsts[group]],
                     name=name,

@@ -8,6 +8,7 @@ from pathlib import Path
 from nirapp.messages import DiskError, InputError
 
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp")
 
 
 @contextlib.contextmanager
@@ -100,3 +101,7 @@ def require_unpacked_size(path: Path | str, size: int, limit: int) -> None:
             path=path,
             limit=limit >> 20,
         )
+
+
+def is_photograph(path: Path) -> bool:
+    return path.suffix.lower() in PHOTO_SUFFIXES

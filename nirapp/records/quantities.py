@@ -3,7 +3,7 @@
 import numpy as np
 
 from chemometrics.arrays import Floats
-from nirapp.messages import InputError
+from nirapp.messages import InputError, word
 
 COUNTS, REFLECTANCE, ABSORBANCE = "counts", "reflectance", "absorbance"
 PERCENT = "percent-reflectance"
@@ -20,15 +20,16 @@ def convert(values: Floats, source: str, target: str) -> Floats:
         raise InputError(
             "quantity_unstated",
             "The data does not say what its spectra are, so they cannot be turned into {target}. "
-            "State it with --given.",
-            target=target,
+            "State what they are.",
+            see="--given",
+            target=word(target),
         )
     if source not in CONVERTIBLE or target not in CONVERTIBLE:
         raise InputError(
             "inconvertible",
             "Spectra in {source} cannot be turned into {target}.",
-            source=source,
-            target=target,
+            source=word(source),
+            target=word(target),
         )
     with np.errstate(all="ignore"):
         share = (

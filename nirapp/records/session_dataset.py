@@ -1,7 +1,6 @@
 """A session as a dataset: one row a point, with its fruit's facts and reference values."""
 
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -11,26 +10,13 @@ from chemometrics.arrays import Floats, Indices, Texts
 from instrument.referencing import reflectance
 from nirapp.messages import InputError, some
 from nirapp.records.dataset import Dataset, number_text, numbered, texts
+from nirapp.records.labels import unique_labels
 from nirapp.records.quantities import COUNTS, REFLECTANCE, convert
 from nirapp.records.rows import Fruit, Member, Point, ReferenceValue, Standard
 from nirapp.records.session import Session
 from nirapp.records.table import Table
 
 BLOCK_POINTS = 128  # small enough to stay in cache
-
-
-def unique_labels(labels: Iterable[str]) -> Texts:
-    """Different fruit must never be taken for replicates, whatever they were called."""
-    given = list(labels)
-    taken, seen, unique = set(given), Counter[str](), []
-    for label in given:
-        seen[label] += 1
-        name = label
-        if seen[label] > 1:
-            while (name := f"{label} ({seen[label]})") in taken:
-                seen[label] += 1
-        unique.append(name)
-    return texts(unique)
 
 
 def _number_texts(values: Floats) -> Texts:
@@ -41,13 +27,6 @@ def _number_texts(values: Floats) -> Texts:
 def _runs(*keys: Iterable[object]) -> list[Indices]:
     groups = numbered(zip(*keys, strict=True))
     return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups)))[:-1]
-
-
-def natural_key(text: str) -> list[str]:
-    """Sorts A2 before A10."""
-    return [
-        part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.casefold())
-    ]
 
 
 def common_quantity(points: Table[Point]) -> str:

@@ -66,3 +66,9 @@ def referenced_fruit(session: Session, *, finished: bool = False) -> set[str]:
     if finished:
         values = values.take(np.isfinite(values["value"]))
     return set(members["fruit"][values.positions(members["reference"]) >= 0])
+
+
+def used_references(session: Session) -> set[str]:
+    """Return the ids of the reference values that belong to a fruit which is not excluded."""
+    members, included = session[Member], session[Fruit].where(excluded="")
+    return set(members["reference"][included.positions(members["fruit"]) >= 0])

@@ -9,23 +9,55 @@ from chemometrics.plots import Plot
 from chemometrics.steps import parse_recipe
 from chemometrics.validation.descriptive import describe_values
 from nirapp.messages import clipped, render, some, tr
-from nirapp.records.calibration import EXCLUDED, Calibration
+from nirapp.records.calibration import EXCLUDED, TEST, Calibration
 from nirapp.records.files import require_expendable
 from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.document import Document
 from nirapp.reports.figures import histogram
+from nirapp.reports.glossary import explanation
 from nirapp.reports.wording import (
     ABSENT,
-    explanation,
     figure,
     grade,
+    method_text,
     moment,
     nrmse_grade,
+    share_text,
     split_text,
+    with_error,
     with_unit,
 )
 from nirapp.tasks.merit import figures_of_merit
 from nirapp.tasks.suspects import stored_suspects
+
+MAX_LISTED_WAVELENGTHS = 100
+
+
+def _test_facts(calibration: Calibration) -> list[tuple[str, str]]:
+    samples, predictor = calibration.samples, calibration.predictor
+    if not (test := samples.role == TEST).any():
+        return []
+    errors = (samples.predicted - samples.reference)[test]
+    inside = int(np.sum(abs(errors) <= predictor.half_width))
+    facts = [(tr("Test samples within it"), share_text(inside, len(errors)))]
+    if (unlike := predictor.assess(samples.spectra[test]).distance > 1).any():
+        text = tr("{samples}. The figures above include them.")
+        facts.append(
+            (
+                tr("Test samples rejected"),
+                text.format(samples=some(samples.sample[test][unlike], 30)),
+            )
+        )
+    if calibration.facts["split"] in ("lots", "days"):
+        facts.append((tr("Held out for the test"), some(dict.fromkeys(samples.lot[test]), 30)))
+    return facts
+
+
+def _chosen_wavelengths(document: Document, plot: Plot) -> None:
+    for series in plot.series:
+        if series.style == "points" and len(series.x) <= MAX_LISTED_WAVELENGTHS:
+            document.heading(f"{tr(plot.title)} ({len(series.x)})")
+            document.paragraph(", ".join(f"{place:.1f}" for place in series.x))
 
 
 def _figures(document: Document, calibration: Calibration) -> None:
@@ -34,14 +66,20 @@ def _figures(document: Document, calibration: Calibration) -> None:
     predictor = calibration.predictor
     document.heading(tr("Figures of merit"))
     terms = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "Bias", "SEP", "RPD")
-    rows = [[tr(term), figure(figures[term.lower()], 4), explanation(term)] for term in terms]
-    document.table([tr("Figure"), tr("Value"), tr("Meaning")], rows)
     unit = calibration.target.unit
+    rows = []
+    for term in terms:
+        value = figures[term.lower()]
+        has_unit = value is not None and term not in ("Rc", "Rp", "RPD")
+        rows.append([tr(term), f"{figure(value, 4)} {unit if has_unit else ''}", explanation(term)])
+    document.table([tr("Figure"), tr("Value"), tr("Meaning")], rows)
+    low, high = (with_error(end, predictor.half_width) for end in (predictor.low, predictor.high))
     document.facts(
         [
             (tr("Grade"), grade(figures["rpd"] or figures["rpd_cv"])),
-            (tr("Valid range"), f"{predictor.low:g} – {predictor.high:g} {unit}"),
+            (tr("Valid range"), f"{low} – {high} {unit}"),
             (tr("95 % interval"), f"± {figure(predictor.half_width)} {unit}"),
+            *_test_facts(calibration),
         ]
     )
     if calibration.inputs.names.size:
@@ -94,8 +132,8 @@ def _provenance(document: Document, calibration: Calibration) -> None:
     )
     files = [Path(name).name for name in (*request.data, request.references) if name]
     steps = [f"{step}: {tr(step.kind.summary)}" for step in parse_recipe(request.recipe)]
-    method = ", ".join(filter(None, (calibration.target.method, calibration.target.basis)))
     axis = f"{inputs.axis.size}: {inputs.axis[0]:g} – {inputs.axis[-1]:g} {inputs.axis_unit}"
+    skipped = ": ".join(filter(None, (str(facts["skipped"]), facts.get("skipped_ids"))))
     document.heading(tr("Data and method"))
     document.facts(
         [
@@ -105,14 +143,14 @@ def _provenance(document: Document, calibration: Calibration) -> None:
             ),
             (tr("SHA-256 of the data"), facts["data_sha256"]),
             (tr("Property"), with_unit(calibration.target)),
-            (tr("Reference method"), method or tr("not stated")),
+            (tr("Reference method"), method_text(calibration.target)),
             (tr("Instrument"), clipped(inputs.instrument, 300) or tr("not stated")),
             (tr("Settings"), settings),
             (tr("Predictors"), ", ".join(inputs.names))
             if inputs.names.size
             else (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})"),
             (tr("Split"), split_text(facts["split"], facts["folds_by"], *counts)),
-            (tr("Without a reference value"), facts["skipped"]),
+            (tr("Without a reference value"), skipped),
             (tr("Recipe"), "\n".join([request.recipe, *steps])),
             (tr("Seed"), request.seed),
             (tr("Software"), f"nirapp {calibration.software}, {moment(calibration.created)}"),
@@ -141,7 +179,7 @@ def calibration_document(calibration: Calibration, path: Path) -> Document:
     excluded = list(zip(samples.sample[left_out], samples.reason[left_out], strict=True))
     _sample_list(document, tr("Excluded by the user"), excluded)
     suspects = [(sample, render(reason)) for sample, reason in stored_suspects(calibration)]
-    _sample_list(document, tr("Suspect, and kept"), suspects)
+    _sample_list(document, tr("Suspect in the calibration set, and kept"), suspects)
     document.heading(tr("To build it again"))
     document.paragraph(calibration.request.command_line(path.name))
     document.heading(tr("Plots"), new_page=True)
@@ -151,6 +189,7 @@ def calibration_document(calibration: Calibration, path: Path) -> Document:
         tr("Reference values"), with_unit(calibration.target), tr("Samples"), (spread,)
     )
     document.diagnostics([*main, references, *others])
+    _chosen_wavelengths(document, main[-1])
     return document
 
 

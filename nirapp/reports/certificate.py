@@ -11,7 +11,7 @@ from nirapp.records.rows import Fruit, Point
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import lot_facts, lot_plot
-from nirapp.reports.wording import ABSENT, moment, with_unit
+from nirapp.reports.wording import ABSENT, method_text, moment, with_unit
 from nirapp.tasks import lots
 from nirapp.tasks.certificate import Certificate
 from nirapp.tasks.dispute import pack
@@ -58,15 +58,23 @@ def certificate_document(certificate: Certificate) -> Document:
     document.callout(render(judgement.decision), COLOURS.get(judgement.decision, LIGHT.caution))
     limits = (judgement.limits.low, judgement.limits.high)
     low, high = (ABSENT if limit is None else f"{limit:g}" for limit in limits)
-    document.facts([*lot_facts(judgement), (tr("Lower limit"), low), (tr("Upper limit"), high)])
-    document.plots([lot_plot(judgement, target)], across=1, height=180)
+    facts = [
+        *lot_facts(judgement, target.unit),
+        (tr("Lower limit"), low),
+        (tr("Upper limit"), high),
+    ]
+    if errors := certificate.oven_errors:
+        text = tr("{count} fruit; predicted − reference averages {error:+.3g} {unit}")
+        checks = text.format(count=len(errors), error=sum(errors) / len(errors), unit=target.unit)
+        facts.append((tr("Oven check"), checks))
+    document.facts(facts)
+    document.plots([lot_plot(judgement, target)], across=1, height=160)
     document.heading(tr("Exclusions"))
     document.facts(_exclusions(certificate))
     document.heading(tr("Method"))
-    method = ", ".join(filter(None, (target.method, target.basis))) or tr("not stated")
     document.facts(
         [
-            (tr("Reference method"), _short(method)),
+            (tr("Reference method"), _short(method_text(target))),
             (tr("Calibration"), f"{_short(calibration.name)}, {moment(calibration.created)}"),
             (tr("Calibration version"), calibration.id),
             (tr("Checksum"), calibration.checksum),
@@ -74,6 +82,7 @@ def certificate_document(certificate: Certificate) -> Document:
     )
     document.heading(tr("Decision rule"))
     document.paragraph(f"{render(lots.RULE)} {render(judgement.interval_note)}")
+    document.paragraph(f"\n{tr('Signature')}: {'_' * 40}")
     return document
 
 

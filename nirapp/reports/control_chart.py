@@ -6,10 +6,11 @@ from chemometrics.plots import Plot, Series
 from chemometrics.validation.control import ACTION, WARNING
 from nirapp.messages import render, tr
 from nirapp.reports.document import Document
+from nirapp.reports.figures import LIMIT_COLOUR
 from nirapp.reports.wording import figure, moment
 from nirapp.tasks.monitor import RULES, Chart, Check
 
-WARNING_COLOUR, ACTION_COLOUR = "#c98a00", "#d1453b"
+WARNING_COLOUR = "#c98a00"
 
 
 def part_names() -> dict[str, str]:
@@ -27,10 +28,10 @@ def control_plot(chart: Chart) -> Plot:
     limits = np.array([[1], [-1]]) * sds.repeat(2)
     series = [
         Series("points", places[~alarmed], errors[~alarmed], tr("Oven check")),
-        Series("points", places[alarmed], errors[alarmed], tr("Alarm"), ACTION_COLOUR),
+        Series("points", places[alarmed], errors[alarmed], tr("Alarm"), LIMIT_COLOUR),
         Series("guide", steps, 0 * steps),
         Series("guide", steps, WARNING * limits, tr("Warning"), WARNING_COLOUR),
-        Series("line", steps, ACTION * limits, tr("Action"), ACTION_COLOUR),
+        Series("line", steps, ACTION * limits, tr("Action"), LIMIT_COLOUR),
     ]
     reach = 1.1 * np.max([1e-9, *(ACTION * sds), *abs(errors)])
     for change in chart.changes:
@@ -45,7 +46,7 @@ def chart_table(chart: Chart) -> tuple[list[str], list[list[str]]]:
 
     def alarm(check: Check) -> str:
         rule = check.rule and render(RULES[check.rule])
-        return f"{rule} ({tr('acknowledged')})" if rule and not check.is_open else rule
+        return f"{rule} ({tr('acknowledged')}: {check.note})" if rule and check.note else rule
 
     rows = [
         [str(n), moment(c.time), c.label, str(c.count), figure(c.error), alarm(c)]

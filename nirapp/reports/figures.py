@@ -20,6 +20,7 @@ from nirapp.reports.wording import (
 from nirapp.tasks.lots import Judgement
 
 MAX_CURVES = 300
+LIMIT_COLOUR = "#d1453b"
 
 
 def bars(edges: Floats, counts: Floats, label: str = "") -> Series:
@@ -33,19 +34,20 @@ def histogram(values: Floats) -> Series:
 
 
 def upright(x: float, top: float, label: str) -> Series:
-    return Series("guide", np.array([x, x]), np.array([0, top]), label)
+    return Series("line", np.array([x, x]), np.array([0, top]), label, LIMIT_COLOUR)
 
 
-def lot_facts(judgement: Judgement) -> list[tuple[str, str]]:
+def lot_facts(judgement: Judgement, unit: str) -> list[tuple[str, str]]:
     mean, half_width, share = judgement.mean, judgement.half_width, judgement.share_over
+    error = 4 * judgement.shared.sd if np.isnan(half_width) else half_width
     counts = tr("{accepted} accepted ({cautions} with caution), {rejected} rejected").format(
         accepted=len(judgement.values), cautions=judgement.cautions, rejected=judgement.rejected
     )
     return [
-        (tr("Mean"), with_error(mean, half_width)),
+        (tr("Mean"), ABSENT if np.isnan(mean) else f"{with_error(mean, error)} {unit}"),
         (tr("95 % interval"), interval(mean - half_width, mean + half_width)),
         (tr("Fruit"), counts),
-        (tr("Over the upper limit"), ABSENT if share is None else f"{share:.0%}"),
+        (tr("Over the upper limit"), ABSENT if share is None else f"{100 * share:.0f} %"),
     ]
 
 

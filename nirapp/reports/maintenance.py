@@ -7,7 +7,7 @@ from nirapp.records.rows import now
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import agreement_plot, residual_plot
-from nirapp.reports.wording import figure, moment, outcome_text, with_unit
+from nirapp.reports.wording import figure, method_text, moment, outcome_text, with_unit
 from nirapp.tasks.adjust import Adjustment
 from nirapp.tasks.validate import Validation
 
@@ -61,7 +61,7 @@ def validation_document(validation: Validation) -> Document:
             (tr("Data"), validation.source),
             (tr("Samples"), validation_counts(validation)),
             (tr("Property"), with_unit(calibration.target)),
-            (tr("Reference method"), calibration.target.method or tr("not stated")),
+            (tr("Reference method"), method_text(calibration.target)),
             (tr("Calibration version"), calibration.id),
             (tr("Checksum"), calibration.checksum),
         ]

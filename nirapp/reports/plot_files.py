@@ -1,10 +1,12 @@
 """A plot as an image or a table."""
 
+from datetime import datetime
+
 import numpy as np
 from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from chemometrics.plots import Plot
+from chemometrics.plots import TIME, Plot
 from nirapp.formats.writing import Output
 from nirapp.records.dataset import number_text
 from nirapp.reports import colours
@@ -57,6 +59,10 @@ def svg_bytes(plot: Plot, size: QSize) -> bytes:
     return bytes(buffer.data().data())
 
 
+def _time_text(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")
+
+
 def plot_table(plot: Plot) -> Output:
     """Return every plotted value, one a row."""
     columns: list[list[str]] = [[], [], [], []]
@@ -64,7 +70,7 @@ def plot_table(plot: Plot) -> Output:
         for number, curve in enumerate(np.atleast_2d(series.y), start=1):
             columns[0] += [f"{plot.title}: {series.label}".removesuffix(": ")] * len(curve)
             columns[1] += [str(number)] * len(curve)
-            columns[2] += map(number_text, series.x)
+            columns[2] += map(_time_text if plot.x_label == TIME else number_text, series.x)
             columns[3] += map(number_text, curve)
     headings = ("series", "curve", f"x: {plot.x_label}", f"y: {plot.y_label}")
     return Output(dict(zip(headings, columns, strict=True)))

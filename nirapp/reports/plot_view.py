@@ -7,13 +7,15 @@ from itertools import cycle
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from chemometrics.arrays import Floats
-from chemometrics.plots import Plot, Series
+from chemometrics.plots import TIME, Plot, Series
 from nirapp.messages import tr
 from nirapp.reports import colours
+from nirapp.reports.axis import BottomAxis
+from nirapp.reports.glossary import explain
 from nirapp.reports.wording import marked
 
 SYMBOLS = (("o", "●"), ("t1", "▲"), ("s", "■"), ("d", "◆"), ("t", "▼"), ("x", "✕"))
@@ -35,6 +37,18 @@ def curves_item(
     )
 
 
+def rings(x: Floats, y: Floats, theme: colours.Colours) -> pg.ScatterPlotItem:
+    """Return the mark of selected points."""
+    return pg.ScatterPlotItem(x, y, size=15, pen=pg.mkPen(theme.ink, width=2), brush=None)
+
+
+def _axis_kind(plot: Plot) -> str:
+    if plot.x_label == TIME:
+        return "time"
+    places = np.concatenate([[], *(one.x for one in plot.series if one.style == "points")])
+    return "whole" if np.array_equal(np.unique(places)[:1], [1]) and not (places % 1).any() else ""
+
+
 class PlotView(QWidget):
     """A title and legend above a plot. With `fixed_colours` it ignores the screen's theme."""
 
@@ -48,7 +62,7 @@ class PlotView(QWidget):
         self.overlays: list[pg.GraphicsObject] = []  # the owner's items, kept over each plot
         self.header = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.header.setContentsMargins(10, 6, 10, 0)
-        self.canvas = pg.PlotWidget(enableMenu=False)
+        self.canvas = pg.PlotWidget(enableMenu=False, axisItems={"bottom": BottomAxis()})
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.item = self.canvas.getPlotItem()
@@ -68,11 +82,9 @@ class PlotView(QWidget):
         return self._fixed or colours.current()
 
     def _paint_theme(self) -> None:
-        palette = self.header.palette()
-        palette.setColor(QPalette.ColorRole.Window, self.colours.paper)
-        palette.setColor(QPalette.ColorRole.WindowText, self.colours.ink)
-        self.header.setPalette(palette)
-        self.header.setAutoFillBackground(True)
+        self.header.setStyleSheet(
+            f"QLabel {{ background: {self.colours.paper}; color: {self.colours.ink}; }}"
+        )
         self.canvas.setBackground(self.colours.paper)
         for side in ("left", "bottom"):
             self.item.getAxis(side).setPen(self.colours.faint)
@@ -88,6 +100,13 @@ class PlotView(QWidget):
     def title(self) -> str:
         return marked(tr(self.plot.title if self.plot else ""), self.simulated)
 
+    @property
+    def tip(self) -> str:
+        """The meaning of the terms in the title, axes and legend."""
+        plot = self.plot or Plot("", "", "", ())
+        texts = (plot.title, plot.x_label, plot.y_label, *(one.label for one in plot.series))
+        return explain(" ".join(map(tr, texts)))
+
     def redraw(self) -> None:
         if self.plot:
             self.show_plot(self.plot)
@@ -95,6 +114,7 @@ class PlotView(QWidget):
     def clear(self) -> None:
         self.plot = None
         self.item.clear()
+        self.item.getAxis("bottom").kind = ""
         self.header.clear()
         self.label_axes("", "")
 
@@ -113,6 +133,7 @@ class PlotView(QWidget):
         self.plot = plot
         self.item.clear()
         self.label_axes(plot.x_label, plot.y_label)
+        self.item.getAxis("bottom").kind = _axis_kind(plot)
         palette = cycle(self.colours.series)
         symbols = cycle(SYMBOLS)
         legend = {}

@@ -1,46 +1,52 @@
 """The plots of the review page. Each comes with the fruit that its series show."""
 
+from collections import Counter
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Texts
-from chemometrics.plots import Plot, Series
+from chemometrics.plots import TIME, WAVELENGTH, Plot, Series
 from nirapp.messages import tr
-from nirapp.records.dataset import Dataset, numbered
+from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import COUNTS
 from nirapp.records.rows import Point, Standard
 from nirapp.records.session_dataset import point_spectra
-from nirapp.reports.figures import axis_label
+from nirapp.reports.figures import MAX_CURVES, axis_label
 from nirapp.reports.wording import figure, moment, quantity_text
 from nirapp.tasks.review import Map, Review
+from nirapp.tasks.white_history import WhiteHistory
 
 RAMP = ("#d9a400", "#7fb439", "#2aa187", "#2f7fb8", "#6a5acd")  # readable on both themes
 UNKNOWN = "#8a929c"
 MAX_CATEGORIES = 6
+NAMED_WHITES = 3
 
 Groups = list[tuple[str, str, Indices]]  # label, colour ("" for the next in turn), and positions
 
 
-def colour_groups(values: Floats | Texts) -> Groups:
-    """Numbers fall into five equal steps; words into the commonest few and the rest."""
+def colour_groups(values: Floats | Texts, rows: Indices) -> Groups:
+    """Numbers fall into five equal steps; words into the commonest few and the rest.
+
+    As far as they can, all the values decide, so that a filter leaves the colours as they were.
+    """
+    shown = values[rows]
     if values.dtype == object:
-        codes = numbered(values.tolist())
-        commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[:MAX_CATEGORIES])
-        groups: Groups = [
-            (str(values[codes == c][0]) or tr("none"), "", np.flatnonzero(codes == c))
-            for c in commonest
-        ]
-        return [(tr("others"), UNKNOWN, np.flatnonzero(~np.isin(codes, commonest))), *groups]
-    numbers = np.asarray(values, dtype=float)
+        names = list(dict.fromkeys(values.tolist()))
+        if len(names) > MAX_CATEGORIES:
+            commonest = dict(Counter(shown.tolist()).most_common(MAX_CATEGORIES))
+            names = [name for name in names if name in commonest]
+        groups = [(name or tr("none"), "", np.flatnonzero(shown == name)) for name in names]
+        return [(tr("others"), UNKNOWN, np.flatnonzero(~np.isin(shown, names))), *groups]
+    numbers, known = np.asarray(shown, dtype=float), values[~np.isnan(values)]
     groups = [(tr("unknown"), UNKNOWN, np.flatnonzero(np.isnan(numbers)))]
-    known = numbers[~np.isnan(numbers)]
     if known.size:
         edges = np.linspace(known.min(), known.max(), len(RAMP) + 1)
         steps = np.where(np.isnan(numbers), -1, np.digitize(numbers, edges[1:-1]))
         groups += [
-            (f"{figure(edges[n])}–{figure(edges[n + 1])}", c, np.flatnonzero(steps == n))
-            for n, c in enumerate(RAMP)
+            (f"{figure(edges[n])}–{figure(edges[n + 1])}", colour, np.flatnonzero(steps == n))
+            for n, colour in enumerate(RAMP)
         ]
     return groups
 
@@ -50,9 +56,8 @@ def overlay_plot(spectra: Dataset, y_label: str, groups: Groups, total: int) -> 
     if len(spectra) < total:
         title = tr("Spectra: {shown:,} of {total:,}").format(shown=len(spectra), total=total)
     series = [
-        Series("line", spectra.axis, spectra.values[rows], name, colour)
+        Series("line", spectra.axis[: None if rows.size else 0], spectra.values[rows], name, colour)
         for name, colour, rows in groups
-        if rows.size
     ]
     return Plot(title, axis_label(spectra.axis_unit), y_label, tuple(series))
 
@@ -73,22 +78,38 @@ def score_plot(found: Map, rows: Indices, groups: Groups) -> Plot:
 
 
 def timeline(times: Texts) -> tuple[Floats, str]:
-    """Return hours or days since the first fruit; or their order, if a time is not known."""
+    """Return the seconds and their label; or the order, if a time is not known."""
     try:
         seconds = np.array([datetime.fromisoformat(time).timestamp() for time in times])
     except (ValueError, OSError, OverflowError):
         return np.arange(1.0, len(times) + 1), tr("Fruit, in order")
-    hours = (seconds - seconds.min()) / 3600
-    first = moment(times[seconds.argmin()])
-    if hours.max() > 72:
-        return hours / 24, tr("Days since {time}").format(time=first)
-    return hours, tr("Hours since {time}").format(time=first)
+    return seconds, TIME
 
 
 def scatter_plot(
     title: str, x: tuple[Floats, str], y: tuple[Floats, str], rows: Indices, groups: Groups
 ) -> Plot:
     return Plot(title, x[1], y[1], tuple(_points(x[0][rows], y[0][rows], groups)))
+
+
+def with_diagonal(plot: Plot) -> Plot:
+    both = np.concatenate([[], *(one.x[np.isfinite(one.x + one.y)] for one in plot.series)])
+    ends = np.array([both.min(), both.max()]) if both.size else both
+    return replace(plot, series=(*plot.series, Series("guide", ends, ends)))
+
+
+def whites_plot(whites: WhiteHistory) -> Plot:
+    """The references that differ most are named by their lot and time."""
+    ranked = np.argsort(-abs(whites.changes).mean(axis=1))
+    series = [
+        Series(
+            "line", whites.axis, whites.changes[n], f"{whites.lots[n]} {moment(whites.times[n])}"
+        )
+        for n in ranked[:NAMED_WHITES]
+    ]
+    if (rest := ranked[NAMED_WHITES:MAX_CURVES]).size:
+        series.insert(0, Series("line", whites.axis, whites.changes[rest], tr("others"), UNKNOWN))
+    return Plot(tr("Reference level"), WAVELENGTH, tr("Change (%)"), tuple(series))
 
 
 def points_plot(review: Review, row: int, quantity: str) -> Plot:
@@ -129,7 +150,7 @@ def difference_text(one: Floats, other: Floats) -> str:
     if len(differences) < 2:
         return tr("Choose two columns to compare")
     return tr("Difference: mean {mean}, RMS {rms}, over {count} fruit").format(
-        mean=figure(differences.mean()),
-        rms=figure(np.sqrt(np.mean(differences**2))),
+        mean=figure(round(differences.mean(), 6) + 0.0),
+        rms=figure(round(np.sqrt(np.mean(differences**2)), 6)),
         count=len(differences),
     )

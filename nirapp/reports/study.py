@@ -90,7 +90,7 @@ def study_document(study: Study) -> Document:
         for plot in trial.trained.plots
         if isinstance(plot, Plot) and (name == "SPA" or plot is not trial.trained.plots[-2])
     ]
-    sets = ((tr("Calibration"), split.calibration), (tr("Test"), split.test))
+    sets = ((tr("Calibration set"), split.calibration), (tr("Test"), split.test))
     points = [(name, prepared.reference[rows], best.predicted[rows]) for name, rows in sets]
     document.plots([*plots, agreement_plot(prepared.target, *points)])
     return document

@@ -66,6 +66,10 @@ def with_unit(target: Target) -> str:
     return f"{name} ({target.unit})" if target.unit else name
 
 
+def method_text(target: Target) -> str:
+    return ", ".join(map(tr, filter(None, (target.method, target.basis)))) or tr("not stated")
+
+
 def verdict_text(verdict: str) -> str:
     """Colour is never the only signal."""
     return {OK: "✓ " + tr("OK"), CAUTION: "! " + tr("Caution"), REJECTED: "✕ " + tr("Rejected")}[
@@ -112,23 +116,6 @@ def grade(rpd: float | None) -> str:
 def nrmse_grade(nrmse: float) -> str:
     grades = ((0.1, tr("very good")), (0.2, tr("good")), (0.3, tr("fair")))
     return next((text for ceiling, text in grades if nrmse < ceiling), tr("poor"))
-
-
-def explanation(term: str) -> str:
-    """Return the plain meaning of a figure of merit."""
-    return {
-        "RMSEC": tr("Typical error on the samples the model was fitted to. It flatters."),
-        "RMSECV": tr("Typical error on samples left out of the fit, with every step repeated."),
-        "RMSEP": tr("Typical error on the test samples, which the model never saw."),
-        "Rc": tr("Correlation of predicted and reference values, on the calibration samples."),
-        "Rp": tr("Correlation of predicted and reference values, on the test samples."),
-        "RPD": tr("The spread of the reference values over the error. Above 3 is excellent."),
-        "SEP": tr("The scatter of the errors about their mean."),
-        "SEL": tr("The laboratory's own error, from duplicate reference values."),
-        "RPIQ": tr("The interquartile range of the reference values over the error."),
-        "RER": tr("The range of the reference values over the error."),
-        "Bias": tr("The mean of predicted minus reference."),
-    }.get(term, "")
 
 
 def quantity_text(quantity: str) -> str:

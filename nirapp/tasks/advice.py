@@ -12,6 +12,7 @@ from chemometrics.validation.figures import rmse
 from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import UNSTATED
 from nirapp.tasks.prepare import Prepared
 
 SPECTRAL_RECIPES = (DEFAULT_RECIPE, "snv+pls", "auto")
@@ -39,6 +40,14 @@ def advice(prepared: Prepared) -> list[Message]:
                 "{advised}, and better 200.",
                 count=len(reference),
                 advised=ADVISED_SAMPLES,
+            )
+        )
+    if prepared.samples.quantity == UNSTATED and not prepared.samples.names:
+        notes.append(
+            Message(
+                "say_quantity",
+                "The files do not say what their spectra are. State it, so that they are modelled "
+                "as absorbance without the detector's noisy ends.",
             )
         )
     if reference.std() < NARROW_SPREAD * abs(reference.mean()):

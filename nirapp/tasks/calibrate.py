@@ -16,7 +16,7 @@ from chemometrics.steps import parse_recipe
 from chemometrics.validation.figures import conformal_half_width, rmse
 from chemometrics.validation.screening import fit_screen, fit_screens, standardising_steps
 from chemometrics.validation.training import Trained, train
-from nirapp.messages import InputError, Message
+from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration, Samples
 from nirapp.records.dataset import Dataset, numbered
 from nirapp.records.request import CalibrationRequest
@@ -123,7 +123,8 @@ def build(
     facts = {
         "split": chosen.method,
         "folds_by": chosen.folds_by,
-        "skipped": prepared.skipped,
+        "skipped": len(prepared.skipped),
+        "skipped_ids": some(prepared.skipped, 50) if prepared.skipped.size else "",
         "data_sha256": data_hash(prepared),
         "suspects": [
             [samples.samples[s.row], s.reason.code, s.reason.values["value"]] for s in suspects

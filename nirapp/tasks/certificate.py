@@ -13,8 +13,9 @@ from nirapp.records.rows import (
     Result,
 )
 from nirapp.records.session import Session
-from nirapp.records.subsets import in_lot
+from nirapp.records.subsets import in_lot, referenced_fruit
 from nirapp.tasks.lots import Judgement, Limits, judge, lot_results, shared_error_of
+from nirapp.tasks.monitor import oven_checks
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,15 @@ class Certificate:
             "checksum": self.calibration.checksum,
             "certificate": self.number,
         }
+
+    @property
+    def oven_errors(self) -> list[float]:
+        """Predicted less reference, for the lot's fruit that have a comparable value."""
+        checked = referenced_fruit(self.fruit, finished=True)
+        try:
+            return [check.error for check in oven_checks(self.calibration, self.fruit, checked)]
+        except InputError:  # they were determined another way
+            return []
 
     def as_event(self) -> Event:
         return Event(kind="certificate", who=self.operator, details=json.dumps(self.facts))

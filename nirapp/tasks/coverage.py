@@ -7,14 +7,17 @@ import numpy as np
 from chemometrics.arrays import Floats
 from nirapp.records.rows import ReferenceValue
 from nirapp.records.session import Session
+from nirapp.records.subsets import used_references
 from nirapp.tasks.oven import PROPERTY
 
 WANTED_PER_BIN = 10
 
 
 def finished_values(session: Session) -> Floats:
-    values = session[ReferenceValue].where(excluded="", property=PROPERTY)["value"]
-    return np.asarray(values[np.isfinite(values)])
+    values = session[ReferenceValue].where(excluded="", property=PROPERTY)
+    places = values.positions(used_references(session))
+    found = values["value"][places[places >= 0]]
+    return np.asarray(found[np.isfinite(found)])
 
 
 def coverage(values: Floats, low: float, high: float) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +20,7 @@ from nirapp.records.request import CalibrationRequest
 from nirapp.records.rows import new_id
 from nirapp.tasks.advice import SPECTRAL_RECIPES
 from nirapp.tasks.calibrate import build
+from nirapp.tasks.folders import stamp
 from nirapp.tasks.prepare import Prepared, load_rows, prepare
 from nirapp.tasks.split import Split, split
 from nirapp.tasks.suspects import Suspect, list_suspects, measure_suspects
@@ -50,6 +52,7 @@ class Draft:
     request: CalibrationRequest
     recipes: tuple[str, ...]  # the first is preferred
     _results: dict[str, tuple[object, Any]]
+    _stamp: object = None  # of the files, when they were last looked at
 
     @classmethod
     def blank(cls) -> "Draft":
@@ -58,8 +61,14 @@ class Draft:
     def changed(self, **changes: Any) -> "Draft":
         return replace(self, request=replace(self.request, **changes))
 
+    def as_on_disk(self) -> "Draft":
+        """Return the draft whose results are stale if a file has been changed."""
+        names = filter(None, (*self.request.data, self.request.references))
+        return replace(self, _stamp=stamp(list(map(Path, names))))
+
     def _key(self, stage: str) -> object:
-        return tuple(getattr(self.request, name) for name in _INPUTS[stage.partition(" ")[0]])
+        inputs = _INPUTS[stage.partition(" ")[0]]
+        return self._stamp, *(getattr(self.request, name) for name in inputs)
 
     def is_fresh(self, stage: str) -> bool:
         if stage == "candidates":

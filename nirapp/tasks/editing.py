@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from nirapp.messages import InputError
+from nirapp.messages import InputError, Message, some
+from nirapp.records.labels import unique_labels
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row, new_id, now
 from nirapp.records.session import Session, edit
-from nirapp.records.session_dataset import unique_labels
 from nirapp.tasks.importing import require_mergeable
 
 
@@ -50,6 +50,10 @@ def set_value(
 ) -> list[Row]:
     """A new determination is a blank copy that is then edited, so that it can be undone."""
     _require_reason(why)
+    if (determination.property, determination.unit) == ("moisture", "%") and not 0 <= value <= 100:
+        raise InputError(
+            "typed_moisture", "A moisture lies between 0 and 100 %, not at {value:g}.", value=value
+        )
     if not is_new:
         return [edit(determination, "value", value, who, why)]
     blank = replace(
@@ -63,6 +67,11 @@ def set_value(
     )
     changes = [edit(blank, "value", value, who, why), edit(blank, "excluded", "", who, why)]
     return [blank, Member(reference=blank.id, fruit=fruit.id), *changes]
+
+
+def withdraw_value(determination: ReferenceValue, who: str, why: str) -> list[Row]:
+    _require_reason(why)
+    return [edit(determination, "excluded", why, who, why)]
 
 
 def toggle(session: Session, rows: Sequence[Fruit | Point], who: str, why: str) -> list[Row]:
@@ -85,6 +94,16 @@ def toggle(session: Session, rows: Sequence[Fruit | Point], who: str, why: str) 
         for row in rows
         if bool(row.excluded) == including
     ]
+
+
+def import_as_edits(before: Session, after: Session) -> list[Row]:
+    """Return edits that would have done what an import did, so that `undoing` can reverse it."""
+    added = [
+        edit(replace(row, excluded="import undone"), "excluded", "", "", "")
+        for table in (after[Fruit], after[ReferenceValue])
+        for row in table.take(np.arange(len(before[table.row_type]), len(table)))
+    ]
+    return [*added, *after[Edit].take(np.arange(len(before[Edit]), len(after[Edit])))]
 
 
 def undoing(session: Session, rows: Sequence[Row], who: str) -> list[Row]:
@@ -133,3 +152,14 @@ def merge(sessions: Sequence[tuple[str, Session]], who: str = "") -> Session:
     ]
     sources = json.dumps({"sessions": [[name, session.id] for name, session in sessions]})
     return merged.with_rows([*renamed, Event(kind="merge", who=who, details=sources)])
+
+
+def merge_notes(merged: Session) -> list[Message]:
+    renamed = [json.loads(new) for new in merged[Edit].where(why="merged")["new"]]
+    note = Message(
+        "renamed",
+        "Ids that were in more than one session have gained a number ({count}): {ids}.",
+        count=len(renamed),
+        ids=some(renamed, 4),
+    )
+    return [note] if renamed else []

@@ -11,11 +11,12 @@ import numpy as np
 from chemometrics.arrays import Floats, Texts
 from nirapp.messages import InputError, Message, some
 from nirapp.records.dataset import TRUE_WORDS, Dataset, numbered, same_axis, texts
+from nirapp.records.properties import properties
 from nirapp.records.quantities import CONVERTIBLE, REFLECTANCE
-from nirapp.records.rows import Edit, Fruit, Member, Point, ReferenceValue, Row, new_ids
+from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row, new_ids
 from nirapp.records.session import Session, edit
 from nirapp.records.table import Table
-from nirapp.tasks.references import match, properties
+from nirapp.tasks.references import match
 
 SETTINGS = ("integration_ms", "scans", "boxcar")
 WORDS = ("lot", "operator", "notes", "variety", "flag", "time")
@@ -127,7 +128,8 @@ def require_mergeable(session: Session, other: Session, source: str) -> None:
             "other_session_quantity",
             "The spectra of {source} and of the session cannot be turned into each other "
             "({kinds}). "
-            "State what they are with --given, or use a new session.",
+            "State what they are, or use a new session.",
+            see="--given",
             source=source,
             kinds=some(sorted(kinds)),
         )
@@ -159,7 +161,10 @@ def add_references(
 ) -> tuple[Session, list[Message]]:
     """A value that the fruit already has is passed over; another one is listed and left out."""
     fruit = session[Fruit].where(excluded="")
-    rows, notes = match(fruit["sample"], sheet)
+    labelled = Dataset(
+        fruit["sample"], np.empty((len(fruit), 0)), np.empty(0), {"lot": fruit["lot"]}
+    )
+    rows, notes = match(labelled, sheet)
     fruit = fruit.take(rows >= 0)
     found = sheet.take(rows[rows >= 0])
     if not (names := properties(sheet)):
@@ -205,6 +210,7 @@ def add_references(
 def import_into(
     session: Session, rows: Dataset | None, sheet: Dataset | None, who: str = ""
 ) -> tuple[Session, list[Message]]:
+    before = session
     notes: list[Message] = []
     if rows:
         session = add_spectra(session, rows)
@@ -218,4 +224,10 @@ def import_into(
     if sheet:
         session, more = add_references(session, sheet, who)
         notes += more
+    counts = {
+        kind.TABLE: len(session[kind]) - len(before[kind]) for kind in (Fruit, ReferenceValue)
+    }
+    if any(counts.values()):
+        details = {"sources": [part.source for part in (rows, sheet) if part], **counts}
+        session = session.with_rows([Event(kind="import", who=who, details=json.dumps(details))])
     return session, notes

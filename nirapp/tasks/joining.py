@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from nirapp.messages import InputError, Message, Question, some
 from nirapp.records.dataset import Dataset, same_axis, texts
+from nirapp.records.labels import unique_labels
 from nirapp.records.quantities import PERCENT, REFLECTANCE, UNSTATED
-from nirapp.records.session_dataset import unique_labels
+from nirapp.tasks.file_names import fruit_names
 
 OTHER_SCALE = 20  # times the level of the rest
 
@@ -40,12 +42,13 @@ def _require_compatible(parts: Sequence[Dataset]) -> None:
         raise InputError(
             "mixed_scales",
             "{files} is on another scale than the rest, as percent is beside 0–1. "
-            "Save them all on one scale, or import each kind by itself with --given.",
+            "Save them all on one scale, or import each kind by itself, stating what it is.",
+            see="--given",
             files=some(part.source for part, is_odd in zip(parts, odd, strict=True) if is_odd),
         )
 
 
-def joined(parts: Sequence[Dataset], families: Sequence[object]) -> Dataset:
+def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
     """Stack files. Equal ids are replicates within a family, and different samples across them."""
     first = parts[0]
     _require_compatible(parts)
@@ -78,3 +81,18 @@ def joined(parts: Sequence[Dataset], families: Sequence[object]) -> Dataset:
         source=some((part.source for part in parts), 3),
         notes=tuple(notes),
     )
+
+
+def joined(by_file: dict[Path, Dataset], numbered_files: str) -> Dataset:
+    """Files of one spectrum are named after their fruit, and those of a folder are a family."""
+    single = {path: part for path, part in by_file.items() if list(part.samples) == [path.stem]}
+    serials = [part.optional("instrument")[0] for part in single.values()]
+    names = fruit_names([path.stem for path in single], serials, numbered_files)
+    renamed = {
+        path: replace(part, samples=texts([name]))
+        for (path, part), name in zip(single.items(), names, strict=True)
+    }
+    parts = list((by_file | renamed).values())
+    if len(parts) == 1:
+        return parts[0]
+    return _stacked(parts, [path.parent if path in single else path for path in by_file])

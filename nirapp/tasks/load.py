@@ -6,18 +6,13 @@ from pathlib import Path
 
 from chemometrics.progress import Event, Progress, silent
 from instrument.referencing import reflectance
-from nirapp.formats.reading import PHOTO_SUFFIXES, read_file
-from nirapp.formats.reference_sheet import with_moisture_in_percent
 from nirapp.messages import InputError, Message, some
 from nirapp.records.dataset import Dataset, texts
-from nirapp.records.files import is_hdf5
-from nirapp.records.journal import read_session
+from nirapp.records.files import is_hdf5, is_photograph
 from nirapp.records.quantities import COUNTS, PERCENT, REFLECTANCE, UNSTATED, looks_like_percent
 from nirapp.records.request import ReadOptions
-from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks.folders import expand, fruit_names
+from nirapp.tasks.folders import expand, files_below
 from nirapp.tasks.joining import joined
-from nirapp.tasks.references import attach, read_references
 
 AS_FOUND = ReadOptions()
 
@@ -46,6 +41,19 @@ def _stated(dataset: Dataset, given: str) -> Dataset:
     return dataset
 
 
+def _read(path: Path, options: ReadOptions, boxcar: int | None, counts: bool) -> Dataset:
+    """Each kind's readers are imported here, since they take longer to load than to predict."""
+    if is_hdf5(path):
+        from nirapp.records.journal import read_session
+        from nirapp.records.session_dataset import session_dataset
+
+        return session_dataset(read_session(path), path.name, boxcar, COUNTS if counts else None)
+    from nirapp.formats.reading import read_file
+    from nirapp.formats.reference_sheet import with_moisture_in_percent
+
+    return with_moisture_in_percent(read_file(path, options), options.moisture_as)
+
+
 def load_all(
     paths: Sequence[Path],
     options: ReadOptions = AS_FOUND,
@@ -57,45 +65,36 @@ def load_all(
     progress: Progress = silent,
 ) -> Dataset:
     """Return one row a spectrum. `boxcar` and `counts` say how to present a session's points."""
-    files, parts = expand(paths, skip), []
-    if files[0].suffix.lower() in PHOTO_SUFFIXES:
+    files, named = expand(paths, skip), set(paths)
+    if is_photograph(files[0]):
         from nirapp.formats.photographs import read_photographs
 
         return read_photographs(files, progress)
-    for number, path in enumerate(files):
-        progress(Event("reading", number / len(files)))
-        if is_hdf5(path):
-            part = session_dataset(
-                read_session(path), path.name, boxcar, COUNTS if counts else None
-            )
-        else:
-            part = with_moisture_in_percent(read_file(path, options), options.moisture_as)
-        if not part.axis.size and path in paths:
-            from nirapp.formats.photographs import with_photographs
+    parts: dict[Path, Dataset] = {}
 
-            part = with_photographs(part, path.parent, progress)
-        if not len(part):
-            raise InputError("no_samples", "{source} holds no samples.", source=part.source)
-        parts.append(_stated(part if counts or as_given else _referenced(part), options.given))
-    single = [n for n, part in enumerate(parts) if list(part.samples) == [files[n].stem]]
-    for n, name in zip(
-        single, fruit_names([files[n].stem for n in single], options.numbered_files), strict=True
-    ):
-        parts[n] = replace(parts[n], samples=texts([name]))
-    families = list(files)
-    for n in single:
-        families[n] = files[n].parent
-    # A folder of spectra often holds its reference sheet too.
-    named = set(paths)
-    kept = [n for n, part in enumerate(parts) if part.axis.size or files[n] in named]
-    if not kept:
-        raise parts[0].no_spectra()
-    dataset = (
-        joined([parts[n] for n in kept], [families[n] for n in kept])
-        if len(kept) > 1
-        else parts[kept[0]]
+    def read(files: list[Path]) -> None:
+        for number, path in enumerate(files):
+            progress(Event("reading", number / len(files)))
+            part = _read(path, options, boxcar, counts)
+            if not part.axis.size and path in named:
+                from nirapp.formats.photographs import with_photographs
+
+                part = with_photographs(part, path.parent, progress)
+            if not len(part):
+                raise InputError("no_samples", "{source} holds no samples.", source=part.source)
+            parts[path] = _stated(part if counts or as_given else _referenced(part), options.given)
+
+    read(files)
+    # A folder often holds the reference sheet too, and may keep the spectra in one folder a day.
+    barren = set(filter(Path.is_dir, paths)) - {p.parent for p in parts if parts[p].axis.size}
+    read(
+        [one for folder in sorted(barren) for one in files_below(folder, skip) if one not in parts]
     )
-    if passed := [parts[n].source for n in sorted(set(range(len(parts))) - set(kept))]:
+    kept = {path: part for path, part in parts.items() if part.axis.size or path in named}
+    if not kept:
+        raise parts[files[0]].no_spectra()
+    dataset = joined(kept, options.numbered_files)
+    if passed := [part.source for path, part in parts.items() if path not in kept]:
         return dataset.noting(
             Message("no_spectra_in", "Passed over, having no spectra: {files}.", files=some(passed))
         )
@@ -114,5 +113,7 @@ def load(
 def load_with_references(
     paths: Sequence[Path], sheet: Path | None, options: ReadOptions, boxcar: int | None = None
 ) -> Dataset:
+    from nirapp.tasks.references import attach, read_references
+
     rows = load_all(paths, options, boxcar=boxcar, skip=[sheet] if sheet else [])
     return attach(rows, read_references(sheet, options)) if sheet else rows

@@ -3,13 +3,13 @@
 import contextlib
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from chemometrics.arrays import Floats
 from chemometrics.validation.control import alarms
-from nirapp.messages import InputError, Message
+from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import Calibration
 from nirapp.records.library import Entry, Library
 from nirapp.records.rows import Result
@@ -41,7 +41,11 @@ class Check:
     error: float
     sd: float  # expected of that error
     rule: str = ""
-    is_open: bool = False  # an alarm that nobody has dealt with
+    note: str = ""  # what was done about its alarm
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.rule and not self.note)
 
 
 @dataclass(frozen=True)
@@ -59,9 +63,41 @@ class Chart:
             "alarm",
             "Calibration alarm at {label}: {rule}. Results may be wrong. Validate or adjust the "
             "calibration, then acknowledge the alarm.",
-            label=raised[-1].label,
+            label=some((check.label for check in raised), 4),
             rule=RULES[raised[-1].rule],
         )
+
+
+class OvenCheck(NamedTuple):
+    """One fruit's prediction against its reference value. The history stores these as lists."""
+
+    fruit: str
+    sample: str
+    time: str
+    lot: str
+    group: str
+    error: float
+
+
+def oven_checks(calibration: Calibration, session: Session, ids: set[str]) -> list[OvenCheck]:
+    """Leave out the fruit that are rejected, or that the calibration learned from."""
+    rows = session_dataset(with_fruit(session, ids), "", calibration.boxcar)
+    target = calibration.target
+    way = "; ".join(filter(None, (target.unit, target.method, target.basis)))
+    name = rows.find(f"{target.property} [{way}]", target.property)
+    if not (len(rows) and name):
+        return []
+    predictions = predict(calibration, rows, name)
+    samples = predictions.samples
+    errors = predictions.predicted - reference_values(target, samples, name)
+    used = ~np.isnan(errors) & (predictions.verdicts != REJECTED)
+    used &= ~is_learned(calibration, samples.values)
+    facts = map(samples.optional, ("time", "lot", f"{name}_group"))
+    columns = [
+        column[used].tolist()
+        for column in (samples.column("uuid"), samples.samples, *facts, errors)
+    ]
+    return [OvenCheck(*cells) for cells in zip(*columns, strict=True)]
 
 
 def add_checks(
@@ -71,33 +107,7 @@ def add_checks(
     checked = referenced_fruit(session, finished=True)
     if not all_fruit:
         checked &= set(session[Result].where(calibration=calibration.id)["fruit"])
-    rows = session_dataset(with_fruit(session, checked), "", calibration.boxcar)
-    points: list[list[Any]] = []
-    target = calibration.target
-    ways = (
-        f"{target.property} [{'; '.join(filter(None, (target.unit, target.method, target.basis)))}]"
-    )
-    if len(rows) and (name := rows.find(ways, target.property)):
-        predictions = predict(calibration, rows, name)
-        samples = predictions.samples
-        errors = predictions.predicted - reference_values(target, samples, name)
-        used = (
-            ~np.isnan(errors)
-            & (predictions.verdicts != REJECTED)
-            & ~is_learned(calibration, samples.values)
-        )
-        columns = (
-            samples.column("uuid"),
-            samples.samples,
-            samples.optional("time"),
-            samples.optional("lot"),
-            samples.optional(f"{name}_group"),
-            errors,
-        )
-        points = [
-            list(cells)
-            for cells in zip(*(column[used].tolist() for column in columns), strict=True)
-        ]
+    points = oven_checks(calibration, session, checked)
     library.add(calibration)
     library.record("checks", calibration.id, {"points": points}, key=session.id)
 
@@ -121,30 +131,25 @@ def _expected_sd(calibration: Calibration, counts: Floats) -> Floats:
 
 def chart(library: Library, calibration: Calibration) -> Chart:
     # Keyed by fruit, since a merged session repeats those of its sources.
-    points = {
-        point[0]: point
-        for entry in library.entries("checks", calibration.id)
-        for point in entry.details["points"]
-    }
-    units: dict[str, list[Any]] = defaultdict(list)
-    for uuid, sample, time, lot, group, error in sorted(
-        points.values(), key=lambda point: point[2]
-    ):
-        units[f"{lot} {time[:10]}" if lot else group or uuid].append((lot or sample, time, error))
-    errors = np.array([np.mean([error for *_, error in unit]) for unit in units.values()])
+    stored = (entry.details["points"] for entry in library.entries("checks", calibration.id))
+    points = {cells[0]: OvenCheck(*cells) for some in stored for cells in some}
+    units: dict[str, list[OvenCheck]] = defaultdict(list)
+    for one in sorted(points.values(), key=lambda one: one.time):
+        units[f"{one.lot} {one.time[:10]}" if one.lot else one.group or one.fruit].append(one)
+    errors = np.array([np.mean([one.error for one in unit]) for unit in units.values()])
     sds = _expected_sd(calibration, np.array([len(unit) for unit in units.values()], dtype=float))
     rules = dict(alarms(errors / sds))
-    settled = {entry.key for entry in library.entries("acknowledged", calibration.id)}
+    notes = {e.key: e.details["note"] for e in library.entries("acknowledged", calibration.id)}
     checks = [
         Check(
-            key,
-            unit[0][0],
-            unit[0][1],
-            len(unit),
-            float(errors[n]),
-            float(sds[n]),
-            rules.get(n, ""),
-            n in rules and key not in settled,
+            key=key,
+            label=unit[0].lot or unit[0].sample,
+            time=unit[0].time,
+            count=len(unit),
+            error=float(errors[n]),
+            sd=float(sds[n]),
+            rule=rules.get(n, ""),
+            note=notes.get(key, ""),
         )
         for n, (key, unit) in enumerate(units.items())
     ]

@@ -12,11 +12,12 @@ from nirapp.messages import InputError, Message, some
 from nirapp.records.journal import SessionWriter
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Result, Row, Weighing
 from nirapp.records.session import Session, edit
-from nirapp.records.subsets import referenced_fruit
+from nirapp.records.subsets import referenced_fruit, used_references
 from nirapp.tasks.predict import REJECTED
 
 PROPERTY = "moisture"
 MAX_GRAMS = 10_000.0
+MAX_PLAUSIBLE = 95.0  # % moisture; more is a slipped decimal mark
 MAX_REGAIN = 0.02  # of the wet sample; a drying sample that gains more was mistyped
 
 
@@ -64,6 +65,7 @@ class Dish:
     reference: ReferenceValue
     samples: tuple[str, ...]
     weighings: tuple[Weighing, ...]
+    is_used: bool  # or else its fruit were undone or excluded
 
     def grams(self, kind: str) -> list[float]:
         return [weighing.grams for weighing in self.weighings if weighing.kind == kind]
@@ -82,7 +84,10 @@ def dishes(session: Session, path: Path, *, finished: bool = False) -> list[Dish
     samples: dict[str, list[str]] = defaultdict(list)
     for reference, label in zip(members["reference"], labels, strict=True):
         samples[reference].append(label)
-    return [Dish(path, v, tuple(samples[v.id]), tuple(weighings[v.id])) for v in values]
+    used = used_references(session)
+    return [
+        Dish(path, v, tuple(samples[v.id]), tuple(weighings[v.id]), v.id in used) for v in values
+    ]
 
 
 def find_dish(among: Sequence[Dish], name: str) -> Dish:
@@ -186,6 +191,14 @@ def weigh_dry(writer: SessionWriter, dish: Dish, grams: float, operator: str = "
             wet=wet,
             grams=grams,
         )
+    if moisture(empty, wet, grams) > MAX_PLAUSIBLE:
+        raise InputError(
+            "implausible",
+            "That would be {value:.1f} % moisture. Check it; if the wet weight ({wet:g} g) was "
+            "mistyped, take the dish back and enter it again.",
+            value=moisture(empty, wet, grams),
+            wet=wet,
+        )
     if earlier and grams - earlier[-1] > MAX_REGAIN * (wet - empty):
         raise InputError(
             "regained",
@@ -213,10 +226,22 @@ def weigh_dry(writer: SessionWriter, dish: Dish, grams: float, operator: str = "
     )
 
 
-def take_back(writer: SessionWriter, dish: Dish, operator: str = "") -> None:
+def take_back(writer: SessionWriter, dish: Dish, operator: str = "") -> Message:
     """Withdraw the last dry weighing, or the whole dish if it has none."""
     why, last = "taken back", dish.weighings[-1]
     rows = [edit(last if last.kind == "dry" else dish.reference, "excluded", why, operator, why)]
     if not math.isnan(dish.reference.value):
         rows.append(edit(dish.reference, "value", math.nan, operator, why))
     writer.append(rows)
+    if last.kind != "dry":
+        return Message(
+            "dish_taken_back",
+            "Dish {dish} was taken back. Enter it again if a weight was mistyped.",
+            dish=dish.reference.dish,
+        )
+    return Message(
+        "taken_back",
+        "The dry weight {grams:.4f} g of dish {dish} was taken back.",
+        grams=last.grams,
+        dish=dish.reference.dish,
+    )

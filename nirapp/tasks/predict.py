@@ -8,7 +8,7 @@ import numpy as np
 from chemometrics.arrays import Floats, Mask, Texts
 from instrument.spectrometer import DeviceInfo
 from nirapp.formats.writing import Output
-from nirapp.messages import InputError, Message, Question
+from nirapp.messages import InputError, Message, Question, word
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset, folded, numbered, texts
 from nirapp.records.quantities import CONVERTIBLE, UNSTATED
@@ -131,16 +131,17 @@ def in_known_quantity(calibration: Calibration, dataset: Dataset) -> Dataset:
         note = Message(
             "quantity_assumed",
             "{source} does not say what its spectra are; they were taken as {quantity}, like the "
-            "calibration's. If they are not, state it with --given.",
+            "calibration's.",
+            see="--given",
             source=dataset.source,
-            quantity=inputs.given_as,
+            quantity=word(inputs.given_as),
         )
         return replace(dataset, quantity=inputs.given_as).noting(note)
     if dataset.quantity != UNSTATED and inputs.quantity == UNSTATED:
         note = Message(
             "calibration_quantity_unstated",
             "The calibration does not say what its spectra were; {quantity} was used as given.",
-            quantity=dataset.quantity,
+            quantity=word(dataset.quantity),
         )
         return replace(dataset, quantity=UNSTATED).noting(note)
     return dataset

@@ -36,7 +36,7 @@ class Prepared:
     reference: Floats
     exclusions: Texts  # each sample's reason, or nothing
     target: Target
-    skipped: int  # for want of a reference value
+    skipped: Texts  # for want of a reference value
 
     @property
     def included(self) -> Mask:
@@ -67,7 +67,8 @@ def _single(dataset: Dataset, column: str) -> str:
         raise InputError(
             "mixed_references",
             "The reference values differ in {column} ({values}), so they are not pooled. "
-            "Keep one kind with --where {column}=VALUE.",
+            "Keep only the rows of one kind.",
+            see=f"--where {column}=VALUE",
             column=column,
             values=some(values),
         )
@@ -194,7 +195,8 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
         raise InputError(
             "mixed_boxcars",
             "The spectra were smoothed with different boxcars ({values}). "
-            "Keep one with --where boxcar=VALUE.",
+            "Keep only the rows of one kind.",
+            see="--where boxcar=VALUE",
             values=some(boxcars),
         )
     averaged = rows.averaged([request.target, request.test.partition("=")[0]])
@@ -213,13 +215,14 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
         rows = rows.with_variables(kept)
         samples = samples.with_variables(kept).converted(ABSORBANCE)
     _require_usable(samples.take(exclusions == ""), reference[exclusions == ""], request.target)
-    if skipped := int((~known).sum()):
+    if (skipped := averaged.samples[~known]).size:
         samples = samples.noting(
             Message(
                 "blank_targets",
-                "Samples skipped for having no {target}: {count}.",
+                "Samples skipped for having no {target} ({count}): {ids}.",
                 target=request.target,
-                count=skipped,
+                count=len(skipped),
+                ids=some(skipped, 20),
             )
         )
     target = describe_target(samples, request.target)

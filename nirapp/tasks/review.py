@@ -10,9 +10,10 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices, Mask, Texts, group_means
 from chemometrics.inference.transforms import apply_all
 from chemometrics.progress import Event, Progress, silent
-from nirapp.messages import Message
+from nirapp.messages import Message, some
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
+from nirapp.records.properties import properties
 from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, COUNTS
 from nirapp.records.rows import Fruit, Point, Result
 from nirapp.records.session import Session
@@ -24,7 +25,7 @@ from nirapp.records.session_dataset import (
 )
 from nirapp.tasks.noisy_ends import without_noisy_ends
 from nirapp.tasks.predict import predict
-from nirapp.tasks.references import properties
+from nirapp.tasks.white_history import WhiteHistory, white_history
 
 MAP_SAMPLES = 2000  # the components are fitted to at most this many
 BLOCK_FRUIT = 10_000
@@ -40,10 +41,19 @@ class Map:
 
 
 @dataclass(frozen=True)
+class Results:
+    """One entry a fruit: NaN and blanks where it has no result."""
+
+    predicted: Floats
+    verdicts: Texts
+    reasons: Texts
+    unit: str
+
+
+@dataclass(frozen=True)
 class Applied:
     calibration: Calibration
-    predicted: Floats  # one entry a fruit
-    verdicts: Texts
+    results: Results
     notes: tuple[Message, ...]
 
 
@@ -68,15 +78,25 @@ class Review:
     def references(self) -> dict[str, Floats]:
         return {name: self.facts.numbers(name) for name in properties(self.facts, strict=True)}
 
+    def _placed(self, ids: Texts, unit: str, predicted: Floats, *words: Texts) -> Results:
+        """Put results in the order of the fruit. Of several for one fruit, the first holds."""
+        rows, firsts = np.unique(self.session[Fruit].positions(ids), return_index=True)
+        values = np.full(len(self.facts), np.nan)
+        codes = np.full((2, len(self.facts)), "", dtype=object)
+        values[rows], codes[:, rows] = predicted[firsts], np.array(words)[:, firsts]
+        return Results(values, codes[0], codes[1], unit)
+
     @cached_property
-    def at_the_time(self) -> tuple[Floats, Texts]:
-        """Return the prediction and verdict that each fruit got at the bench."""
-        results, count = self.session[Result], len(self.facts)
-        predicted = np.full(count, np.nan)
-        verdicts = np.full(count, "", dtype=object)
-        owners = self.session[Fruit].positions(results["fruit"])[::-1]
-        predicted[owners], verdicts[owners] = results["predicted"][::-1], results["verdict"][::-1]
-        return predicted, verdicts
+    def at_the_time(self) -> Results:
+        """What each fruit got at the bench."""
+        stored = self.session[Result]
+        units = set(stored["unit"])
+        columns = (stored[name] for name in ("predicted", "verdict", "reason"))
+        return self._placed(stored["fruit"], units.pop() if len(units) == 1 else "", *columns)
+
+    @cached_property
+    def whites(self) -> WhiteHistory | None:
+        return white_history(self.session, self._owners)
 
     @cached_property
     def _owners(self) -> Indices:
@@ -143,12 +163,13 @@ class Review:
         return samples.take(np.isin(self.session[Fruit].positions(samples.column("uuid")), rows))
 
     def apply(self, calibration: Calibration) -> Applied:
-        predictions = predict(calibration, session_dataset(self.session, "", calibration.boxcar))
-        rows = self.session[Fruit].positions(predictions.samples.column("uuid"))
-        predicted = np.full(len(self.facts), np.nan)
-        verdicts = np.full(len(self.facts), "", dtype=object)
-        predicted[rows], verdicts[rows] = predictions.predicted, predictions.verdicts
-        return Applied(calibration, predicted, verdicts, predictions.samples.notes)
+        source = (
+            self.path.name if self.path else some(dict.fromkeys(self.session[Fruit]["source"]), 2)
+        )
+        found = predict(calibration, session_dataset(self.session, source, calibration.boxcar))
+        ids, unit = found.samples.column("uuid"), calibration.target.unit
+        results = self._placed(ids, unit, found.predicted, found.verdicts, found.reasons)
+        return Applied(calibration, results, found.samples.notes)
 
     def map(self, progress: Progress = silent) -> Map | None:
         """Returns None if there are too few usable spectra."""

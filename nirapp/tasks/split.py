@@ -105,7 +105,8 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
         raise InputError(
             "too_few_left",
             "Too few different samples are left to calibrate on ({count}; at least {needed} are "
-            "needed, differing in {target}): add samples, or hold out fewer with --test.",
+            "needed, differing in {target}): add samples, or hold out fewer.",
+            see="--test",
             count=len(set(units[calibration])),
             needed=MIN_SAMPLES,
             target=prepared.target.property,

@@ -8,7 +8,7 @@ from chemometrics.validation.descriptive import describe_values, grade_shares
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset
-from nirapp.tasks.references import properties
+from nirapp.records.properties import properties
 
 
 def _ranges(dataset: Dataset, grade: str) -> tuple[str, list[float]]:

@@ -1,5 +1,6 @@
 """Validating a calibration against new reference values."""
 
+import hashlib
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered
 from nirapp.records.journal import read_session
 from nirapp.records.library import Library
+from nirapp.records.properties import properties
 from nirapp.records.rows import Member, ReferenceValue
 from nirapp.tasks.describe import flat
 from nirapp.tasks.lots import shared_error_of
@@ -129,9 +131,11 @@ class Validation:
         )
 
     def record(self, library: Library) -> None:
+        """The same samples tried again, say with another tolerance, replace their entry."""
         library.add(self.calibration)
+        key = hashlib.sha256(np.r_[self.reference, self.predicted].round(6).tobytes()).hexdigest()
         library.record(
-            "validation", self.calibration.id, self.facts | {"code": self.next_step.code}
+            "validation", self.calibration.id, self.facts | {"code": self.next_step.code}, key
         )
 
 
@@ -162,6 +166,12 @@ def validate(
 ) -> Validation:
     """`tolerance` is the laboratory's own limit on RMSEP."""
     target = target or calibration.target.property
+    if not (rows.find(target) or properties(rows)):
+        raise InputError(
+            "no_target",
+            "These spectra have no reference values. Attach a sheet of them.",
+            see="--references",
+        )
     predictions = predict(calibration, rows, target)
     samples = predictions.samples
     reference = reference_values(calibration.target, predictions.samples, target)

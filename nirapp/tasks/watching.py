@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from nirapp.formats.photographs import is_photograph, read_photographs
+from nirapp.formats.photographs import read_photographs
 from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
-from nirapp.records.files import reading
+from nirapp.records.files import is_photograph, reading
 from nirapp.tasks.predict import Predictions, predict
 
 

@@ -3,10 +3,6 @@
   <context>
     <name>nirapp</name>
     <message>
-      <source>{path} unpacks to more than the limit of {limit} MB.</source>
-      <translation>{path} 解压后超过 {limit} MB 的上限。</translation>
-    </message>
-    <message>
       <source>The axis of {source} is '{label}', which is no wavelength or wavenumber.</source>
       <translation>{source} 的横轴是“{label}”，既非波长也非波数。</translation>
     </message>
@@ -47,12 +43,12 @@
       <translation>{source} 的首行和首列都可能是波长，样品可能按行排列，也可能按列排列。</translation>
     </message>
     <message>
-      <source>{source} has more than one column of wavelengths. Keep one, or save each spectrum by itself.</source>
-      <translation>{source} 有多列波长。请只保留一列，或将每条光谱单独保存。</translation>
-    </message>
-    <message>
       <source>{source} has no rows of data.</source>
       <translation>{source} 没有数据行。</translation>
+    </message>
+    <message>
+      <source>{source} has more than one column of wavelengths. Keep one, or save each spectrum by itself.</source>
+      <translation>{source} 有多列波长。请只保留一列，或将每条光谱单独保存。</translation>
     </message>
     <message>
       <source>Line {line} of {source} has {found} cells where its heading has {width}. The file may be cut short, or a cell may hold the separator.</source>
@@ -171,12 +167,12 @@
       <translation>{source} 使用旧版 SPC 文件头，无法读取。请另存为新版 SPC 文件。</translation>
     </message>
     <message>
-      <source>This table is too large for Excel. Save it as CSV.</source>
-      <translation>此表超出 Excel 的容量。请保存为 CSV。</translation>
-    </message>
-    <message>
       <source>In {source}, the formulas in {cells} have no saved result. Open the file in a spreadsheet program and save it again.</source>
       <translation>{source} 中，{cells} 的公式没有已保存的结果。请用电子表格软件打开后重新保存。</translation>
+    </message>
+    <message>
+      <source>This table is too large for Excel. Save it as CSV.</source>
+      <translation>此表超出 Excel 的容量。请保存为 CSV。</translation>
     </message>
     <message>
       <source>optional</source>
@@ -187,8 +183,8 @@
       <translation>果温 °C</translation>
     </message>
     <message>
-      <source>Next fruit</source>
-      <translation>下一颗果</translation>
+      <source>This fruit</source>
+      <translation>本颗果</translation>
     </message>
     <message>
       <source>Acquisition</source>
@@ -303,10 +299,6 @@
       <translation>未保存</translation>
     </message>
     <message>
-      <source>Weigh for the oven…</source>
-      <translation>烘箱称量…</translation>
-    </message>
-    <message>
       <source>Not connected</source>
       <translation>未连接</translation>
     </message>
@@ -319,36 +311,8 @@
       <translation>第 {point} 点，共 {points} 点</translation>
     </message>
     <message>
-      <source>The result appears here.</source>
-      <translation>结果将显示在这里。</translation>
-    </message>
-    <message>
-      <source>Previous fruit</source>
-      <translation>上一颗果</translation>
-    </message>
-    <message>
-      <source>Fruit</source>
-      <translation>果实</translation>
-    </message>
-    <message>
-      <source>With a calibration loaded, its moisture shows here.</source>
-      <translation>加载校正模型后，这里将显示含水率。</translation>
-    </message>
-    <message>
-      <source>Moisture</source>
-      <translation>含水率</translation>
-    </message>
-    <message>
-      <source>Stored</source>
-      <translation>已保存</translation>
-    </message>
-    <message>
-      <source>{name}, 95 % interval {interval}</source>
-      <translation>{name}，95 % 区间 {interval}</translation>
-    </message>
-    <message>
-      <source>simulated</source>
-      <translation>模拟</translation>
+      <source>Points kept of this fruit: {count}.</source>
+      <translation>本颗果已保留的测点：{count} 个。</translation>
     </message>
     <message>
       <source>Saturation</source>
@@ -415,8 +379,8 @@
       <translation>争议复核文件…</translation>
     </message>
     <message>
-      <source>Load a calibration and connect to see the lot's mean.</source>
-      <translation>加载校正模型并连接后，可查看批次均值。</translation>
+      <source>A lot's mean needs a calibration and a session.</source>
+      <translation>批次均值需要校正模型和测量记录。</translation>
     </message>
     <message>
       <source>Limits</source>
@@ -427,6 +391,14 @@
       <translation>批内共有误差未知：已按全部误差计入。</translation>
     </message>
     <message>
+      <source>Lot</source>
+      <translation>批次</translation>
+    </message>
+    <message>
+      <source>A decision needs {count} accepted fruit.</source>
+      <translation>至少需要 {count} 颗有效果实才能判定。</translation>
+    </message>
+    <message>
       <source>The fruit under way is not stored. Quit anyway?</source>
       <translation>正在测量的果实尚未保存。仍要退出吗？</translation>
     </message>
@@ -435,20 +407,32 @@
       <translation>尚无果实。按空格键进行下一步。</translation>
     </message>
     <message>
-      <source>Lot</source>
-      <translation>批次</translation>
-    </message>
-    <message>
-      <source>Saved as {path}.</source>
-      <translation>已保存为 {path}。</translation>
+      <source>Fruit</source>
+      <translation>果实</translation>
     </message>
     <message>
       <source>Working…</source>
       <translation>正在处理…</translation>
     </message>
     <message>
+      <source>Stored</source>
+      <translation>已保存</translation>
+    </message>
+    <message>
       <source>Load a calibration</source>
       <translation>加载校正模型</translation>
+    </message>
+    <message>
+      <source>A certificate is for a lot. Enter its name first.</source>
+      <translation>检验证书按批次签发。请先输入批次名称。</translation>
+    </message>
+    <message>
+      <source>Save the dispute file</source>
+      <translation>保存争议复核文件</translation>
+    </message>
+    <message>
+      <source>Save the certificate</source>
+      <translation>保存检验证书</translation>
     </message>
     <message>
       <source>Press Enter, then Space</source>
@@ -491,12 +475,28 @@
       <translation>暂定值，未保存：约 {value}</translation>
     </message>
     <message>
-      <source>Save the certificate</source>
-      <translation>保存检验证书</translation>
-    </message>
-    <message>
       <source>Fruit ({count})</source>
       <translation>果实（{count}）</translation>
+    </message>
+    <message>
+      <source>Weigh for the oven…</source>
+      <translation>烘箱称量…</translation>
+    </message>
+    <message>
+      <source>The result appears here.</source>
+      <translation>结果将显示在这里。</translation>
+    </message>
+    <message>
+      <source>Previous fruit</source>
+      <translation>上一颗果</translation>
+    </message>
+    <message>
+      <source>With a calibration loaded, its moisture shows here.</source>
+      <translation>加载校正模型后，这里将显示含水率。</translation>
+    </message>
+    <message>
+      <source>{name}, 95 % interval {interval}</source>
+      <translation>{name}，95 % 区间 {interval}</translation>
     </message>
     <message>
       <source>Connect</source>
@@ -547,24 +547,20 @@
       <translation>选择文件夹</translation>
     </message>
     <message>
+      <source>Saved as {path}.</source>
+      <translation>已保存为 {path}。</translation>
+    </message>
+    <message>
       <source>{path} already exists. Replace it?</source>
       <translation>{path} 已存在。要替换吗？</translation>
     </message>
     <message>
-      <source>Right-click to export this plot. Scroll to zoom, drag to pan.</source>
-      <translation>右键导出此图。滚轮缩放，拖动平移。</translation>
+      <source>Data</source>
+      <translation>数据</translation>
     </message>
     <message>
-      <source>Show all</source>
-      <translation>显示全部</translation>
-    </message>
-    <message>
-      <source>Export the plot</source>
-      <translation>导出图形</translation>
-    </message>
-    <message>
-      <source>Export as {kind}…</source>
-      <translation>导出为 {kind}…</translation>
+      <source>All files</source>
+      <translation>所有文件</translation>
     </message>
     <message>
       <source>Cancel</source>
@@ -695,6 +691,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>相对首次的 %</translation>
     </message>
     <message>
+      <source>Record this for today: {change}? The next instrument check becomes the new baseline.</source>
+      <translation>是否记录今天的变更：{change}？下一次仪器核查将成为新的基准。</translation>
+    </message>
+    <message>
       <source>Oven values of fruit that this calibration predicted appear here by themselves.</source>
       <translation>经此校正模型预测的果实，其烘箱参考值会自动显示在这里。</translation>
     </message>
@@ -743,6 +743,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>仪器核查</translation>
     </message>
     <message>
+      <source>Tolerance</source>
+      <translation>允差</translation>
+    </message>
+    <message>
       <source>Validate</source>
       <translation>验证</translation>
     </message>
@@ -775,6 +779,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>校正模型版本</translation>
     </message>
     <message>
+      <source>In use at the bench</source>
+      <translation>测量台正在使用</translation>
+    </message>
+    <message>
       <source>Add a calibration</source>
       <translation>添加校正模型</translation>
     </message>
@@ -783,20 +791,28 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>由 {parent} 经 {method} 得到</translation>
     </message>
     <message>
-      <source>New samples…</source>
-      <translation>新样品…</translation>
+      <source>New samples</source>
+      <translation>新样品</translation>
     </message>
     <message>
       <source>Attach a sheet…</source>
       <translation>关联参考值表…</translation>
     </message>
     <message>
-      <source>New samples</source>
-      <translation>新样品</translation>
+      <source>Sessions or files…</source>
+      <translation>测量记录或文件…</translation>
+    </message>
+    <message>
+      <source>A folder…</source>
+      <translation>文件夹…</translation>
     </message>
     <message>
       <source>Attach reference values</source>
       <translation>关联参考值</translation>
+    </message>
+    <message>
+      <source>Results appear here.</source>
+      <translation>结果将显示在这里。</translation>
     </message>
     <message>
       <source>Watch a folder…</source>
@@ -807,8 +823,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>从文件…</translation>
     </message>
     <message>
-      <source>Results appear here.</source>
-      <translation>结果将显示在这里。</translation>
+      <source>Photographs, in order</source>
+      <translation>照片（按顺序）</translation>
     </message>
     <message>
       <source>Stop watching</source>
@@ -819,20 +835,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>样品</translation>
     </message>
     <message>
-      <source>Photographs, in order</source>
-      <translation>照片（按顺序）</translation>
-    </message>
-    <message>
       <source>Drying curve</source>
       <translation>干燥曲线</translation>
     </message>
     <message>
       <source>Open</source>
       <translation>打开</translation>
-    </message>
-    <message>
-      <source>Tolerance</source>
-      <translation>允差</translation>
     </message>
     <message>
       <source>Report…</source>
@@ -855,12 +863,48 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>{name} 中被识别为叶片的区域</translation>
     </message>
     <message>
-      <source>Dry again and weigh</source>
-      <translation>再次烘干并称量</translation>
+      <source>The collection</source>
+      <translation>样品积累</translation>
     </message>
     <message>
-      <source>Waiting for a dry weight</source>
-      <translation>等待干重</translation>
+      <source>Wanted range</source>
+      <translation>目标范围</translation>
+    </message>
+    <message>
+      <source>Wanted</source>
+      <translation>目标数</translation>
+    </message>
+    <message>
+      <source>The range must rise, between 0 and 100 %.</source>
+      <translation>范围须由小到大，且在 0 至 100 % 之间。</translation>
+    </message>
+    <message>
+      <source>Wanted range (%)</source>
+      <translation>目标范围（%）</translation>
+    </message>
+    <message>
+      <source>Oven values</source>
+      <translation>烘箱参考值</translation>
+    </message>
+    <message>
+      <source>Moisture (%)</source>
+      <translation>含水率（%）</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>参考值个数</translation>
+    </message>
+    <message>
+      <source>Still lacking: {ranges}</source>
+      <translation>尚缺：{ranges}</translation>
+    </message>
+    <message>
+      <source>The range is covered.</source>
+      <translation>该范围已覆盖。</translation>
+    </message>
+    <message>
+      <source>These weights give a moisture far from the wanted range. Check them.</source>
+      <translation>这些质量算出的含水率远离目标范围，请核对。</translation>
     </message>
     <message>
       <source>Separate several ids by commas for fruit that share one dish.</source>
@@ -877,10 +921,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>None.</source>
       <translation>无。</translation>
-    </message>
-    <message>
-      <source>Wanted range</source>
-      <translation>目标范围</translation>
     </message>
     <message>
       <source>Weigh wet…</source>
@@ -907,20 +947,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>湿重（g）</translation>
     </message>
     <message>
-      <source>Wanted</source>
-      <translation>目标数</translation>
+      <source>Empty dish</source>
+      <translation>空皿质量</translation>
     </message>
     <message>
-      <source>The range is covered.</source>
-      <translation>该范围已覆盖。</translation>
-    </message>
-    <message>
-      <source>The range must rise, between 0 and 100 %.</source>
-      <translation>范围须由小到大，且在 0 至 100 % 之间。</translation>
-    </message>
-    <message>
-      <source>The last weighing was taken back.</source>
-      <translation>已撤回上一次称量。</translation>
+      <source>Wet weight</source>
+      <translation>湿重</translation>
     </message>
     <message>
       <source>Dry with dish (g)</source>
@@ -939,10 +971,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>清除已完成的记录</translation>
     </message>
     <message>
-      <source>Wanted range (%)</source>
-      <translation>目标范围（%）</translation>
-    </message>
-    <message>
       <source>Dry (g)</source>
       <translation>干重（g）</translation>
     </message>
@@ -951,32 +979,28 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>状态</translation>
     </message>
     <message>
-      <source>Oven values</source>
-      <translation>烘箱参考值</translation>
+      <source>Its fruit was undone or excluded</source>
+      <translation>其果实已撤销或剔除</translation>
     </message>
     <message>
-      <source>Moisture (%)</source>
-      <translation>含水率（%）</translation>
+      <source>Dry again and weigh</source>
+      <translation>再次烘干并称量</translation>
     </message>
     <message>
-      <source>Values</source>
-      <translation>参考值个数</translation>
+      <source>Waiting for a dry weight</source>
+      <translation>等待干重</translation>
     </message>
     <message>
-      <source>Select a dish first.</source>
-      <translation>请先选择一个称量皿。</translation>
-    </message>
-    <message>
-      <source>Empty dish</source>
-      <translation>空皿质量</translation>
-    </message>
-    <message>
-      <source>Wet weight</source>
-      <translation>湿重</translation>
+      <source>{value:.2f} % moisture</source>
+      <translation>含水率 {value:.2f} %</translation>
     </message>
     <message>
       <source>Measure a fruit first, or add its session.</source>
       <translation>请先测量果实，或添加其测量记录。</translation>
+    </message>
+    <message>
+      <source>{samples} is in dish {dish}.</source>
+      <translation>{samples} 已放入称量皿 {dish}。</translation>
     </message>
     <message>
       <source>Empty dish (g)</source>
@@ -987,32 +1011,52 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>湿样加皿（g）</translation>
     </message>
     <message>
-      <source>Withdraw the selected dish's last weighing</source>
-      <translation>撤回所选称量皿的上一次称量</translation>
-    </message>
-    <message>
-      <source>The collection</source>
-      <translation>样品积累</translation>
+      <source>Withdraw this dish's last weighing</source>
+      <translation>撤回此称量皿的上一次称量</translation>
     </message>
     <message>
       <source>Rejected fruit, worth an oven value</source>
       <translation>被拒判的果实，建议测烘箱参考值</translation>
     </message>
     <message>
-      <source>Still lacking: {ranges}</source>
-      <translation>尚缺：{ranges}</translation>
+      <source>check the weights</source>
+      <translation>请核对质量</translation>
     </message>
     <message>
       <source>Weigh for the oven</source>
       <translation>烘箱称量</translation>
     </message>
     <message>
-      <source>{value:.2f} % moisture</source>
-      <translation>含水率 {value:.2f} %</translation>
+      <source>Right-click to export this plot. Scroll to zoom, drag to pan.</source>
+      <translation>右键导出此图。滚轮缩放，拖动平移。</translation>
+    </message>
+    <message>
+      <source>Show all</source>
+      <translation>显示全部</translation>
+    </message>
+    <message>
+      <source>Export the plot</source>
+      <translation>导出图形</translation>
+    </message>
+    <message>
+      <source>Export as {kind}…</source>
+      <translation>导出为 {kind}…</translation>
+    </message>
+    <message>
+      <source>At the time</source>
+      <translation>当时结果</translation>
     </message>
     <message>
       <source>Excluded</source>
       <translation>已剔除</translation>
+    </message>
+    <message>
+      <source>Reason</source>
+      <translation>原因</translation>
+    </message>
+    <message>
+      <source>Predicted</source>
+      <translation>预测值</translation>
     </message>
     <message>
       <source>Operator</source>
@@ -1027,36 +1071,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>备注</translation>
     </message>
     <message>
-      <source>Who</source>
-      <translation>修改人</translation>
-    </message>
-    <message>
-      <source>What</source>
-      <translation>对象</translation>
-    </message>
-    <message>
-      <source>Old</source>
-      <translation>原值</translation>
-    </message>
-    <message>
-      <source>New</source>
-      <translation>新值</translation>
-    </message>
-    <message>
-      <source>Reason</source>
-      <translation>原因</translation>
-    </message>
-    <message>
-      <source>At the time</source>
-      <translation>当时结果</translation>
+      <source>Rejected</source>
+      <translation>拒判</translation>
     </message>
     <message>
       <source>Oddness</source>
       <translation>异常度</translation>
     </message>
     <message>
-      <source>Predicted</source>
-      <translation>预测值</translation>
+      <source>Reference level</source>
+      <translation>白板光强</translation>
     </message>
     <message>
       <source>Correct the id</source>
@@ -1069,6 +1093,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Exclude or include</source>
       <translation>剔除或恢复</translation>
+    </message>
+    <message>
+      <source>blank withdraws it</source>
+      <translation>留空则撤回</translation>
+    </message>
+    <message>
+      <source>What</source>
+      <translation>对象</translation>
     </message>
     <message>
       <source>New: {name}</source>
@@ -1087,12 +1119,76 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>测点 {number}</translation>
     </message>
     <message>
+      <source>No fruit matches the filter. A test starts with a heading, as in lot=L4.</source>
+      <translation>没有符合筛选条件的果实。条件以列名开头，如 批次=L4。</translation>
+    </message>
+    <message>
       <source>Open or drop sessions, files or folders. Looking never changes a file.</source>
       <translation>打开或拖入测量记录、文件或文件夹。查看不会改动文件。</translation>
     </message>
     <message>
+      <source>undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>merged</source>
+      <translation>合并</translation>
+    </message>
+    <message>
+      <source>dried</source>
+      <translation>烘干完成</translation>
+    </message>
+    <message>
+      <source>taken back</source>
+      <translation>已撤回</translation>
+    </message>
+    <message>
+      <source>undone at the bench</source>
+      <translation>在测量台撤销</translation>
+    </message>
+    <message>
+      <source>{fruit} fruit and {values} values from {files}</source>
+      <translation>来自 {files} 的 {fruit} 颗果实和 {values} 个参考值</translation>
+    </message>
+    <message>
+      <source>Who</source>
+      <translation>修改人</translation>
+    </message>
+    <message>
+      <source>Old</source>
+      <translation>原值</translation>
+    </message>
+    <message>
+      <source>New</source>
+      <translation>新值</translation>
+    </message>
+    <message>
+      <source>Reference value</source>
+      <translation>参考值</translation>
+    </message>
+    <message>
+      <source>Certificate</source>
+      <translation>检验证书</translation>
+    </message>
+    <message>
+      <source>Merge</source>
+      <translation>合并</translation>
+    </message>
+    <message>
+      <source>Import</source>
+      <translation>导入</translation>
+    </message>
+    <message>
+      <source>{what}: exclusion</source>
+      <translation>{what}：剔除</translation>
+    </message>
+    <message>
       <source>Finding outliers…</source>
       <translation>正在查找异常样品…</translation>
+    </message>
+    <message>
+      <source>No session is open at the bench.</source>
+      <translation>测量台没有打开的测量记录。</translation>
     </message>
     <message>
       <source>Open a session or some files first.</source>
@@ -1103,6 +1199,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>请先另存为测量记录，以便记下修改。</translation>
     </message>
     <message>
+      <source>The {count} fruit that the table shows were saved as {path}.</source>
+      <translation>表中显示的 {count} 颗果实已保存为 {path}。</translation>
+    </message>
+    <message>
       <source>Select a fruit in the table first.</source>
       <translation>请先在表中选择一颗果。</translation>
     </message>
@@ -1111,12 +1211,24 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>没有可撤销的更正。</translation>
     </message>
     <message>
-      <source>Filter: any text, or moisture&gt;26</source>
-      <translation>筛选：任意文字，或 moisture&gt;26</translation>
+      <source>Filter (Ctrl+F): any text, or lot=L4 verdict=ok</source>
+      <translation>筛选（Ctrl+F）：任意文字，或 批次=L4 含水率&gt;26</translation>
     </message>
     <message>
-      <source>Correct</source>
-      <translation>更正</translation>
+      <source>&amp;Open</source>
+      <translation>打开(&amp;O)</translation>
+    </message>
+    <message>
+      <source>&amp;Session</source>
+      <translation>测量记录(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Correct</source>
+      <translation>更正(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Predict</source>
+      <translation>预测(&amp;P)</translation>
     </message>
     <message>
       <source>not saved</source>
@@ -1131,16 +1243,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>导出</translation>
     </message>
     <message>
+      <source>The last change was undone.</source>
+      <translation>已撤销上一次更改。</translation>
+    </message>
+    <message>
       <source>Send these to the oven, in this order: {ids}.</source>
       <translation>请按以下顺序送入烘箱：{ids}。</translation>
     </message>
     <message>
-      <source>Sessions or files…</source>
-      <translation>测量记录或文件…</translation>
-    </message>
-    <message>
-      <source>A folder…</source>
-      <translation>文件夹…</translation>
+      <source>The session at the bench</source>
+      <translation>测量台当前的测量记录</translation>
     </message>
     <message>
       <source>Save as a new session…</source>
@@ -1183,16 +1295,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>推荐送烘果实</translation>
     </message>
     <message>
-      <source>{shown:,} of {total:,}</source>
-      <translation>{shown:,} / {total:,}</translation>
-    </message>
-    <message>
       <source>Undo</source>
       <translation>撤销</translation>
-    </message>
-    <message>
-      <source>Import</source>
-      <translation>导入</translation>
     </message>
     <message>
       <source>Apply a calibration</source>
@@ -1201,10 +1305,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Is this read correctly?</source>
       <translation>读取是否正确？</translation>
-    </message>
-    <message>
-      <source>{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.</source>
-      <translation>{samples} 个样品，{spectra} 条光谱，{wavelengths} 个波长。</translation>
     </message>
     <message>
       <source>Reading…</source>
@@ -1235,12 +1335,20 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>得分</translation>
     </message>
     <message>
+      <source>Lots</source>
+      <translation>各批次</translation>
+    </message>
+    <message>
       <source>Trend</source>
       <translation>趋势</translation>
     </message>
     <message>
       <source>Compare</source>
       <translation>比较</translation>
+    </message>
+    <message>
+      <source>Tile</source>
+      <translation>白板</translation>
     </message>
     <message>
       <source>Log</source>
@@ -1255,12 +1363,38 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>无预处理</translation>
     </message>
     <message>
+      <source>Select a fruit to see its points</source>
+      <translation>选择一颗果实以查看其测点</translation>
+    </message>
+    <message>
       <source>{name}: enter a number, not '{text}'.</source>
       <translation>{name}：请输入数字，而不是“{text}”。</translation>
     </message>
     <message>
-      <source>The language changes when nirapp is next started.</source>
-      <translation>语言将在下次启动 nirapp 时生效。</translation>
+      <source>At the bench
+Space: the next step
+Enter: press the button that has the focus
+Any letter or digit: start the fruit's id
+Ctrl+R: redo the last point
+Ctrl+Z: undo the fruit
+Ctrl+D, Ctrl+T: a new dark, a new reference
+Ctrl+W: weigh for the oven
+
+Everywhere
+Ctrl+1 to Ctrl+5: the pages
+Menu key on a plot: export it</source>
+      <translation>测量台
+空格：下一步
+回车：按下当前焦点所在的按钮
+任意字母或数字：开始输入果实编号
+Ctrl+R：重测上一个测点
+Ctrl+Z：撤销此果
+Ctrl+D、Ctrl+T：重采暗背景、重采白板参比
+Ctrl+W：烘箱称量
+
+所有页面
+Ctrl+1 至 Ctrl+5：切换页面
+在图上按菜单键：导出图形</translation>
     </message>
     <message>
       <source>nirapp {version}, under the MIT licence.</source>
@@ -1329,6 +1463,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>&amp;Help</source>
       <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>&amp;Keys</source>
+      <translation>快捷键(&amp;K)</translation>
     </message>
     <message>
       <source>Open the &amp;log</source>
@@ -1411,10 +1549,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>样品</translation>
     </message>
     <message>
-      <source>Reference value</source>
-      <translation>参考值</translation>
-    </message>
-    <message>
       <source>Nothing odd was found.</source>
       <translation>未发现异常。</translation>
     </message>
@@ -1461,10 +1595,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Click a point to see its sample.</source>
       <translation>点击数据点可查看对应样品。</translation>
-    </message>
-    <message>
-      <source>Data</source>
-      <translation>数据</translation>
     </message>
     <message>
       <source>Add spectra and their reference values, and pick the property.</source>
@@ -1535,6 +1665,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>添加文件</translation>
     </message>
     <message>
+      <source>The calibration is trained but not saved. Quit anyway?</source>
+      <translation>校正模型已训练但尚未保存。仍要退出吗？</translation>
+    </message>
+    <message>
       <source>&amp;Back</source>
       <translation>上一步(&amp;B)</translation>
     </message>
@@ -1551,8 +1685,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>下一步(&amp;N)</translation>
     </message>
     <message>
-      <source>&amp;Try again</source>
-      <translation>重试(&amp;T)</translation>
+      <source>Try agai&amp;n</source>
+      <translation>重试(&amp;N)</translation>
     </message>
     <message>
       <source>stale</source>
@@ -1615,8 +1749,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>请为校正模型命名。报告将保存在同一位置。</translation>
     </message>
     <message>
-      <source>This command builds the same calibration:</source>
-      <translation>以下命令可建立相同的校正模型：</translation>
+      <source>Open the report</source>
+      <translation>打开报告</translation>
     </message>
     <message>
       <source>Use at the bench now</source>
@@ -1625,6 +1759,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Write the report (PDF)</source>
       <translation>生成报告（PDF）</translation>
+    </message>
+    <message>
+      <source>This command builds the same calibration:</source>
+      <translation>以下命令可建立相同的校正模型：</translation>
     </message>
     <message>
       <source>Save the calibration</source>
@@ -1671,8 +1809,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>无</translation>
     </message>
     <message>
-      <source>Calibration</source>
-      <translation>校正</translation>
+      <source>Calibration set</source>
+      <translation>校正集</translation>
     </message>
     <message>
       <source>Test</source>
@@ -1751,8 +1889,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>{source} 中，样品 {sample} 的 {name} 为“{cell}”，不是数字。</translation>
     </message>
     <message>
-      <source>In {source}, the rows of sample {sample} differ in {name} ({values}), so they are not replicates. Keep one kind with --where COLUMN=VALUE, or mend the ids.</source>
-      <translation>{source} 中，样品 {sample} 各行的 {name} 不同（{values}），不属于重复测量。请用 --where 列名=值 只保留一类，或更正编号。</translation>
+      <source>In {source}, the rows of sample {sample} differ in {name} ({values}), so they are not replicates. Keep only the rows of one kind, or mend the ids.</source>
+      <translation>{source} 中，样品 {sample} 各行的 {name} 不同（{values}），不属于重复测量。请只保留同一类的行，或更正编号。</translation>
     </message>
     <message>
       <source>{path} could not be written: {cause}.</source>
@@ -1769,6 +1907,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>{path} holds measurements or a calibration, so it is not overwritten. Choose another name.</source>
       <translation>{path} 含有测量数据或校正模型，不予覆盖。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} unpacks to more than the limit of {limit} MB.</source>
+      <translation>{path} 解压后超过 {limit} MB 的上限。</translation>
     </message>
     <message>
       <source>{path} cannot be read: {cause}.</source>
@@ -1831,8 +1973,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>{path} 中的历史记录无法使用（{detail}）。</translation>
     </message>
     <message>
-      <source>The data does not say what its spectra are, so they cannot be turned into {target}. State it with --given.</source>
-      <translation>数据未注明光谱类型，无法转换为{target}。请用 --given 指定。</translation>
+      <source>The data does not say what its spectra are, so they cannot be turned into {target}. State what they are.</source>
+      <translation>数据未注明光谱类型，无法转换为{target}。请指定光谱类型。</translation>
     </message>
     <message>
       <source>Spectra in {source} cannot be turned into {target}.</source>
@@ -1845,6 +1987,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>A point's dark or reference is missing from the session.</source>
       <translation>测量记录中缺少某个测点的暗背景或白板参比。</translation>
+    </message>
+    <message>
+      <source>{samples}. The figures above include them.</source>
+      <translation>{samples}。上述指标包含这些样品。</translation>
     </message>
     <message>
       <source>Figures of merit</source>
@@ -1863,8 +2009,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>用户剔除的样品</translation>
     </message>
     <message>
-      <source>Suspect, and kept</source>
-      <translation>可疑但保留的样品</translation>
+      <source>Suspect in the calibration set, and kept</source>
+      <translation>校正集中可疑但保留的样品</translation>
     </message>
     <message>
       <source>To build it again</source>
@@ -1875,20 +2021,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>图形</translation>
     </message>
     <message>
-      <source>Cross-validated</source>
-      <translation>交叉验证</translation>
-    </message>
-    <message>
-      <source>Correlation with the reference</source>
-      <translation>与参考值的相关性</translation>
-    </message>
-    <message>
-      <source>Variable</source>
-      <translation>变量</translation>
-    </message>
-    <message>
-      <source>Mean spectrum</source>
-      <translation>平均光谱</translation>
+      <source>Test samples within it</source>
+      <translation>落在区间内的测试样品</translation>
     </message>
     <message>
       <source>Figure</source>
@@ -1913,6 +2047,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Calibration report: {name}</source>
       <translation>校正模型报告：{name}</translation>
+    </message>
+    <message>
+      <source>Test samples rejected</source>
+      <translation>被拒判的测试样品</translation>
+    </message>
+    <message>
+      <source>Held out for the test</source>
+      <translation>留作测试</translation>
     </message>
     <message>
       <source>Valid range</source>
@@ -1943,16 +2085,32 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>校验和</translation>
     </message>
     <message>
-      <source>Water bands</source>
-      <translation>水吸收带</translation>
-    </message>
-    <message>
       <source>Plain linear regression</source>
       <translation>普通线性回归</translation>
     </message>
     <message>
       <source>Wavelengths</source>
       <translation>波长</translation>
+    </message>
+    <message>
+      <source>Cross-validated</source>
+      <translation>交叉验证</translation>
+    </message>
+    <message>
+      <source>Correlation with the reference</source>
+      <translation>与参考值的相关性</translation>
+    </message>
+    <message>
+      <source>Variable</source>
+      <translation>变量</translation>
+    </message>
+    <message>
+      <source>Mean spectrum</source>
+      <translation>平均光谱</translation>
+    </message>
+    <message>
+      <source>Water bands</source>
+      <translation>水吸收带</translation>
     </message>
     <message>
       <source>Rejected readings</source>
@@ -1965,6 +2123,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Points excluded</source>
       <translation>剔除的测点</translation>
+    </message>
+    <message>
+      <source>{count} fruit; predicted − reference averages {error:+.3g} {unit}</source>
+      <translation>{count} 颗果实；预测值 − 参考值平均为 {error:+.3g} {unit}</translation>
     </message>
     <message>
       <source>Exclusions</source>
@@ -1987,6 +2149,18 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>签发时间</translation>
     </message>
     <message>
+      <source>Oven check</source>
+      <translation>烘箱核查</translation>
+    </message>
+    <message>
+      <source>Calibration</source>
+      <translation>校正模型</translation>
+    </message>
+    <message>
+      <source>Signature</source>
+      <translation>签字</translation>
+    </message>
+    <message>
       <source>Lamp changed</source>
       <translation>已更换光源</translation>
     </message>
@@ -2003,12 +2177,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>控制图</translation>
     </message>
     <message>
-      <source>Oven check</source>
-      <translation>烘箱核查</translation>
-    </message>
-    <message>
       <source>Predicted − reference</source>
       <translation>预测值 − 参考值</translation>
+    </message>
+    <message>
+      <source>Lot or fruit</source>
+      <translation>批次或果实</translation>
     </message>
     <message>
       <source>Alarm</source>
@@ -2021,10 +2195,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Action</source>
       <translation>行动限</translation>
-    </message>
-    <message>
-      <source>Lot or fruit</source>
-      <translation>批次或果实</translation>
     </message>
     <message>
       <source>acknowledged</source>
@@ -2135,8 +2305,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>主成分 2（SD）</translation>
     </message>
     <message>
+      <source>Change (%)</source>
+      <translation>变化（%）</translation>
+    </message>
+    <message>
       <source>Choose two columns to compare</source>
       <translation>请选择要比较的两列</translation>
+    </message>
+    <message>
+      <source>unknown</source>
+      <translation>未知</translation>
     </message>
     <message>
       <source>Difference: mean {mean}, RMS {rms}, over {count} fruit</source>
@@ -2147,24 +2325,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>其他</translation>
     </message>
     <message>
-      <source>unknown</source>
-      <translation>未知</translation>
-    </message>
-    <message>
       <source>Spectra: {shown:,} of {total:,}</source>
       <translation>光谱：{shown:,} / {total:,}</translation>
     </message>
     <message>
       <source>Fruit, in order</source>
       <translation>果实（按顺序）</translation>
-    </message>
-    <message>
-      <source>Hours since {time}</source>
-      <translation>自 {time} 起的小时数</translation>
-    </message>
-    <message>
-      <source>Days since {time}</source>
-      <translation>自 {time} 起的天数</translation>
     </message>
     <message>
       <source>excluded</source>
@@ -2219,6 +2385,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>以下各网络的设置与 {recipe} 相同。</translation>
     </message>
     <message>
+      <source>{samples} samples from {spectra} spectra, at {wavelengths} wavelengths.</source>
+      <translation>{samples} 个样品，{spectra} 条光谱，{wavelengths} 个波长。</translation>
+    </message>
+    <message>
+      <source>Moisture</source>
+      <translation>含水率</translation>
+    </message>
+    <message>
       <source>whole lots</source>
       <translation>按整批</translation>
     </message>
@@ -2237,6 +2411,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>poor</source>
       <translation>差</translation>
+    </message>
+    <message>
+      <source>{shown:,} of {total:,}</source>
+      <translation>{shown:,} / {total:,}</translation>
     </message>
     <message>
       <source>{calibration} for calibration and {test} for testing ({method}); five folds of {units}</source>
@@ -2275,6 +2453,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>不合格</translation>
     </message>
     <message>
+      <source>simulated</source>
+      <translation>模拟</translation>
+    </message>
+    <message>
       <source>OK</source>
       <translation>正常</translation>
     </message>
@@ -2283,68 +2465,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>注意</translation>
     </message>
     <message>
-      <source>Rejected</source>
-      <translation>拒判</translation>
-    </message>
-    <message>
-      <source>Typical error on the samples the model was fitted to. It flatters.</source>
-      <translation>模型在拟合所用样品上的典型误差，偏乐观。</translation>
-    </message>
-    <message>
-      <source>Typical error on samples left out of the fit, with every step repeated.</source>
-      <translation>未参与拟合的样品上的典型误差，每个步骤均重新进行。</translation>
-    </message>
-    <message>
-      <source>Typical error on the test samples, which the model never saw.</source>
-      <translation>模型从未见过的测试集样品上的典型误差。</translation>
-    </message>
-    <message>
-      <source>Correlation of predicted and reference values, on the calibration samples.</source>
-      <translation>校正集预测值与参考值的相关系数。</translation>
-    </message>
-    <message>
-      <source>Correlation of predicted and reference values, on the test samples.</source>
-      <translation>测试集预测值与参考值的相关系数。</translation>
-    </message>
-    <message>
-      <source>The spread of the reference values over the error. Above 3 is excellent.</source>
-      <translation>参考值的标准差与误差之比。大于 3 为优秀。</translation>
-    </message>
-    <message>
-      <source>The scatter of the errors about their mean.</source>
-      <translation>误差围绕其均值的离散程度。</translation>
-    </message>
-    <message>
-      <source>The laboratory's own error, from duplicate reference values.</source>
-      <translation>实验室自身的误差，由平行测定的参考值求得。</translation>
-    </message>
-    <message>
-      <source>The interquartile range of the reference values over the error.</source>
-      <translation>参考值的四分位距与误差之比。</translation>
-    </message>
-    <message>
-      <source>The range of the reference values over the error.</source>
-      <translation>参考值的极差与误差之比。</translation>
-    </message>
-    <message>
-      <source>The mean of predicted minus reference.</source>
-      <translation>预测值减参考值的平均值。</translation>
-    </message>
-    <message>
       <source>Reflectance (%)</source>
       <translation>反射率（%）</translation>
     </message>
     <message>
       <source>'{method}' brings the cross-validated error from {before:.3g} to {after:.3g}.</source>
       <translation>“{method}”使交叉验证误差从 {before:.3g} 变为 {after:.3g}。</translation>
-    </message>
-    <message>
-      <source>{source} ({low:g}–{high:g} nm) does not span the calibration's {first:g}–{last:g} nm. Build the calibration again with a crop to the shared range.</source>
-      <translation>{source}（{low:g}–{high:g} nm）未覆盖校正模型的 {first:g}–{last:g} nm。请截取共同的波长范围后重新建模。</translation>
-    </message>
-    <message>
-      <source>Adjusting needs at least {needed} new samples that have a value of {target} or were also measured for the calibration, and better 20. {source} has {count}.</source>
-      <translation>调整至少需要 {needed} 个新样品，最好 20 个；它们须有 {target} 的值，或在建模时也测量过。{source} 有 {count} 个。</translation>
     </message>
     <message>
       <source>'{method}' is not a method that this data allows: {allowed}, or several joined by +. pds needs 6 samples measured on both instruments, and slope needs 8 samples.</source>
@@ -2371,6 +2497,26 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>RMSECV（用于选择）</translation>
     </message>
     <message>
+      <source>{recipe} is selected: its cross-validated error is {gain:.0%} lower than that of {preferred}, which is more than the noise in a paired comparison.</source>
+      <translation>已选择 {recipe}：其交叉验证误差比 {preferred} 低 {gain:.0%}，超出配对比较的随机波动。</translation>
+    </message>
+    <message>
+      <source>{count} samples are too few for a dependable calibration. Aim for at least {advised}, and better 200.</source>
+      <translation>{count} 个样品太少，难以建立可靠的校正模型。建议至少 {advised} 个，最好 200 个。</translation>
+    </message>
+    <message>
+      <source>The files do not say what their spectra are. State it, so that they are modelled as absorbance without the detector's noisy ends.</source>
+      <translation>文件未注明光谱类型。请指定类型，以便按吸光度建模并去除探测器两端的噪声。</translation>
+    </message>
+    <message>
+      <source>The reference values span a narrow range ({low:g} to {high:g}). Add samples from both extremes.</source>
+      <translation>参考值范围较窄（{low:g} 至 {high:g}）。请补充高、低两端的样品。</translation>
+    </message>
+    <message>
+      <source>{recipe} stays selected: no other is better by more than the noise in a paired comparison.</source>
+      <translation>仍选择 {recipe}：其他方案的优势均未超出配对比较的随机波动。</translation>
+    </message>
+    <message>
       <source>The detector is saturated. Shorten the integration time or move the probe back; on a fruit, avoid a shiny spot.</source>
       <translation>探测器饱和。请缩短积分时间或将探头移远；测果时请避开反光处。</translation>
     </message>
@@ -2387,8 +2533,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>白板参比几乎没有光。请打开光源、移开遮挡并放好白板；若均已做到，请延长积分时间。</translation>
     </message>
     <message>
-      <source>This reference has only {share:.0%} of the light of the last one. Is a fruit there in place of the white tile? If the lamp or probe was changed, reconnect to start afresh.</source>
-      <translation>本次白板参比的光强只有上次的 {share:.0%}。是否误放了果实？若更换过光源或探头，请重新连接后再开始。</translation>
+      <source>This reference has only {share:.0%} of the light of the last one. Is a fruit there in place of the white tile? If the lamp or probe was changed, disconnect and connect to start afresh.</source>
+      <translation>本次白板参比的光强只有上次的 {share:.0%}。是否误放了果实？若更换过光源或探头，请先断开再连接。</translation>
     </message>
     <message>
       <source>The lamp is still settling ({drift:+.1%} a minute). Let it warm up, then try again.</source>
@@ -2411,8 +2557,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>探头下没有果实，或光源未开。请放好果实。</translation>
     </message>
     <message>
-      <source>That is the white tile. Put the fruit in its place.</source>
-      <translation>这是白板。请换上果实。</translation>
+      <source>That reads like the white tile. Put the fruit in its place; if it is there, the reference was not of the tile, so take a new one.</source>
+      <translation>读数像是白板。请换上果实；若果实已就位，说明参比采的不是白板，请重采白板参比。</translation>
     </message>
     <message>
       <source>This reads darker than the dark, so the dark had light in it. Take a new dark.</source>
@@ -2435,6 +2581,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>采集暗背景后，探测器温度已变化 {change:+.1f} °C。请重采暗背景和白板参比。</translation>
     </message>
     <message>
+      <source>There is no fruit to undo.</source>
+      <translation>没有可撤销的果实。</translation>
+    </message>
+    <message>
       <source>{path} holds spectra on another wavelength axis than that of {serial}. Start a new session.</source>
       <translation>{path} 中光谱的波长轴与 {serial} 不同。请新建测量记录。</translation>
     </message>
@@ -2445,10 +2595,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>The id {sample} is already in this session. Enter another, or undo that fruit.</source>
       <translation>编号 {sample} 已在此测量记录中。请换一个编号，或撤销那颗果。</translation>
-    </message>
-    <message>
-      <source>There is no fruit to undo.</source>
-      <translation>没有可撤销的果实。</translation>
     </message>
     <message>
       <source>The calibration '{name}' was built on raw counts, which change with the lamp, so it cannot be used at the bench.</source>
@@ -2479,6 +2625,18 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>曝光由校正模型决定。</translation>
     </message>
     <message>
+      <source>The fruit under way was begun as {begun}. Clear the id to finish it, or undo it to start {sample}.</source>
+      <translation>正在测量的果实编号为 {begun}。请清空编号以测完此果，或撤销此果后再测 {sample}。</translation>
+    </message>
+    <message>
+      <source>Put the same fruit back under the probe.</source>
+      <translation>请把同一颗果实放回探头下。</translation>
+    </message>
+    <message>
+      <source>The calibration '{name}' is in use.</source>
+      <translation>正在使用校正模型“{name}”。</translation>
+    </message>
+    <message>
       <source>{sample} was undone. Its spectra stay in the file.</source>
       <translation>已撤销 {sample}。其光谱仍保留在文件中。</translation>
     </message>
@@ -2497,6 +2655,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>The points taken of this fruit were dropped.</source>
       <translation>已丢弃这颗果已采集的测点。</translation>
+    </message>
+    <message>
+      <source>{sample} was undone, so its oven value will not be used. Its spectra stay in the file, and Review can include it again.</source>
+      <translation>已撤销 {sample}，其烘箱参考值将不被使用。光谱仍保留在文件中，可在“查看”页恢复。</translation>
     </message>
     <message>
       <source>Put the fruit under the probe, equator up.</source>
@@ -2527,16 +2689,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>步骤 {step} 只适用于光谱。对普通数据列，请选择 cane-pol、leaf-water、crop-traits 或 ols 等方案。</translation>
     </message>
     <message>
+      <source>The session has no fruit in the lot '{lot}'. Its lots: {lots}.</source>
+      <translation>测量记录中没有批次“{lot}”的果实。现有批次：{lots}。</translation>
+    </message>
+    <message>
       <source>Every number of certificate {number} was reproduced: lot {lot}, mean {mean:.4g} ({lower:.4g} to {upper:.4g}).</source>
       <translation>证书 {number} 的全部数值均已复现：批次 {lot}，均值 {mean:.4g}（{lower:.4g} 至 {upper:.4g}）。</translation>
     </message>
     <message>
       <source>The numbers in this dispute file do not follow from its spectra.</source>
       <translation>此争议复核文件中的数值无法由其光谱得出。</translation>
-    </message>
-    <message>
-      <source>{recipe} is selected: its cross-validated error is {gain:.0%} lower than that of {preferred}, which is more than the noise in a paired comparison.</source>
-      <translation>已选择 {recipe}：其交叉验证误差比 {preferred} 低 {gain:.0%}，超出配对比较的随机波动。</translation>
     </message>
     <message>
       <source>Add a session or files of spectra first.</source>
@@ -2547,16 +2709,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>这些光谱没有参考值。请关联参考值表。</translation>
     </message>
     <message>
-      <source>{count} samples are too few for a dependable calibration. Aim for at least {advised}, and better 200.</source>
-      <translation>{count} 个样品太少，难以建立可靠的校正模型。建议至少 {advised} 个，最好 200 个。</translation>
-    </message>
-    <message>
-      <source>The reference values span a narrow range ({low:g} to {high:g}). Add samples from both extremes.</source>
-      <translation>参考值范围较窄（{low:g} 至 {high:g}）。请补充高、低两端的样品。</translation>
-    </message>
-    <message>
-      <source>{recipe} stays selected: no other is better by more than the noise in a paired comparison.</source>
-      <translation>仍选择 {recipe}：其他方案的优势均未超出配对比较的随机波动。</translation>
+      <source>Ids that were in more than one session have gained a number ({count}): {ids}.</source>
+      <translation>在多个测量记录中重复的编号已加上序号（{count} 个）：{ids}。</translation>
     </message>
     <message>
       <source>Give a reason first. It is recorded with the change.</source>
@@ -2565,6 +2719,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>The id '{sample}' is blank or already in this session.</source>
       <translation>编号“{sample}”为空，或已在此测量记录中。</translation>
+    </message>
+    <message>
+      <source>A moisture lies between 0 and 100 %, not at {value:g}.</source>
+      <translation>含水率应在 0 到 100 % 之间，不能是 {value:g}。</translation>
     </message>
     <message>
       <source>That is the fruit's last point. Exclude the fruit instead.</source>
@@ -2583,6 +2741,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>JCAMP-DX 只能保存带波长的光谱。</translation>
     </message>
     <message>
+      <source>Files numbered like {names} may be the points of one fruit, or separate samples.</source>
+      <translation>{names} 这类带序号的文件可能是同一颗果的各个测点，也可能是不同样品。</translation>
+    </message>
+    <message>
+      <source>The folder {path} holds no data files.</source>
+      <translation>文件夹 {path} 中没有数据文件。</translation>
+    </message>
+    <message>
       <source>Reference values added: {count}.</source>
       <translation>已添加参考值：{count} 个。</translation>
     </message>
@@ -2595,8 +2761,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>模拟果实与真实果实不能混在同一测量记录中。</translation>
     </message>
     <message>
-      <source>The spectra of {source} and of the session cannot be turned into each other ({kinds}). State what they are with --given, or use a new session.</source>
-      <translation>{source} 与此测量记录的光谱无法相互转换（{kinds}）。请用 --given 指定类型，或新建测量记录。</translation>
+      <source>The spectra of {source} and of the session cannot be turned into each other ({kinds}). State what they are, or use a new session.</source>
+      <translation>{source} 与此测量记录的光谱无法相互转换（{kinds}）。请指定光谱类型，或新建测量记录。</translation>
     </message>
     <message>
       <source>Nothing was imported: the session already has {ids} ({count} in all). Rename them, or import into a new session.</source>
@@ -2647,24 +2813,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>本次核查将作为相同设置下后续核查的基准。</translation>
     </message>
     <message>
-      <source>Files numbered like {names} may be the points of one fruit, or separate samples.</source>
-      <translation>{names} 这类带序号的文件可能是同一颗果的各个测点，也可能是不同样品。</translation>
-    </message>
-    <message>
       <source>{files} does not say what its spectra are, so it cannot join those that do.</source>
       <translation>{files} 未注明光谱类型，不能与已注明的合并。</translation>
     </message>
     <message>
-      <source>{files} is on another scale than the rest, as percent is beside 0–1. Save them all on one scale, or import each kind by itself with --given.</source>
-      <translation>{files} 的标度与其余文件不同，如百分数与 0–1。请按同一标度保存，或用 --given 分别导入。</translation>
-    </message>
-    <message>
-      <source>The values in {source} are too large for a reflectance from 0 to 1. Give them as percent-reflectance.</source>
-      <translation>{source} 中的数值过大，不是 0 至 1 的反射率。请指定为百分反射率（percent-reflectance）。</translation>
-    </message>
-    <message>
-      <source>The folder {path} holds no data files.</source>
-      <translation>文件夹 {path} 中没有数据文件。</translation>
+      <source>{files} is on another scale than the rest, as percent is beside 0–1. Save them all on one scale, or import each kind by itself, stating what it is.</source>
+      <translation>{files} 的标度与其余文件不同，如百分数与 0–1。请按同一标度保存，或指定类型后分别导入。</translation>
     </message>
     <message>
       <source>{one} and {other} are on different wavelength axes.</source>
@@ -2675,12 +2829,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>以下编号出现在多个文件中，已加 (2) 区分：{ids}。</translation>
     </message>
     <message>
-      <source>{source} holds no samples.</source>
-      <translation>{source} 不含样品。</translation>
+      <source>The values in {source} are too large for a reflectance from 0 to 1. Give them as percent-reflectance.</source>
+      <translation>{source} 中的数值过大，不是 0 至 1 的反射率。请指定为百分反射率（percent-reflectance）。</translation>
     </message>
     <message>
       <source>Passed over, having no spectra: {files}.</source>
       <translation>因不含光谱而跳过：{files}。</translation>
+    </message>
+    <message>
+      <source>{source} holds no samples.</source>
+      <translation>{source} 不含样品。</translation>
     </message>
     <message>
       <source>An unexpected error occurred ({error}). What was stored is safe. Details are in {log}.</source>
@@ -2709,10 +2867,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>The error that a lot's fruit share is unknown, as the calibration had too few lots. The interval allows its whole error (SD {sd:.2g}) for it.</source>
       <translation>建模批次太少，同批果实的共有误差未知。区间已按模型的全部误差（SD {sd:.2g}）计入。</translation>
-    </message>
-    <message>
-      <source>The session has no fruit in the lot '{lot}'. Its lots: {lots}.</source>
-      <translation>测量记录中没有批次“{lot}”的果实。现有批次：{lots}。</translation>
     </message>
     <message>
       <source>The lower limit must be below the upper limit.</source>
@@ -2751,6 +2905,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>称量皿 {dish} 尚未恒重。请再次烘干后称量。</translation>
     </message>
     <message>
+      <source>The dry weight {grams:.4f} g of dish {dish} was taken back.</source>
+      <translation>已撤回称量皿 {dish} 的干重 {grams:.4f} g。</translation>
+    </message>
+    <message>
       <source>4 h at 105 °C, then 30 min at a time until two weighings differ by 2 mg or less.</source>
       <translation>105 °C 烘 4 h，此后每次 30 min，直至前后两次称量相差不超过 2 mg。</translation>
     </message>
@@ -2779,6 +2937,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>干样加皿质量必须介于空皿质量（{empty:g} g）与湿重（{wet:g} g）之间，不能是 {grams:g} g。</translation>
     </message>
     <message>
+      <source>That would be {value:.1f} % moisture. Check it; if the wet weight ({wet:g} g) was mistyped, take the dish back and enter it again.</source>
+      <translation>这样算出的含水率为 {value:.1f} %。请核对；若湿重（{wet:g} g）输错，请撤回该称量皿并重新录入。</translation>
+    </message>
+    <message>
       <source>{grams:g} g is well above the last dry weight ({last:g} g). Check the dish, or take back the last weighing if it was mistyped.</source>
       <translation>{grams:g} g 明显大于上一次干重（{last:g} g）。请核对称量皿；若上次输入有误，请撤回。</translation>
     </message>
@@ -2787,8 +2949,20 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>称量皿 {dish} 已完成：含水率 {value:.2f} %。</translation>
     </message>
     <message>
+      <source>Dish {dish} was taken back. Enter it again if a weight was mistyped.</source>
+      <translation>已撤回称量皿 {dish}。若质量输错，请重新录入。</translation>
+    </message>
+    <message>
       <source>Dish {dish} is still in the oven with {samples}. Use another, or finish that one.</source>
       <translation>称量皿 {dish} 仍在烘箱中，装有 {samples}。请换一个皿，或先完成该皿。</translation>
+    </message>
+    <message>
+      <source>{source} ({low:g}–{high:g} nm) does not span the calibration's {first:g}–{last:g} nm. Build the calibration again with a crop to the shared range.</source>
+      <translation>{source}（{low:g}–{high:g} nm）未覆盖校正模型的 {first:g}–{last:g} nm。请截取共同的波长范围后重新建模。</translation>
+    </message>
+    <message>
+      <source>Adjusting needs at least {needed} new samples that have a value of {target} or were also measured for the calibration, and better 20. {source} has {count}.</source>
+      <translation>调整至少需要 {needed} 个新样品，最好 20 个；它们须有 {target} 的值，或在建模时也测量过。{source} 有 {count} 个。</translation>
     </message>
     <message>
       <source>The spectrum is flat, or has missing or impossible values.</source>
@@ -2827,16 +3001,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>校正模型“{name}”未注明其光谱类型。</translation>
     </message>
     <message>
-      <source>{source} does not say what its spectra are; they were taken as {quantity}, like the calibration's. If they are not, state it with --given.</source>
-      <translation>{source} 未注明光谱类型，已按与校正模型相同的{quantity}处理。如有不符，请用 --given 指定。</translation>
+      <source>{source} does not say what its spectra are; they were taken as {quantity}, like the calibration's.</source>
+      <translation>{source} 未注明光谱类型，已按与校正模型相同的{quantity}处理。</translation>
     </message>
     <message>
       <source>The calibration does not say what its spectra were; {quantity} was used as given.</source>
       <translation>校正模型未注明其光谱类型；已直接使用所给的{quantity}。</translation>
     </message>
     <message>
-      <source>The reference values differ in {column} ({values}), so they are not pooled. Keep one kind with --where {column}=VALUE.</source>
-      <translation>参考值的 {column} 不同（{values}），不能合并。请用 --where {column}=值 只保留一类。</translation>
+      <source>The reference values differ in {column} ({values}), so they are not pooled. Keep only the rows of one kind.</source>
+      <translation>参考值的 {column} 不同（{values}），不能合并。请只保留同一类的行。</translation>
     </message>
     <message>
       <source>A calibration needs at least {needed} samples with a value of {target}; {source} has {count}.</source>
@@ -2863,8 +3037,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>{target} 不能作为自身的自变量。</translation>
     </message>
     <message>
-      <source>The spectra were smoothed with different boxcars ({values}). Keep one with --where boxcar=VALUE.</source>
-      <translation>这些光谱的平滑宽度不同（{values}）。请用 --where boxcar=值 只保留一种。</translation>
+      <source>The spectra were smoothed with different boxcars ({values}). Keep only the rows of one kind.</source>
+      <translation>这些光谱的平滑宽度不同（{values}）。请只保留同一类的行。</translation>
     </message>
     <message>
       <source>The column {target} of {source} is empty.</source>
@@ -2875,8 +3049,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>校正模型预测的 {name} 按“{ours}”测定，而这些值按“{theirs}”测定，无法比较。</translation>
     </message>
     <message>
-      <source>Samples skipped for having no {target}: {count}.</source>
-      <translation>因缺少 {target} 而跳过的样品：{count} 个。</translation>
+      <source>Samples skipped for having no {target} ({count}): {ids}.</source>
+      <translation>因缺少 {target} 而跳过的样品（{count} 个）：{ids}。</translation>
     </message>
     <message>
       <source>The spectrum of sample {samples} has a missing or impossible value (first at {nm:g} nm): mend it, or exclude it.</source>
@@ -2893,6 +3067,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>No id in {source} ({theirs}) matches a sample ({ours}).</source>
       <translation>{source} 中的编号（{theirs}）与样品（{ours}）均不匹配。</translation>
+    </message>
+    <message>
+      <source>Ids that several fruit had before they were merged, so none was used ({count}): {ids}. Add a column of lots to the sheet.</source>
+      <translation>以下编号在合并前属于多颗果实，因此均未使用（{count} 个）：{ids}。请在表中添加批次列。</translation>
+    </message>
+    <message>
+      <source>Samples that the sheet puts in another lot, so their values were not used ({count}): {ids}.</source>
+      <translation>以下样品在表中属于另一批次，因此其参考值未被使用（{count} 个）：{ids}。</translation>
     </message>
     <message>
       <source>Samples that are not in the sheet ({count}): {ids}.</source>
@@ -2915,8 +3097,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>这里不能用“{test}”选取测试集。请使用 {methods} 之一，或“列名=值”。</translation>
     </message>
     <message>
-      <source>Too few different samples are left to calibrate on ({count}; at least {needed} are needed, differing in {target}): add samples, or hold out fewer with --test.</source>
-      <translation>可用于建模的不同样品太少（{count} 个；至少需要 {needed} 个，且 {target} 有差异）：请添加样品，或用 --test 减少留出数量。</translation>
+      <source>Too few different samples are left to calibrate on ({count}; at least {needed} are needed, differing in {target}): add samples, or hold out fewer.</source>
+      <translation>可用于建模的不同样品太少（{count} 个；至少需要 {needed} 个，且 {target} 有差异）：请添加样品，或减少留出数量。</translation>
     </message>
     <message>
       <source>Every fruit here already has a reference value or a dish.</source>
@@ -3119,22 +3301,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>搜索在其所用样品上的改善</translation>
     </message>
     <message>
-      <source>Influential rows</source>
-      <translation>强影响行</translation>
-    </message>
-    <message>
-      <source>Leverage</source>
-      <translation>杠杆值</translation>
-    </message>
-    <message>
-      <source>Studentised residual</source>
-      <translation>学生化残差</translation>
-    </message>
-    <message>
-      <source>Influence</source>
-      <translation>影响诊断</translation>
-    </message>
-    <message>
       <source>Linear regression</source>
       <translation>线性回归</translation>
     </message>
@@ -3183,6 +3349,26 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>SVM 参数寻优</translation>
     </message>
     <message>
+      <source>Cluster</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Kept</source>
+      <translation>保留</translation>
+    </message>
+    <message>
+      <source>Variable clusters</source>
+      <translation>变量聚类</translation>
+    </message>
+    <message>
+      <source>Dendrogram</source>
+      <translation>聚类树状图</translation>
+    </message>
+    <message>
+      <source>Variable, as numbered in the table</source>
+      <translation>变量（编号同表）</translation>
+    </message>
+    <message>
       <source>How often the search kept each</source>
       <translation>各变量被选中的频率</translation>
     </message>
@@ -3195,32 +3381,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>选中的区间</translation>
     </message>
     <message>
-      <source>Variable clusters</source>
-      <translation>变量聚类</translation>
-    </message>
-    <message>
-      <source>Cluster</source>
-      <translation>类别</translation>
-    </message>
-    <message>
-      <source>Kept</source>
-      <translation>保留</translation>
-    </message>
-    <message>
       <source>Inputs kept</source>
       <translation>保留的输入变量</translation>
     </message>
     <message>
       <source>Strongest correlations</source>
       <translation>最强相关</translation>
-    </message>
-    <message>
-      <source>Dendrogram</source>
-      <translation>聚类树状图</translation>
-    </message>
-    <message>
-      <source>Variable, as numbered in the table</source>
-      <translation>变量（编号同表）</translation>
     </message>
     <message>
       <source>{count} samples cannot be split with {n_test} held out.</source>
@@ -3245,6 +3411,210 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>'{value}' is not a valid value for {name} in the step {step}.</source>
       <translation>“{value}”不是步骤 {step} 中 {name} 的有效值。</translation>
+    </message>
+    <message>
+      <source>Influential rows</source>
+      <translation>强影响行</translation>
+    </message>
+    <message>
+      <source>Leverage</source>
+      <translation>杠杆值</translation>
+    </message>
+    <message>
+      <source>Studentised residual</source>
+      <translation>学生化残差</translation>
+    </message>
+    <message>
+      <source>Influence</source>
+      <translation>影响诊断</translation>
+    </message>
+    <message>
+      <source>Slope</source>
+      <translation>斜率</translation>
+    </message>
+    <message>
+      <source>Shared error</source>
+      <translation>共有误差</translation>
+    </message>
+    <message>
+      <source>Kennard–Stone</source>
+      <translation>Kennard–Stone</translation>
+    </message>
+    <message>
+      <source>folds</source>
+      <translation>折</translation>
+    </message>
+    <message>
+      <source>used to choose</source>
+      <translation>用于选择</translation>
+    </message>
+    <message>
+      <source>Component</source>
+      <translation>主成分</translation>
+    </message>
+    <message>
+      <source>Typical error on the samples the model was fitted to. It flatters.</source>
+      <translation>模型在拟合所用样品上的典型误差，偏乐观。</translation>
+    </message>
+    <message>
+      <source>Typical error on samples left out of the fit, with every step repeated.</source>
+      <translation>未参与拟合的样品上的典型误差，每个步骤均重新进行。</translation>
+    </message>
+    <message>
+      <source>Typical error on the test samples, which the model never saw.</source>
+      <translation>模型从未见过的测试集样品上的典型误差。</translation>
+    </message>
+    <message>
+      <source>Correlation of predicted and reference values, on the calibration samples.</source>
+      <translation>校正集预测值与参考值的相关系数。</translation>
+    </message>
+    <message>
+      <source>Correlation of predicted and reference values, on the test samples.</source>
+      <translation>测试集预测值与参考值的相关系数。</translation>
+    </message>
+    <message>
+      <source>The spread of the reference values over the error. Above 3 is excellent.</source>
+      <translation>参考值的标准差与误差之比。大于 3 为优秀。</translation>
+    </message>
+    <message>
+      <source>The scatter of the errors about their mean.</source>
+      <translation>误差围绕其均值的离散程度。</translation>
+    </message>
+    <message>
+      <source>The laboratory's own error, from duplicate reference values.</source>
+      <translation>实验室自身的误差，由平行测定的参考值求得。</translation>
+    </message>
+    <message>
+      <source>The interquartile range of the reference values over the error.</source>
+      <translation>参考值的四分位距与误差之比。</translation>
+    </message>
+    <message>
+      <source>The range of the reference values over the error.</source>
+      <translation>参考值的极差与误差之比。</translation>
+    </message>
+    <message>
+      <source>Root mean square: the typical size, whatever the sign.</source>
+      <translation>均方根：不计正负号的典型大小。</translation>
+    </message>
+    <message>
+      <source>Standard deviation.</source>
+      <translation>标准差。</translation>
+    </message>
+    <message>
+      <source>The mean of predicted minus reference.</source>
+      <translation>预测值减参考值的平均值。</translation>
+    </message>
+    <message>
+      <source>Of reference against predicted; it should be 1. t counts its standard errors from 1.</source>
+      <translation>参考值对预测值回归的斜率，应为 1。t 值表示它偏离 1 几个标准误。</translation>
+    </message>
+    <message>
+      <source>Each sample's predicted value minus its reference value.</source>
+      <translation>各样品的预测值减去参考值。</translation>
+    </message>
+    <message>
+      <source>Predicted by a model that was fitted without that sample.</source>
+      <translation>由未使用该样品拟合的模型所作的预测。</translation>
+    </message>
+    <message>
+      <source>The reference value lies within it 19 times in 20.</source>
+      <translation>参考值 20 次中有 19 次落在此区间内。</translation>
+    </message>
+    <message>
+      <source>The part of the error that a lot's fruit have in common.</source>
+      <translation>同一批次果实共同具有的那部分误差。</translation>
+    </message>
+    <message>
+      <source>The detector's raw signal.</source>
+      <translation>探测器的原始信号。</translation>
+    </message>
+    <message>
+      <source>The light from the sample as a share of that from the white tile.</source>
+      <translation>样品的光强与白板光强之比。</translation>
+    </message>
+    <message>
+      <source>log(1 / reflectance). It rises with the amount of what absorbs.</source>
+      <translation>log(1 / 反射率)，随吸收物质的含量增加而增大。</translation>
+    </message>
+    <message>
+      <source>Arithmetic on each spectrum that removes scatter and baseline.</source>
+      <translation>对每条光谱所作的运算，用于消除散射和基线。</translation>
+    </message>
+    <message>
+      <source>Chooses the wavelengths that the model is given.</source>
+      <translation>选出提供给模型的波长。</translation>
+    </message>
+    <message>
+      <source>The steps from spectrum to number, joined by +.</source>
+      <translation>从光谱到数值的各个步骤，用 + 连接。</translation>
+    </message>
+    <message>
+      <source>Standard normal variate: removes scatter</source>
+      <translation>标准正态变量变换：消除散射</translation>
+    </message>
+    <message>
+      <source>Successive projections: the wavelengths that repeat each other least</source>
+      <translation>连续投影算法：选出冗余最小的波长</translation>
+    </message>
+    <message>
+      <source>Extreme learning machine with a hidden layer found by a genetic search</source>
+      <translation>用遗传算法优化隐含层的极限学习机</translation>
+    </message>
+    <message>
+      <source>Partial least squares</source>
+      <translation>偏最小二乘</translation>
+    </message>
+    <message>
+      <source>Maps a second instrument's spectra onto the first's, a few wavelengths at a time.</source>
+      <translation>逐段把从机的光谱映射为主机的光谱。</translation>
+    </message>
+    <message>
+      <source>Gives the calibration the samples most spread out in spectrum and reference value.</source>
+      <translation>把光谱和参考值上最分散的样品选入校正集。</translation>
+    </message>
+    <message>
+      <source>Gives the calibration the samples most spread out in spectrum.</source>
+      <translation>把光谱上最分散的样品选入校正集。</translation>
+    </message>
+    <message>
+      <source>Parts of the calibration set, each left out once and then predicted.</source>
+      <translation>校正集分成的几份，每份轮流留出并接受预测。</translation>
+    </message>
+    <message>
+      <source>One round of the genetic search.</source>
+      <translation>遗传搜索的一轮。</translation>
+    </message>
+    <message>
+      <source>This error picked the winner, so it flatters.</source>
+      <translation>此误差被用来择优，因而偏乐观。</translation>
+    </message>
+    <message>
+      <source>A direction in which the spectra differ most. Like samples lie close together.</source>
+      <translation>光谱差异最大的方向。相似的样品彼此靠近。</translation>
+    </message>
+    <message>
+      <source>How unlike the other spectra here it is. Above 1 it is an outlier.</source>
+      <translation>该光谱与此处其他光谱的差异程度。大于 1 即为异常。</translation>
+    </message>
+    <message>
+      <source>The result that the bench gave when the fruit was measured.</source>
+      <translation>测量该果实时测量台给出的结果。</translation>
+    </message>
+    <message>
+      <source>The light from the white tile, beside the median of all its readings here.</source>
+      <translation>白板的光强，相对于此处所有白板读数的中位数。</translation>
+    </message>
+    <message>
+      <source>Whether the sample is like those that the calibration was built on.</source>
+      <translation>样品是否与建立校正模型所用的样品相似。</translation>
+    </message>
+    <message>
+      <source>Oven checks in turn. Warning is at 2 and action at 3 times the usual error.</source>
+      <translation>依次排列的烘箱核查。警戒限为通常误差的 2 倍，行动限为 3 倍。</translation>
+    </message>
+    <message>
+      <source>Error of the best chain, before pooling</source>
+      <translation>合并前最优单链的误差</translation>
     </message>
     <message>
       <source>rows</source>
@@ -3307,6 +3677,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>核岭回归</translation>
     </message>
     <message>
+      <source>simulated oven</source>
+      <translation>模拟烘箱</translation>
+    </message>
+    <message>
       <source>All weather</source>
       <translation>全部气象变量</translation>
     </message>
@@ -3321,10 +3695,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Keep a range of wavelengths</source>
       <translation>保留一段波长范围</translation>
-    </message>
-    <message>
-      <source>Standard normal variate: removes scatter</source>
-      <translation>标准正态变量变换：消除散射</translation>
     </message>
     <message>
       <source>Multiplicative scatter correction</source>
@@ -3351,10 +3721,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>去除弯曲的基线</translation>
     </message>
     <message>
-      <source>Successive projections: the wavelengths that repeat each other least</source>
-      <translation>连续投影算法：选出冗余最小的波长</translation>
-    </message>
-    <message>
       <source>The combination of intervals on which PLS does best</source>
       <translation>PLS 效果最好的区间组合</translation>
     </message>
@@ -3371,16 +3737,8 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>支持向量机，网格寻优</translation>
     </message>
     <message>
-      <source>Partial least squares</source>
-      <translation>偏最小二乘</translation>
-    </message>
-    <message>
       <source>Extreme learning machine</source>
       <translation>极限学习机</translation>
-    </message>
-    <message>
-      <source>Extreme learning machine with a hidden layer found by a genetic search</source>
-      <translation>用遗传算法优化隐含层的极限学习机</translation>
     </message>
     <message>
       <source>List influential rows; drops nothing</source>
@@ -3423,8 +3781,16 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>105 °C 烘箱干燥至恒重</translation>
     </message>
     <message>
+      <source>whole fruit, wet basis</source>
+      <translation>整果，湿基</translation>
+    </message>
+    <message>
       <source>vacuum oven at 70 °C, fixed time</source>
       <translation>70 °C 真空干燥，固定时间</translation>
+    </message>
+    <message>
+      <source>minced flesh, wet basis</source>
+      <translation>切碎果肉，湿基</translation>
     </message>
   </context>
 </TS>

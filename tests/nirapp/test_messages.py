@@ -18,7 +18,7 @@ def test_every_template_gets_exactly_its_values():
                 assert not isinstance(template, ast.JoinedStr), f"{path}:{node.lineno}"
                 if isinstance(template, ast.Constant) and None not in given:
                     names = {name for _, name, _, _ in string.Formatter().parse(template.value)}
-                    assert names - {None} == given - {"choices"} | (names & {"choices"}), (
+                    assert names - {None} == given - {"choices", "see"} | (names & {"choices"}), (
                         node.lineno
                     )
                     checked += 1

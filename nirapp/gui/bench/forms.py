@@ -34,7 +34,7 @@ class DetailsForm(Card):
             (tr("Fruit °C"), self.temperature),
             (tr("&Notes"), self.notes),
         )
-        super().__init__(tr("Next fruit"), fields)
+        super().__init__(tr("This fruit"), fields)
         self._preferences = preferences
         self.worded = (self.lot, self.operator, self.variety, self.notes)  # these need spaces
         for name in REMEMBERED:

@@ -90,14 +90,17 @@ class Guide(Card):
         words = column(STRETCH, self.title, self.instruction, STRETCH)
         self.add(row(self.picture, (words, 1)), self.go, self.progress, row(self.redo, self.undo))
 
-    def show_state(self, state: State | None) -> None:
+    def show_state(self, state: State | None, kept_points: int) -> None:
         self.picture.state = state
         self.picture.update()
         self.progress.reset()
         self.redo.setEnabled(state is not None and any(state.done))
         if state is None:
             self.title.setText(tr("Not connected"))
-            self.instruction.setText(tr("Plug the spectrometer in and switch the lamp on."))
+            lines = [tr("Plug the spectrometer in and switch the lamp on.")]
+            if kept_points:
+                lines.append(tr("Points kept of this fruit: {count}.").format(count=kept_points))
+            self.instruction.setText("\n".join(lines))
             return
         point = tr("Point {point} of {points}").format(point=state.point, points=len(state.done))
         titles = {

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Banner, NumberEdit, button, column, label, row, set_tone
-from nirapp.messages import Problem, render, tr
+from nirapp.messages import Problem, clipped, render, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.tasks import lots
@@ -19,15 +19,17 @@ TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.UNJUDGED: "faint"}
 
 class LotPanel(QWidget):
     changed = Signal()
+    titled = Signal(str)  # the lot and its decision
 
     def __init__(self, preferences: Preferences, certify: Callable[..., None]) -> None:
         super().__init__()
         self._preferences, self.banner = preferences, Banner()
+        self._are_limits_sound = True
         self.low = NumberEdit(tr("Lower limit"), preferences.limit_low, tr("lower"))
         self.high = NumberEdit(tr("Upper limit"), preferences.limit_high, tr("upper"))
         for field in (self.low, self.high):
             field.setMaximumWidth(64)
-            field.editingFinished.connect(lambda: self.banner.attempt(self._set_limits))
+            field.editingFinished.connect(self._limits_edited)
         self.decision = label(scale=1.2, bold=True, wrap=True)
         self.facts = label(wrap=True)
         self.histogram = ExportablePlot()
@@ -45,6 +47,11 @@ class LotPanel(QWidget):
         )
         self.setLayout(row((words, 1), (self.histogram, 1)))
 
+    def _limits_edited(self) -> None:
+        self._are_limits_sound = self.banner.attempt(self._set_limits)
+        if not self._are_limits_sound:  # a decision by the limits before would mislead
+            self.show_judgement(None, None)
+
     def _set_limits(self) -> None:
         limits = lots.Limits(self.low.value(), self.high.value())
         self._preferences.limit_low, self._preferences.limit_high = limits.low, limits.high
@@ -53,18 +60,31 @@ class LotPanel(QWidget):
     def show_judgement(
         self, judgement: lots.Judgement | Problem | None, calibration: Calibration | None
     ) -> None:
+        if not self._are_limits_sound:
+            judgement = None
         is_known = isinstance(judgement, lots.Judgement) and calibration is not None
         self.histogram.setVisible(is_known)
         self.certificate.setEnabled(is_known)
         self.dispute.setEnabled(is_known)
+        title = f"{tr('Lot')} {clipped(self._preferences.lot, 20)}".strip()
         if not (isinstance(judgement, lots.Judgement) and calibration):
+            self.titled.emit(title)
             self.decision.clear()
-            hint = tr("Load a calibration and connect to see the lot's mean.")
+            hint = tr("A lot's mean needs a calibration and a session.")
+            hint = hint if self._are_limits_sound else ""
             self.facts.setText(render(judgement) if isinstance(judgement, Problem) else hint)
             return
-        self.decision.setText(render(judgement.decision))
+        decision = render(judgement.decision)
+        self.titled.emit(f"{title}: {decision}" if judgement.limits else title)
+        self.decision.setText(decision)
         set_tone(self.decision, TONES.get(judgement.decision, "caution"))
-        lines = [f"{name}: {value}" for name, value in lot_facts(judgement)]
+        lines = [
+            f"{name}: {value}" for name, value in lot_facts(judgement, calibration.target.unit)
+        ]
+        if judgement.limits and len(judgement.values) < lots.MIN_FRUIT:
+            lines.append(
+                tr("A decision needs {count} accepted fruit.").format(count=lots.MIN_FRUIT)
+            )
         if not judgement.shared.is_known:
             lines.append(tr("Shared error unknown: the whole error is allowed for."))
         self.facts.setText("\n".join(lines))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QTabWidget, QWidget
 
 from nirapp.gui.bench.forms import DetailsForm, SettingsForm
 from nirapp.gui.bench.guide import Guide
@@ -17,7 +17,7 @@ from nirapp.gui.bench.worker import BenchWorker, Command, Report
 from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, saved_as, tell
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, Banner, column, row
-from nirapp.messages import Message, Problem, Question, tr
+from nirapp.messages import InputError, Message, Problem, Question, tr
 from nirapp.reports.wording import (
     ABSENT,
     result_texts,
@@ -64,6 +64,7 @@ class BenchPage(QWidget):
         self.worker.reported.connect(self._show_report)
         self.worker.frame_ready.connect(self._show_frame)
         self.worker.progressed.connect(self.guide.show_progress)
+        self.lot.titled.connect(self._name_lot_tab)
         self.settings.changed.connect(lambda: self.submit(Station.configure))
         for panel in (self.details, self.lot):
             panel.changed.connect(lambda: self.submit(lambda station: station.workspace.save()))
@@ -125,7 +126,9 @@ class BenchPage(QWidget):
         if is_enter and isinstance(watched, QLineEdit):
             self.setFocus()
             return True
-        if watched is self and event.text().isprintable() and event.text():
+        is_typing = isinstance(watched, QLineEdit | QAbstractSpinBox)
+        is_plain = not event.modifiers() & Qt.KeyboardModifier.AltModifier
+        if event.text().isprintable() and event.text() and is_plain and not is_typing:
             self.details.sample.setFocus()  # a barcode scanner types without asking for the field
             self.details.sample.setText(event.text())
             return True
@@ -154,7 +157,7 @@ class BenchPage(QWidget):
 
     def toggle_connection(self) -> None:
         name, self._is_reading = self.top.device.currentData(), True
-        self.submit(Station.disconnect if self.state else lambda station: station.connect(name))
+        self.submit(Station.start_afresh if self.state else lambda station: station.connect(name))
         self.setFocus()
 
     def refresh_devices(self) -> None:
@@ -198,6 +201,8 @@ class BenchPage(QWidget):
         def write() -> Message | None:
             station, lot = self.station, self.station.preferences.lot
             assert station.ledger and station.calibration
+            if not lot:
+                raise InputError("no_lot", "A certificate is for a lot. Enter its name first.")
             writer, operator = station.ledger.writer, station.preferences.operator
             certificate = certify(
                 writer.snapshot(), lot, station.calibration, station.limits, operator
@@ -205,7 +210,8 @@ class BenchPage(QWidget):
             suggestion = writer.path.with_name(
                 f"{file_name(lot or 'lot')}-{certificate.number}.{'zip' if dispute else 'pdf'}"
             )
-            if not (path := ask_save(self, tr("Save the certificate"), suggestion)):
+            title = tr("Save the dispute file") if dispute else tr("Save the certificate")
+            if not (path := ask_save(self, title, suggestion)):
                 return None
             issue(certificate, writer, path, self.workspace.library if dispute else None)
             return saved_as(path)
@@ -241,7 +247,7 @@ class BenchPage(QWidget):
             self.details.clear_used(outcome.fruit.sample, outcome.fruit.notes)
         self._show_messages(report)
         self._show_action()
-        self.guide.show_state(state)
+        self.guide.show_state(state, report.kept_points)
         self.live.use_device(state.info if state else None)
         self.top.show_station(station, state, self.top.device.currentData() or "")
         if not self.worker.pending:  # or a value being stepped through would jump back
@@ -283,9 +289,9 @@ class BenchPage(QWidget):
         self.result.show_fruit(measured[-1] if measured else None, is_past=is_past)
         self.guide.undo.setEnabled(ledger is not None and (is_past or bool(measured)))
         self.lot.show_judgement(report.judgement, self._calibration)
-        decided = report.judgement and getattr(report.judgement, "limits", None)
-        suffix = f": {self.lot.decision.text()}" if decided else ""
-        self.tabs.setTabText(1, tr("Lot") + suffix)
+
+    def _name_lot_tab(self, title: str) -> None:
+        self.tabs.setTabText(1, title.replace("&", "&&"))
 
     def may_close(self) -> bool:
         bench = self.station.bench

@@ -44,6 +44,7 @@ class Report:
     state: State | None  # None while disconnected
     judgement: Judgement | Problem | None
     measured: list[Measured]
+    kept_points: int = 0  # of the fruit under way, even while disconnected
 
 
 class BenchWorker(QObject):
@@ -110,7 +111,7 @@ class BenchWorker(QObject):
             return None, None
         except EXPECTED as problem:
             if isinstance(problem, InstrumentError) and not isinstance(problem, SettingsError):
-                self.station.disconnect()
+                self.station.disconnect(problem)
             return None, problem
         except Exception as error:
             self._mailbox.post(report_bug, error)
@@ -121,7 +122,8 @@ class BenchWorker(QObject):
         judgement, trouble = self._guarded(Station.judgement)
         state = self.station.connected.state if self.station.device else None
         measured = list(self.station.ledger.measured) if self.station.ledger else []
-        report = Report(outcome, problem, state, trouble or judgement, measured)  # type: ignore[arg-type]
+        kept = sum(self.station.bench.state.done) if self.station.bench else 0
+        report = Report(outcome, problem, state, trouble or judgement, measured, kept)  # type: ignore[arg-type]
         self._mailbox.post(self._deliver, report, answers)
 
     def _deliver(self, report: Report, answers: int) -> None:

@@ -12,7 +12,7 @@ from nirapp.gui.widgets import button, choice, label, row
 from nirapp.messages import InputError, Message, tr
 from nirapp.records.rows import now
 from nirapp.reports.maintenance import adjustment_plot
-from nirapp.reports.wording import explanation, figure
+from nirapp.reports.wording import figure
 from nirapp.tasks.adjust import Adjustment, adjust
 from nirapp.tasks.importing import as_session
 from nirapp.tasks.load import load
@@ -58,7 +58,7 @@ class AdjustPanel(DataPanel):
         self.lay_out(self.chooser, (row((self.table, 1), (self.plot, 1)), 1), bottom)
 
     def _choose_primary(self) -> None:
-        self.primary = ask_open(self, tr("First instrument"), self.workspace.folder, "*")
+        self.primary = ask_open(self, tr("First instrument"), self.workspace.folder, any_data=True)
         self.rerun()
 
     def clear(self) -> None:
@@ -102,14 +102,14 @@ class AdjustPanel(DataPanel):
         self.save.setEnabled(True)
         self.banner.say(
             outcome.summary,
-            *outcome.notes[:3],
+            notes=outcome.notes[:3],
             tone="good" if outcome.summary.code == "adjusted" else "caution",
         )
         rows = [
             [_method_text(name), figure(error) + " ★" * (name == outcome.method)]
             for name, error in outcome.errors.items()
         ]
-        self.table.show_list([tr("Method"), "RMSECV"], rows, ["", explanation("RMSECV")])
+        self.table.show_list([tr("Method"), "RMSECV"], rows)
         mark_simulated(self, outcome.calibration.simulated)
         self.plot.show_plot(adjustment_plot(outcome))
 

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from nirapp.gui.dialogs import FormDialog, ask_open_many
+from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
 from nirapp.gui.maintain.panel import Panel
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, button, form, menu_button, row, text_field
-from nirapp.messages import tr
+from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.control_chart import chart_table, control_plot, part_names
 from nirapp.tasks import monitor
@@ -22,7 +22,7 @@ class MonitorPanel(Panel):
             tr("Oven values of fruit that this calibration predicted appear here by themselves.")
         )
         self.settle = button(tr("Acknowledge the alarm…"), self.acknowledge)
-        changes = [(name, partial(self.mark, part)) for part, name in part_names().items()]
+        changes = [(name, partial(self._ask_to_mark, part)) for part, name in part_names().items()]
         adding = button(tr("Add sessions…"), self._add_sessions)
         self.lay_out(
             row(adding, menu_button(tr("Mark a change"), changes), self.settle, STRETCH),
@@ -60,6 +60,15 @@ class MonitorPanel(Panel):
                 )
 
         self.job.start(tr("Working…"), add, self._changed)
+
+    def _ask_to_mark(self, part: str) -> None:
+        question = Message(
+            "mark_change",
+            "Record this for today: {change}? The next instrument check becomes the new baseline.",
+            change=part_names()[part],
+        )
+        if confirm(self, question):
+            self.mark(part)
 
     def mark(self, part: str) -> None:
         monitor.mark_change(self.workspace.library, part, self.workspace.who)

@@ -17,6 +17,7 @@ from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
 from nirapp.messages import clipped, tr
 from nirapp.records.calibration import Calibration
+from nirapp.records.library import Entry
 from nirapp.reports.wording import (
     ABSENT,
     figure,
@@ -29,11 +30,19 @@ from nirapp.tasks.versions import Version, versions
 from nirapp.tasks.workspace import Workspace
 
 
-def _cells(version: Version) -> list[str]:
+def _cells(version: Version, is_in_use: bool) -> list[str]:
+    name = ("  " * version.depth + "↳ " if version.depth else "") + clipped(version.name, 19)
     last = version.last_validation
-    indent = "  " * version.depth + "↳ " * bool(version.depth)
     checked = f"{outcome_text(last.details['passed'])} {last.time[:10]}" if last else ABSENT
-    return [indent + clipped(version.name, 21), version.created[:10], checked]
+    return [f"● {name}" if is_in_use else name, moment(version.created), checked]
+
+
+def _validation_text(entry: Entry) -> str:
+    facts = entry.details
+    text = f"{moment(entry.time)} {outcome_text(facts['passed'])}, RMSEP {figure(facts['rmsep'])}"
+    if tolerance := facts.get("tolerance_limit"):
+        text += f" ({tr('Tolerance')} {tolerance:g})"
+    return f"{text}, n = {facts['n']}"
 
 
 class MaintainPage(QWidget):
@@ -71,26 +80,31 @@ class MaintainPage(QWidget):
         side = Card(
             tr("Calibrations"), (self.list, 1), self.banner, self.details, row(adding, self.use)
         )
-        side.setFixedWidth(430)
+        side.setFixedWidth(470)
         self.list.selectionModel().selectionChanged.connect(
             lambda: self.banner.attempt(self._select)
         )
         self.setLayout(row(side, (self.tabs, 1)))
-        self.refresh()
 
     def attach_bench(self, bench: BenchPage) -> None:
+        self._station = bench.station
         self.instrument = InstrumentPanel(bench)
         self.tabs.addTab(self.instrument, tr("Instrument check"))
+        self.refresh()
+
+    def _in_use(self) -> str:
+        return self._station.calibration.id if self._station.calibration else ""
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
         self.monitor.refresh()
 
     def refresh(self, wanted: str = "") -> None:
-        wanted = wanted or (self.calibration.id if self.calibration else "")
+        wanted = wanted or (self.calibration.id if self.calibration else self._in_use())
         self._versions = versions(self.workspace.library)
         self.list.show_list(
-            [tr("Name"), tr("Made"), tr("Last validation")], list(map(_cells, self._versions))
+            [tr("Name"), tr("Made"), tr("Last validation")],
+            [_cells(version, version.id == self._in_use()) for version in self._versions],
         )
         ids = [version.id for version in self._versions]
         self.list.selectRow(ids.index(wanted) if wanted in ids else 0)
@@ -129,12 +143,11 @@ class MaintainPage(QWidget):
                     parent=version.parent[:8], method=version.adjustment
                 )
             )
-        for entry in self.workspace.library.entries("validation", version.id)[-4:]:
-            facts = entry.details
-            lines.append(
-                f"{moment(entry.time)} {outcome_text(facts['passed'])}, RMSEP "
-                f"{figure(facts['rmsep'])}, n = {facts['n']}"
-            )
+        if version.id == self._in_use():
+            lines.append("● " + tr("In use at the bench"))
+        lines += map(
+            _validation_text, self.workspace.library.entries("validation", version.id)[-4:]
+        )
         self.details.setText("\n".join(lines))
 
     def _use(self) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from nirapp.gui.dialogs import ask_open, ask_open_many, ask_question
+from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
 from nirapp.gui.jobs import JobBar
-from nirapp.gui.widgets import Banner, Part, button, column, label, row
+from nirapp.gui.widgets import Banner, Part, button, column, label, menu_button, row
 from nirapp.messages import Question, Templated, clipped, some, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
@@ -38,7 +38,7 @@ class Panel(QWidget):
         self.banner.say()
 
     def refuse(self, problem: Templated) -> None:
-        self.banner.say(problem)
+        self.banner.say(problem, tone="" if problem.code == "no_target" else None)
 
 
 class DataPanel(Panel):
@@ -50,15 +50,22 @@ class DataPanel(Panel):
         self.sheet: Path | None = None
         self._options, self._chosen = ReadOptions(), label(tone="faint")
         self.chooser = row(
-            button(
-                tr("New samples…"),
-                lambda: self.choose(ask_open_many(self, tr("New samples"), workspace.folder)),
-                primary=True,
+            menu_button(
+                tr("New samples"),
+                [
+                    (
+                        tr("Sessions or files…"),
+                        lambda: self.choose(
+                            ask_open_many(self, tr("New samples"), workspace.folder)
+                        ),
+                    ),
+                    (tr("A folder…"), lambda: self.choose(ask_folder(self, workspace.folder))),
+                ],
             ),
             button(
                 tr("Attach a sheet…"),
                 lambda: self.attach(
-                    ask_open(self, tr("Attach reference values"), workspace.folder, "*")
+                    ask_open(self, tr("Attach reference values"), workspace.folder, any_data=True)
                 ),
             ),
             (self._chosen, 1),
@@ -73,14 +80,15 @@ class DataPanel(Panel):
 
     def attach(self, sheet: Path | None) -> None:
         self.sheet = sheet or self.sheet
-        self._chosen.setText(
-            some((clipped(path.name, 24) for path in [*self.paths, self.sheet] if path), 2)
-        )
+        names = [some((clipped(path.name, 24) for path in self.paths), 1)] if self.paths else []
+        names += [clipped(self.sheet.name, 24)] if self.sheet else []
+        self._chosen.setText(" + ".join(names))
         self.rerun()
 
     def use(self, calibration: Calibration | None) -> None:
         super().use(calibration)
-        self.clear()
+        self.paths, self.sheet = [], None
+        self.attach(None)
 
     def rerun(self) -> None:
         self.clear()

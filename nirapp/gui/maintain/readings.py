@@ -43,7 +43,7 @@ class ReadingsPanel(Panel):
         self.timer.timeout.connect(self.poll)
         self.inputs = QScrollArea(widgetResizable=True)
         self.mask_view = MaskView()
-        self.table = TableView(tr("Results appear here."))
+        self.table = TableView(tr("Results appear here."), wrap=True)
         self.curve = ExportablePlot()
         self.typed = button(
             tr("Predict"), lambda: self.banner.attempt(self.predict_typed), primary=True

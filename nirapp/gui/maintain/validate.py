@@ -9,7 +9,6 @@ from nirapp.gui.widgets import NumberEdit, button, label, row
 from nirapp.messages import Message, tr
 from nirapp.records.files import require_expendable
 from nirapp.reports import maintenance
-from nirapp.reports.wording import explanation
 from nirapp.tasks.validate import Validation, laboratory_error, validate
 from nirapp.tasks.workspace import Workspace
 
@@ -26,12 +25,6 @@ class ValidatePanel(DataPanel):
         self.table.setFixedHeight(6 * self.table.verticalHeader().defaultSectionSize() - 12)
         self.summary = label(wrap=True)
         self.plots = [ExportablePlot(), ExportablePlot()]
-        self.summary.setToolTip(
-            "\n".join(
-                f"{tr(term)}: {explanation(term)}"
-                for term in ("Bias", "SEP", "RMSEP", "SEL", "RPD", "RPIQ", "RER")
-            )
-        )
         self.lay_out(
             row((self.chooser, 1), self.tolerance, self.report),
             self.table,
@@ -66,7 +59,9 @@ class ValidatePanel(DataPanel):
         self.validation = validation
         self.report.setEnabled(True)
         self.banner.say(
-            validation.next_step, *validation.notes[:3], tone="good" if validation.passed else "bad"
+            validation.next_step,
+            notes=validation.notes[:3],
+            tone="good" if validation.passed else "bad",
         )
         self.table.show_list(*maintenance.validation_table(validation))
         self.summary.setText(

@@ -10,9 +10,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from chemometrics.arrays import Floats
-from chemometrics.plots import Plot, Series
 from nirapp.gui.dialogs import FormDialog, ask_open_many
-from nirapp.gui.plots import ExportablePlot
+from nirapp.gui.oven.collection import Collection
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
     STRETCH,
@@ -29,15 +28,17 @@ from nirapp.gui.widgets import (
 )
 from nirapp.messages import InputError, Message, Problem, render, some, tr
 from nirapp.records.journal import SessionWriter
-from nirapp.reports.figures import bars
 from nirapp.reports.wording import ABSENT
 from nirapp.tasks import oven
 from nirapp.tasks.bench.ledger import following
-from nirapp.tasks.coverage import WANTED_PER_BIN, coverage, finished_values, lacking
+from nirapp.tasks.coverage import finished_values
 from nirapp.tasks.monitor import watch
 from nirapp.tasks.workspace import Workspace
 
 SHOWN_FINISHED = 30
+FAR_FROM_WANTED = Message(
+    "far_from_wanted", "These weights give a moisture far from the wanted range. Check them."
+)
 
 
 @dataclass(frozen=True)
@@ -48,21 +49,9 @@ class _Summary:
     values: Floats
 
 
-def _cells(dish: oven.Dish) -> list[str]:
-    value, dry = dish.reference.value, dish.grams("dry")
-    state = tr("Dry again and weigh") if dry else tr("Waiting for a dry weight")
-    return [
-        dish.reference.dish,
-        some(dish.samples, 4),
-        dish.path.name,
-        *(f"{dish.grams(kind)[0]:.4f}" for kind in ("dish", "wet")),
-        ", ".join(f"{grams:.4f}" for grams in dry[-2:]) or ABSENT,
-        state if np.isnan(value) else "✓ " + tr("{value:.2f} % moisture").format(value=value),
-    ]
-
-
 class OvenPage(QWidget):
     history_changed = Signal()
+    weighed = Signal(object)  # a message
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -78,14 +67,10 @@ class OvenPage(QWidget):
         self.dry.setMaximumWidth(120)
         self.dish.returnPressed.connect(self.dry.setFocus)
         self.dry.returnPressed.connect(self.record_dry)
-        self.banner, self.gaps = Banner(), label(wrap=True)
+        self.banner = Banner()
         self.rejected = TableView(tr("None."))
         self.rejected.activated.connect(lambda: self._weigh_rejected())
-        self.histogram = ExportablePlot()
-        self.low = NumberEdit(tr("Wanted range"), self.preferences.wanted_low)
-        self.high = NumberEdit(tr("Wanted range"), self.preferences.wanted_high)
-        for field in (self.low, self.high):
-            field.editingFinished.connect(lambda: self.banner.attempt(self._set_range))
+        self.collection = Collection(self.preferences)
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -98,7 +83,7 @@ class OvenPage(QWidget):
             button(
                 tr("Take back"),
                 self.take_back,
-                tip=tr("Withdraw the selected dish's last weighing"),
+                tip=tr("Withdraw this dish's last weighing"),
             ),
             STRETCH,
         )
@@ -108,10 +93,9 @@ class OvenPage(QWidget):
             button(tr("Clear finished sessions"), self._forget_finished),
             STRETCH,
         )
-        wanted = row(label(tr("Wanted range (%)")), self.low, self.high)
         send = button(tr("Weigh wet…"), self._weigh_rejected)
         side = column(
-            (Card(tr("The collection"), (self.histogram, 1), wanted, self.gaps), 3),
+            (self.collection, 3),
             (Card(tr("Rejected fruit, worth an oven value"), (self.rejected, 1), send), 2),
         )
         worklist = Card(tr("Dishes"), entry, self.banner, (self.table, 1), actions)
@@ -155,32 +139,38 @@ class OvenPage(QWidget):
         self._dishes = self._pending() + finished[:SHOWN_FINISHED]
         headings = [tr("Dish"), tr("Fruit"), tr("Session"), tr("Empty (g)"), tr("Wet (g)")]
         self.table.show_list(
-            [*headings, tr("Dry (g)"), tr("State")], list(map(_cells, self._dishes))
+            [*headings, tr("Dry (g)"), tr("State")], list(map(self._cells, self._dishes))
         )
         self._offered = [
             (p, id_) for p, summary in self._summaries.items() for id_ in summary.rejected
         ]
         self.rejected.show_list([tr("Id"), tr("Session")], [[i, p.name] for p, i in self._offered])
-        low, high = self.preferences.wanted_low, self.preferences.wanted_high
-        values = np.concatenate([[], *(summary.values for summary in self._summaries.values())])
-        edges, counts = coverage(values, low, high)
-        aim = Series("guide", np.array([low, high]), np.full(2, WANTED_PER_BIN), tr("Wanted"))
-        series = (bars(edges, counts), aim)
-        self.histogram.show_plot(Plot(tr("Oven values"), tr("Moisture (%)"), tr("Values"), series))
-        gaps = ", ".join(f"{a:g}–{b:g} %" for a, b in lacking(edges, counts, low, high))
-        text = (
-            tr("Still lacking: {ranges}").format(ranges=gaps)
-            if gaps
-            else tr("The range is covered.")
+        self.collection.show_values(
+            np.concatenate([[], *(summary.values for summary in self._summaries.values())])
         )
-        self.gaps.setText(text)
 
-    def _set_range(self) -> None:
-        low, high = self.low.required(), self.high.required()
-        if not 0 <= low < high <= 100:
-            raise InputError("bad_range", "The range must rise, between 0 and 100 %.")
-        self.preferences.wanted_low, self.preferences.wanted_high = low, high
-        self._show()
+    def _state(self, dish: oven.Dish) -> str:
+        value = dish.reference.value
+        if not dish.is_used:
+            return "✕ " + tr("Its fruit was undone or excluded")
+        if np.isnan(value):
+            return (
+                tr("Dry again and weigh") if dish.grams("dry") else tr("Waiting for a dry weight")
+            )
+        text = tr("{value:.2f} % moisture").format(value=value)
+        return (
+            f"! {text}, {tr('check the weights')}" if self.collection.is_far(value) else f"✓ {text}"
+        )
+
+    def _cells(self, dish: oven.Dish) -> list[str]:
+        return [
+            dish.reference.dish,
+            some(dish.samples, 4),
+            dish.path.name,
+            *(f"{dish.grams(kind)[0]:.4f}" for kind in ("dish", "wet")),
+            ", ".join(f"{grams:.4f}" for grams in dish.grams("dry")[-2:]) or ABSENT,
+            self._state(dish),
+        ]
 
     def _pick(self) -> None:
         if self.table.current_row is not None:
@@ -197,35 +187,34 @@ class OvenPage(QWidget):
         self.refresh(only=path)
         return answer
 
-    def record_dry(self) -> None:
-        def record() -> Message | None:
-            among, line = self._pending(), self.table.current_row
-            if (
-                line is not None
-                and line < len(among)
-                and among[line].reference.dish == self.dish.text()
-            ):
-                among = [among[line]]
-            dish = oven.find_dish(among, self.dish.text())
-            grams = self.dry.required()
-            operator = self.preferences.operator
-            return self._change(
-                dish.path, lambda writer: oven.weigh_dry(writer, dish, grams, operator)
-            )
+    def _named_dish(self, among: list[oven.Dish]) -> oven.Dish:
+        """Two sessions may each have a dish of one number, and then the selected one is meant."""
+        line, name = self.table.current_row, self.dish.text()
+        if line is not None and line < len(among) and among[line].reference.dish == name:
+            return among[line]
+        return oven.find_dish(among[::-1], name)
 
-        if self.banner.attempt(record):
-            self.dry.clear()
-            self.dish.clear()
-            self.dish.setFocus()
+    def record_dry(self) -> None:
+        try:
+            dish, grams = self._named_dish(self._pending()), self.dry.required()
+            operator = self.preferences.operator
+            answer = self._change(dish.path, lambda w: oven.weigh_dry(w, dish, grams, operator))
+        except Problem as problem:
+            self.banner.say(problem)
+            return
+        value = oven.moisture(dish.grams("dish")[0], dish.grams("wet")[0], grams)
+        if self.collection.is_far(value):
+            self.banner.say(answer, FAR_FROM_WANTED, tone="caution")
+        else:
+            self.banner.say(answer, tone="good" if answer and answer.code == "dried" else "")
+        self.dry.clear()
+        self.dish.clear()
+        self.dish.setFocus()
 
     def take_back(self) -> None:
-        def withdraw() -> Message:
-            selected = self.table.current_row
-            if selected is None:
-                raise InputError("no_dish_selected", "Select a dish first.")
-            dish, operator = self._dishes[selected], self.preferences.operator
-            self._change(dish.path, lambda writer: oven.take_back(writer, dish, operator))
-            return Message("taken_back", "The last weighing was taken back.")
+        def withdraw() -> Message | None:
+            dish, operator = self._named_dish(self._dishes), self.preferences.operator
+            return self._change(dish.path, lambda writer: oven.take_back(writer, dish, operator))
 
         self.banner.attempt(withdraw)
 
@@ -266,6 +255,9 @@ class OvenPage(QWidget):
             )
             self._last_dish = name
             self.preferences.oven_method = method.currentData()
+            self.weighed.emit(
+                Message("in_dish", "{samples} is in dish {dish}.", samples=some(ids), dish=name)
+            )
 
         method.currentIndexChanged.connect(describe)
         describe()

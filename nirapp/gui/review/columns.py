@@ -1,62 +1,134 @@
-"""What the review's table and log show."""
+"""The columns of the review's table, and their means by lot."""
 
-import json
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nirapp.gui.review.fruit_table import Column
-from nirapp.messages import tr
-from nirapp.records.rows import Edit, Fruit, Member, Point
-from nirapp.records.session import Session
-from nirapp.reports.wording import moment
-from nirapp.tasks.review import Applied, Map, Review
+from chemometrics.arrays import Mask
+from nirapp.messages import render, tr
+from nirapp.records.dataset import number_text, numbered
+from nirapp.records.rows import Fruit
+from nirapp.reports.wording import moment, property_text, verdict_text
+from nirapp.tasks.predict import REASONS, REJECTED
+from nirapp.tasks.review import Applied, Map, Results, Review
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # in English, as it is exported
+    cells: NDArray[Any]
+    kind: str = ""  # "time", "verdict", "reason", "reference" or "prediction"
+    unit: str = ""
+    letter: str = ""  # of an applied calibration
+
+    def _titled(self, name: str) -> str:
+        name = f"{self.letter}: {name}" if self.letter else name
+        return f"{name} ({self.unit})" if self.unit else name
+
+    @property
+    def key(self) -> str:
+        return self._titled(self.name)
+
+    @property
+    def heading(self) -> str:
+        return self._titled(property_text(self.name) if self.kind == "reference" else tr(self.name))
+
+    @property
+    def is_numeric(self) -> bool:
+        return bool(self.cells.dtype != object)
+
+    @property
+    def is_filled(self) -> bool:
+        return bool((~np.isnan(self.cells) if self.is_numeric else self.cells != "").any())
+
+    @cached_property
+    def decimals(self) -> int:
+        """Four digits of the largest value, but of a mere aid no more than two places."""
+        largest = np.abs(self.cells[np.isfinite(self.cells)]).max(initial=0) or 1
+        places = max(0, 3 - math.floor(math.log10(largest)))
+        return places if self.kind else min(places, 2)
+
+    def number_text(self, value: float) -> str:
+        return "" if np.isnan(value) else f"{value:z.{self.decimals}f}"
+
+    def text(self, row: int) -> str:
+        cell = self.cells[row]
+        if not isinstance(cell, str):
+            return self.number_text(cell)
+        if self.kind == "verdict":
+            return cell and verdict_text(cell)
+        if self.kind == "reason":
+            return cell and render(REASONS[cell])
+        return moment(cell) if self.kind == "time" and cell[10:11] == "T" else cell
+
+    def exported(self, rows: NDArray[Any]) -> list[str]:
+        cells = self.cells[rows].tolist()
+        if self.kind == "reason":
+            return [str(REASONS.get(code, "")) for code in cells]
+        return list(map(number_text, cells)) if self.is_numeric else cells
+
+
+def _result_columns(name: str, results: Results, letter: str = "") -> list[Column]:
+    # As at the bench, a rejected number is not shown: it would be believed.
+    accepted = np.where(results.verdicts == REJECTED, np.nan, results.predicted)
+    return [
+        Column(name, accepted, "prediction", results.unit, letter),
+        Column("Verdict", results.verdicts, "verdict", letter=letter),
+    ]
 
 
 def table_columns(review: Review, applied: Sequence[Applied], found: Map | None) -> list[Column]:
-    fruit, (predicted, verdicts) = review.session[Fruit], review.at_the_time
-    columns = [Column(tr("Lot"), fruit["lot"]), Column(tr("Time"), fruit["time"], "time")]
-    columns += [Column(name, values) for name, values in review.references.items()]
-    columns += [Column(tr("At the time"), predicted), Column(tr("Verdict"), verdicts, "verdict")]
+    fruit = review.session[Fruit]
+    columns = [
+        Column("Excluded", fruit["excluded"]),
+        Column("Lot", fruit["lot"]),
+        Column("Time", fruit["time"], "time"),
+    ]
+    for name, values in review.references.items():
+        units = review.facts.distinct(f"{name}_unit")
+        columns.append(Column(name, values, "reference", "".join(units[:1])))
+    columns += _result_columns("At the time", review.at_the_time)
+    reasons = [Column("Reason", review.at_the_time.reasons, "reason")]
     for letter, one in zip("AB", applied, strict=False):
-        columns.append(Column(f"{letter}: {tr('Predicted')}", one.predicted))
-        columns.append(Column(f"{letter}: {tr('Verdict')}", one.verdicts, "verdict"))
-    columns += [Column(tr("Oddness"), found.distance)] if found else []
-    names = {
-        "excluded": tr("Excluded"),
-        "operator": tr("Operator"),
-        "variety": tr("Variety"),
-        "notes": tr("Notes"),
+        columns += _result_columns("Predicted", one.results, letter)
+        reasons.append(Column("Reason", one.results.reasons, "reason", letter=letter))
+    if found:
+        columns.append(Column("Oddness", found.distance))
+    if review.whites:
+        columns.append(Column("Reference level", review.whites.levels, unit="%"))
+    columns += [
+        *reasons,
+        Column("Operator", fruit["operator"]),
+        Column("Variety", fruit["variety"]),
+        Column("Notes", fruit["notes"]),
+        Column("Fruit °C", fruit["temperature"]),
+    ]
+    return [Column("Id", fruit["sample"]), *(column for column in columns if column.is_filled)]
+
+
+def lot_table(
+    review: Review, columns: Sequence[Column], included: Mask
+) -> tuple[list[str], list[list[str]]]:
+    """Return each lot's count and the mean of every column of numbers."""
+    lots = review.session[Fruit]["lot"][included]
+    groups = numbered(lots.tolist())
+    counts = np.bincount(groups)
+    rejected = np.bincount(
+        groups[review.at_the_time.verdicts[included] == REJECTED], None, len(counts)
+    )
+    table = {
+        tr("Lot"): list(dict.fromkeys(lots.tolist())),
+        tr("Fruit"): list(map(str, counts)),
+        tr("Rejected"): list(map(str, rejected)),
     }
-    columns += [Column(heading, fruit[name]) for name, heading in names.items()]
-    columns.append(Column(tr("Fruit °C"), fruit["temperature"]))
-    filled = [
-        c
-        for c in columns
-        if ((c.cells != "") if c.cells.dtype == object else ~np.isnan(c.cells)).any()
-    ]
-    return [Column(tr("Id"), fruit["sample"]), *filled]
-
-
-def log_headings() -> list[str]:
-    return [tr("Time"), tr("Who"), tr("Fruit"), tr("What"), tr("Old"), tr("New"), tr("Reason")]
-
-
-def log_cells(session: Session, line: int) -> list[str]:
-    """Return a line of the log, newest first."""
-    (change,) = session[Edit].take(np.array([-1 - line]))
-    owners = {
-        Fruit.TABLE: lambda: [change.row],
-        Point.TABLE: lambda: [session[Point].row(change.row).fruit],
-    }.get(change.table, lambda: session[Member].where(reference=change.row)["fruit"])()
-    labels = ", ".join(session[Fruit].row(owner).sample for owner in owners)
-    old, new = ("" if text == "NaN" else str(json.loads(text)) for text in (change.old, change.new))
-    return [
-        moment(change.time),
-        change.who,
-        labels,
-        f"{change.table}: {change.column}",
-        old,
-        new,
-        change.why,
-    ]
+    for column in (one for one in columns if one.is_numeric):
+        values = column.cells[included]
+        known = np.bincount(groups, ~np.isnan(values))
+        means = np.bincount(groups, np.nan_to_num(values)) / np.where(known, known, np.nan)
+        table[column.heading] = list(map(column.number_text, means))
+    return list(table), list(map(list, zip(*table.values(), strict=True)))

@@ -52,10 +52,12 @@ def correct_value(parent: QWidget, session: Session, fruit: Fruit, who: str, sto
         for one in fresh
     ]
     which = choice(zip(names, range(len(names)), strict=True))
-    value = NumberEdit(tr("Value"))
+    value = NumberEdit(tr("Value"), placeholder=tr("blank withdraws it"))
 
     def rows(why: str) -> list[Row]:
         number = which.currentData()
+        if value.value() is None and number < len(own):
+            return editing.withdraw_value(own[number], who, why)
         return editing.set_value(
             fruit, [*own, *fresh][number], value.required(), who, why, is_new=number >= len(own)
         )

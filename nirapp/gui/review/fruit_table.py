@@ -1,38 +1,15 @@
 """The table of fruit: sorted and filtered as arrays, so that its size hardly matters."""
 
-import operator
-import re
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView
 
 from chemometrics.arrays import Indices
-from nirapp.formats.numbers import plain_number
 from nirapp.formats.writing import Output
+from nirapp.gui.review.columns import Column
 from nirapp.gui.tables import TableView
 from nirapp.messages import tr
-from nirapp.records.dataset import number_text
-from nirapp.records.session_dataset import natural_key
-from nirapp.reports.wording import moment, verdict_text
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    cells: NDArray[Any]
-    kind: str = ""  # "time" or "verdict"
-
-    def text(self, row: int) -> str:
-        cell = self.cells[row]
-        if not isinstance(cell, str):
-            return "" if np.isnan(cell) else f"{cell:.4g}"
-        if self.kind == "verdict":
-            return cell and verdict_text(cell)
-        return moment(cell) if self.kind == "time" and cell[10:11] == "T" else cell
+from nirapp.records.labels import natural_key
 
 
 class FruitTable(TableView):
@@ -67,9 +44,11 @@ class FruitTable(TableView):
                 keys = np.array([ranks[cell] for cell in keys.tolist()])
             order = kept[np.argsort(keys.astype(float) * (-1 if is_falling else 1), kind="stable")]
         self.order = order
+        self.empty = tr("No fruit matches the filter. A test starts with a heading, as in lot=L4.")
         headings = [column.heading for column in columns]
         self.show_rows(headings, len(order), lambda line: [c.text(order[line]) for c in columns])
         self.select(chosen[:200])
+        self.picked.emit()  # the selection may have been filtered out
 
     @property
     def selected(self) -> Indices:
@@ -90,34 +69,5 @@ class FruitTable(TableView):
 
     def output(self, simulated: bool) -> Output:
         """Return the lines as shown, with numbers in full."""
-        cells = {c.heading: c.cells[self.order].tolist() for c in self.columns}
-        columns = {
-            name: [x if isinstance(x, str) else number_text(x) for x in c]
-            for name, c in cells.items()
-        }
+        columns = {column.key: column.exported(self.order) for column in self.columns}
         return Output({**columns, "simulated": [str(simulated).lower()] * len(self.order)})
-
-    def matching(self, columns: list[Column], text: str) -> Indices:
-        """Return the fruit with the text in any worded column, or that meet `heading>number`."""
-        count, wanted = len(columns[0].cells), text.strip().casefold()
-        if not wanted:
-            return np.arange(count)
-        if test := re.fullmatch(r"(.+?)\s*([<>=])\s*(.+)", wanted):
-            for column in columns:
-                if column.heading.casefold() == test[1]:
-                    return np.flatnonzero(_meets(column, test[2], test[3]))
-        found = np.zeros(count, dtype=bool)
-        for cells in (column.cells.tolist() for column in columns if column.cells.dtype == object):
-            hits = {cell for cell in set(cells) if wanted in cell.casefold()}
-            found |= np.array([cell in hits for cell in cells]) if hits else False
-        return np.flatnonzero(found)
-
-
-def _meets(column: Column, sign: str, text: str) -> NDArray[np.bool_]:
-    compare = {"<": operator.lt, ">": operator.gt, "=": operator.eq}[sign]
-    if column.cells.dtype == object:
-        return np.array(
-            [compare(cell.casefold(), text) for cell in column.cells.tolist()], dtype=bool
-        )
-    number = float((plain_number(text.replace(",", ".")) or "nan").removesuffix("%"))
-    return np.asarray(compare(column.cells, number))

@@ -6,17 +6,19 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import QShortcut, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from chemometrics.arrays import Indices
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save, saved_as
+from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.plots import mark_simulated
 from nirapp.gui.review import corrections
-from nirapp.gui.review.columns import log_cells, log_headings, table_columns
+from nirapp.gui.review.columns import table_columns
+from nirapp.gui.review.filtering import matching
 from nirapp.gui.review.fruit_table import FruitTable
+from nirapp.gui.review.log import Log
 from nirapp.gui.review.preview import Preview
 from nirapp.gui.review.views import Views
 from nirapp.gui.widgets import STRETCH, Banner, column, label, menu_button, row, text_field
@@ -25,15 +27,15 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import is_hdf5
 from nirapp.records.journal import create_session
-from nirapp.records.rows import Edit, Fruit, Row
+from nirapp.records.rows import Fruit, Row
 from nirapp.records.session import Session
 from nirapp.reports.wording import marked, share_text
 from nirapp.tasks import editing, export
-from nirapp.tasks.folders import expand
+from nirapp.tasks.folders import expand, stamp
 from nirapp.tasks.importing import as_session, import_into
 from nirapp.tasks.monitor import watch
 from nirapp.tasks.review import Applied, Map, Review
-from nirapp.tasks.workspace import Workspace
+from nirapp.tasks.workspace import MAX_RECENT, Workspace
 
 Loaded = tuple[Review, list[Applied], list[Message]]
 
@@ -47,15 +49,17 @@ class ReviewPage(QWidget):
         self.review: Review | None = None
         self.applied: list[Applied] = []
         self._undo: list[Sequence[Row]] = []
+        self._stamp: object = None
         self.banner, self.title = Banner(), label(tone="faint")
         self.job = JobBar(self.banner.say)
         self.mapping = JobBar(self.banner.say)
         self.table, self.views = FruitTable(), Views()
-        self.filter = text_field(hint=tr("Filter: any text, or moisture>26"))
+        self.filter = text_field(hint=tr("Filter (Ctrl+F): any text, or lot=L4 verdict=ok"))
         self.filter.textChanged.connect(self._show)
         self.table.picked.connect(lambda: self.views.mark(self.table.selected))
         self.views.clicked.connect(lambda fruit: self.table.select(np.array([fruit])))
         QShortcut("Ctrl+Z", self).activated.connect(lambda: self.banner.attempt(self.undo))
+        QShortcut("Ctrl+F", self).activated.connect(self.filter.setFocus)
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -67,15 +71,16 @@ class ReviewPage(QWidget):
         folder = self.workspace.folder
         bar = row(
             menu(
-                tr("Open"),
+                tr("&Open"),
                 (
                     tr("Sessions or files…"),
                     lambda: self.open(ask_open_many(self, tr("Open"), folder)),
                 ),
                 (tr("A folder…"), lambda: self.open(ask_folder(self, folder))),
+                (tr("The session at the bench"), self._open_current),
             ),
             menu(
-                tr("Session"),
+                tr("&Session"),
                 (tr("Save as a new session…"), self.save_as),
                 (
                     tr("Import spectra into it…"),
@@ -83,20 +88,20 @@ class ReviewPage(QWidget):
                 ),
                 (
                     tr("Import reference values…"),
-                    lambda: self.import_sheet(ask_open(self, tr("Import"), folder, "*")),
+                    lambda: self.import_sheet(ask_open(self, tr("Import"), folder, any_data=True)),
                 ),
                 (tr("Export spectra…"), lambda: self.export(spectra=True)),
                 (tr("Export the table…"), lambda: self.export(spectra=False)),
             ),
             menu(
-                tr("Correct"),
+                tr("&Correct"),
                 (tr("Id or lot…"), lambda: self._correct(corrections.correct_id)),
                 (tr("Reference value…"), lambda: self._correct(corrections.correct_value)),
                 (tr("Exclude or include…"), self.exclude),
                 (tr("Undo") + "\tCtrl+Z", self.undo),
             ),
             menu(
-                tr("Predict"),
+                tr("&Predict"),
                 (
                     tr("Apply a calibration…"),
                     lambda: self.apply(ask_open(self, tr("Apply a calibration"), folder)),
@@ -129,6 +134,7 @@ class ReviewPage(QWidget):
             if writes:
                 watch(self.workspace.library, session)
             review = Review(session, path)
+            self._stamp = stamp([path]) if path else ()
             table_columns(review, [], None)  # computed here, off the GUI thread
             return review, [review.apply(calibration) for calibration in calibrations], notes
 
@@ -140,9 +146,8 @@ class ReviewPage(QWidget):
         self.banner.say(*notes)
         mark_simulated(self, review.session.simulated)
         self._show()
-        self.views.log.show_rows(
-            log_headings(), len(review.session[Edit]), partial(log_cells, review.session)
-        )
+        log = Log(review.session)
+        self.views.log.show_rows(log.headings, len(log), log.cells)
         self.mapping.start(tr("Finding outliers…"), review.map, self._mapped, cancellable=False)
         self.history_changed.emit()
 
@@ -155,7 +160,7 @@ class ReviewPage(QWidget):
             columns = table_columns(
                 review, self.applied, self.views.map if self.views.review is review else None
             )
-            rows = self.table.matching(columns, self.filter.text())
+            rows = matching(columns, self.filter.text())
             self.views.show_review(review, columns, rows[review.included[rows]])
             self.table.show_fruit(columns, rows)
             name = clipped(review.path.name, 40) if review.path else tr("not saved")
@@ -175,10 +180,14 @@ class ReviewPage(QWidget):
             def read() -> tuple[Session, list[Message]]:
                 parts = [(path.name, self.workspace.read(path)) for path in sessions]
                 parts += [(rows.source, as_session(rows))] if rows else []
-                return parts[0][1] if len(parts) == 1 else editing.merge(parts, self._who), []
+                if len(parts) == 1:
+                    return parts[0][1], []
+                merged = editing.merge(parts, self._who)
+                return merged, editing.merge_notes(merged)
 
             self.applied, self._undo = [], []
             self.table.clearSelection()
+            self.filter.clear()
             self._load(read, sessions[0] if len(files) == len(sessions) == 1 else None)
 
         if len(sessions) < len(files):
@@ -187,7 +196,19 @@ class ReviewPage(QWidget):
             ).open()
         elif sessions:
             show(None)
-            self.workspace.remember(sessions[0])
+            for path in sessions[:MAX_RECENT]:
+                self.workspace.remember(path)
+
+    def _open_current(self) -> None:
+        if not self.workspace.writer:
+            raise InputError("no_bench_session", "No session is open at the bench.")
+        self.open([self.workspace.writer.path])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The bench or the oven may have added to the session meanwhile."""
+        path = self.review.path if self.review else None
+        if path and not self.job.busy and stamp([path]) != self._stamp:
+            self._load(lambda: (self.workspace.read(path), []), path)
 
     @property
     def _who(self) -> str:
@@ -219,7 +240,10 @@ class ReviewPage(QWidget):
             if not review.path:
                 return import_into(review.session, rows, sheet, self._who)
             with self.workspace.writing(review.path) as writer:
+                before = writer.snapshot()
                 notes = writer.rewrite(lambda session: import_into(session, rows, sheet, self._who))
+                if added := editing.import_as_edits(before, writer.snapshot()):
+                    self._undo = [*self._undo, added]
                 return writer.snapshot(), notes
 
         self._load(write, review.path, writes=True)
@@ -237,7 +261,12 @@ class ReviewPage(QWidget):
         suggestion = (review.path or self.workspace.folder / "export").with_suffix(".csv")
         if path := ask_save(self, tr("Export"), suggestion, ".xlsx", *[".jdx"] * spectra):
             table = self.table.output(review.session.simulated)
-            done = saved_as(path)
+            done = Message(
+                "exported",
+                "The {count} fruit that the table shows were saved as {path}.",
+                count=len(rows),
+                path=path,
+            )
             self.job.start(
                 tr("Working…"),
                 lambda _: export.save(review.exported(rows) if spectra else table, path),
@@ -257,7 +286,8 @@ class ReviewPage(QWidget):
             writer.append(rows)
             session = writer.snapshot()
         self._undo = self._undo[:-1] if is_undo else [*self._undo, rows]
-        self._load(lambda: (session, []), path, writes=True)
+        notes = [Message("change_undone", "The last change was undone.")] if is_undo else []
+        self._load(lambda: (session, notes), path, writes=True)
 
     def _correct(self, dialog: Callable[..., None]) -> None:
         dialog(self, self._opened().session, self._selected()[0], self._who, self._store)

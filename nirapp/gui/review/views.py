@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
 from chemometrics.arrays import Floats, Indices
 from chemometrics.plots import Plot
 from nirapp.gui.plots import ExportablePlot
-from nirapp.gui.review.fruit_table import Column
+from nirapp.gui.review.columns import Column, lot_table
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row
 from nirapp.messages import tr
@@ -21,14 +21,17 @@ from nirapp.records.quantities import COUNTS
 from nirapp.records.rows import Fruit
 from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
-from nirapp.reports.plot_view import curves_item
+from nirapp.reports.plot_view import curves_item, rings
 from nirapp.reports.wording import (
     quantity_text,
     share_text,
 )
 from nirapp.tasks.review import Map, Review
 
-SOME_CURVES, MOST_CURVES, MAX_POINTS, MAX_MARKED = 1000, 10_000, 3000, 30
+SOME_CURVES, MOST_CURVES = 1000, 10_000
+MAX_POINTS = 3000
+ODDEST_SHOWN = 200  # besides those
+MAX_MARKED = 30
 PRETREATMENTS = ("snv", "msc", "vn", "detrend", "sg0", "sg1", "sg2", "sg1+snv", "sg2+snv")
 
 
@@ -50,6 +53,7 @@ class Views(QWidget):
         self.overlay, self.scores, self.trend, self.points, self.pair = (
             ExportablePlot() for _ in range(5)
         )
+        self.whites, self.lots = ExportablePlot(), TableView()
         self.log = TableView(tr("Nothing has been changed."))
         self.tabs = QTabWidget()
         self._lay_out()
@@ -64,9 +68,15 @@ class Views(QWidget):
             view.point_clicked.connect(partial(self._point_clicked, view))
 
     def _lay_out(self) -> None:
-        pages = (self.scores, self.trend, self.pair, self.points, self.log)
-        titles = (tr("Scores"), tr("Trend"), tr("Compare"), tr("Points"), tr("Log"))
-        for page, title in zip(pages, titles, strict=True):
+        for page, title in (
+            (self.scores, tr("Scores")),
+            (self.lots, tr("Lots")),
+            (self.trend, tr("Trend")),
+            (self.pair, tr("Compare")),
+            (self.points, tr("Points")),
+            (self.whites, tr("Tile")),
+            (self.log, tr("Log")),
+        ):
             self.tabs.addTab(page, title)
         corner = QWidget()
         corner.setLayout(picks := row(self.value, self.against))
@@ -94,35 +104,36 @@ class Views(QWidget):
                 self.quantity.currentData(),
             )
         self.review, self.columns, self._rows = review, columns, rows
-        numeric = [c.heading for c in columns if c.cells.dtype != object]
-        worded = [c.heading for c in columns[1:] if c.cells.dtype == object and c.kind != "time"]
-        for box, names in (
-            (self.colour, numeric + worded),
-            (self.value, numeric),
-            (self.against, numeric),
-        ):
-            fill(box, ((name, name) for name in names), box.currentData())
+        numeric = [c for c in columns if c.is_numeric]
+        worded = [c for c in columns[1:] if not c.is_numeric and c.kind not in ("time", "reason")]
+        fill(self.colour, ((c.heading, c.key) for c in numeric + worded), self.colour.currentData())
+        for box in (self.value, self.against):
+            fill(box, ((c.heading, c.key) for c in numeric), box.currentData())
+        if self.against.currentData() == self.value.currentData() and len(self._values) > 1:
+            other = next(key for key in self._values if key != self.value.currentData())
+            self.against.setCurrentIndex(self.against.findData(other))
+        self.tabs.setTabEnabled(self.tabs.indexOf(self.whites), review.whites is not None)
         self.redraw()
 
+    @property
+    def _values(self) -> list[str]:
+        """The columns that it makes sense to subtract from each other."""
+        return [one.key for one in self.columns if one.kind in ("reference", "prediction")]
+
     def compare_newest(self) -> None:
-        """Set the newest prediction against the one before, or else against the reference."""
-        last = [
-            c.heading
-            for c in self.columns
-            if c.cells.dtype != object and c.heading != tr("Oddness")
-        ]
-        for box, name in zip((self.value, self.against), reversed(last), strict=False):
-            box.setCurrentIndex(box.findData(name))
-        self.tabs.setCurrentWidget(self.pair)
+        """Set the newest prediction against the one before or the reference, or show it alone."""
+        for box, key in zip((self.value, self.against), reversed(self._values), strict=False):
+            box.setCurrentIndex(box.findData(key))
+        self.tabs.setCurrentWidget(self.pair if len(self._values) > 1 else self.trend)
         self._draw_tab()
 
     def _column(self, box: QComboBox) -> Column | None:
-        return next((one for one in self.columns if one.heading == box.currentData()), None)
+        return next((one for one in self.columns if one.key == box.currentData()), None)
 
     def _groups(self, rows: Indices) -> plots.Groups:
         chosen = self._column(self.colour)
         return (
-            plots.colour_groups(chosen.cells[rows]) if chosen else [("", "", np.arange(len(rows)))]
+            plots.colour_groups(chosen.cells, rows) if chosen else [("", "", np.arange(len(rows)))]
         )
 
     def _treated(self, rows: Indices) -> Dataset:
@@ -153,46 +164,49 @@ class Views(QWidget):
         view, review = self.tabs.currentWidget(), self.review
         self.value.setVisible(view in (self.trend, self.pair))
         self.against.setVisible(view is self.pair)
-        value = self._column(self.value)
-        against = self._column(self.against)
+        value, against = self._column(self.value), self._column(self.against)
         rows = self._rows[shown_rows(len(self._rows), MAX_POINTS)]
         if view is self.scores and self.map:
-            distance = np.nan_to_num(self.map.distance[self._rows])
-            rows = np.union1d(rows, self._rows[np.argsort(-distance)[:200]])  # the oddest always
-            groups = self._groups(rows)
-            self._scatter(
-                self.scores,
-                plots.score_plot(self.map, rows, groups),
-                rows,
-                groups,
-                *self.map.scores.T[[0, -1]],
-            )
-        elif (
-            review
-            and value
-            and view in (self.trend, self.pair)
-            and isinstance(view, ExportablePlot)
-        ):
+            self._draw_scores(self.map, rows)
+        elif view is self.trend and review and value:
             self._times = self._times or plots.timeline(review.session[Fruit]["time"])
-            x = (against.cells, against.heading) if view is self.pair and against else self._times
-            title = (
-                plots.difference_text(value.cells[self._rows], x[0][self._rows])
-                if view is self.pair
-                else tr("Trend")
+            self._draw_pair(self.trend, tr("Trend"), self._times, value, rows)
+        elif view is self.pair and value and against:
+            is_like = value is not against and {value.key, against.key} <= set(self._values)
+            both = value.cells[self._rows], against.cells[self._rows]
+            title = plots.difference_text(*both) if is_like else tr("Compare")
+            self._draw_pair(
+                self.pair, title, (against.cells, against.heading), value, rows, is_like
             )
-            groups = self._groups(rows)
-            self._scatter(
-                view,
-                plots.scatter_plot(title, x, (value.cells, value.heading), rows, groups),
-                rows,
-                groups,
-                x[0],
-                value.cells,
-            )
+        elif view is self.whites and review and review.whites:
+            self.whites.show_plot(plots.whites_plot(review.whites))
+        elif view is self.lots and review:
+            self.lots.show_list(*lot_table(review, self.columns, review.included))
         elif isinstance(view, ExportablePlot):
             view.clear()
             self._plotted.pop(view, None)
         self.mark(self._selected)
+
+    def _draw_scores(self, found: Map, rows: Indices) -> None:
+        distance = np.nan_to_num(found.distance[self._rows])
+        rows = np.union1d(rows, self._rows[np.argsort(-distance)[:ODDEST_SHOWN]])
+        groups = self._groups(rows)
+        plot = plots.score_plot(found, rows, groups)
+        self._scatter(self.scores, plot, rows, groups, *found.scores.T[[0, -1]])
+
+    def _draw_pair(
+        self,
+        view: ExportablePlot,
+        title: str,
+        x: tuple[Floats, str],
+        y: Column,
+        rows: Indices,
+        has_diagonal: bool = False,
+    ) -> None:
+        groups = self._groups(rows)
+        plot = plots.scatter_plot(title, x, (y.cells, y.heading), rows, groups)
+        plot = plots.with_diagonal(plot) if has_diagonal else plot
+        self._scatter(view, plot, rows, groups, x[0], y.cells)
 
     def _scatter(
         self,
@@ -221,8 +235,14 @@ class Views(QWidget):
         if isinstance(view, ExportablePlot) and view in self._plotted:
             _, x, y = self._plotted[view]
             rows = rows[np.isfinite(x[rows] + y[rows])]
-            view.set_overlays([pg.ScatterPlotItem(x[rows], y[rows], size=15, pen=pen, brush=None)])
-        elif view is self.points and self.review and rows.size:
+            view.set_overlays([rings(x[rows], y[rows], view.colours)])
+        elif view is self.whites and self.review and (whites := self.review.whites):
+            used = np.setdiff1d(whites.of_fruit[rows], [-1])
+            curves = [curves_item(whites.axis, whites.changes[used], pen)] if used.size else []
+            self.whites.set_overlays(curves)
+        elif view is self.points and not rows.size:
+            self.points.show_plot(Plot(tr("Select a fruit to see its points"), "", "", ()))
+        elif view is self.points and self.review:
             quantity = COUNTS if COUNTS in self.review.quantities else self.quantity.currentData()
             self.points.show_plot(plots.points_plot(self.review, int(selected[0]), quantity))
 

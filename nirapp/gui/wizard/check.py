@@ -10,6 +10,7 @@ from nirapp.gui.widgets import Card, button, column, row, text_field
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import InputError, render, tr
 from nirapp.reports.figures import sample_plot
+from nirapp.reports.plot_view import rings
 from nirapp.tasks.draft import Check, Draft
 
 
@@ -22,11 +23,15 @@ class CheckStep(WizardStep):
             tr("Look at the odd samples. Exclude one only if you know what went wrong."),
         )
         self._listed: list[tuple[int, str]] = []  # prepared row, and what is said of it
+        self._places: dict[int, tuple[float, float]] = {}  # of each included row in the plot
         self.plot, self.spectrum = ExportablePlot(), ExportablePlot()
-        self.table = TableView(tr("No sample stands out. Click any point to look at it."))
+        self.table = TableView(
+            tr("No sample stands out. Click any point to look at it."), wrap=True
+        )
         self.reason = text_field(hint=tr("Why it is excluded"), length=300)
         self.exclude = button(tr("Exclude"), lambda: self.banner.attempt(self._exclude))
         self.include = button(tr("Include again"), self._include)
+        self.reason.returnPressed.connect(self.exclude.click)
         self.plot.point_clicked.connect(self._clicked)
         self.table.selectionModel().selectionChanged.connect(self._selected)
         side = Card("", (self.table, 1), row((self.reason, 1), self.exclude, self.include))
@@ -39,6 +44,8 @@ class CheckStep(WizardStep):
         prepared, measures = self.draft.prepared(), result.measures
         rows = np.flatnonzero(prepared.included)
         is_suspect = np.isin(rows, [suspect.row for suspect in result.suspects])
+        places = zip(measures.spectral, measures.residual, strict=True)
+        self._places = dict(zip(rows.tolist(), places, strict=True))
         self._plotted = [rows[~is_suspect], rows[is_suspect]]
         points = [
             Series("points", measures.spectral[kind], measures.residual[kind], name)
@@ -57,7 +64,7 @@ class CheckStep(WizardStep):
     def _list(self, selected: int) -> None:
         prepared = self.draft.prepared()
         cells = [
-            [prepared.samples.samples[n], f"{prepared.reference[n]:g}", said]
+            [prepared.samples.samples[n], f"{prepared.reference[n]:.4g}", said]
             for n, said in self._listed
         ]
         self.table.show_list([tr("Sample"), tr("Reference value"), tr("Reason")], cells)
@@ -78,6 +85,10 @@ class CheckStep(WizardStep):
         prepared, number = self.draft.prepared(), self._current
         self.exclude.setEnabled(number is not None and bool(prepared.included[number]))
         self.include.setEnabled(number is not None and not prepared.included[number])
+        self.reason.clear()  # it was typed for the sample before
+        marked = [self._places[number]] if number in self._places else []
+        x, y = np.reshape(marked, (-1, 2)).T
+        self.plot.set_overlays([rings(x, y, self.plot.colours)])
         self.spectrum.show_plot(sample_plot(prepared.samples, number, prepared.included))
 
     def _exclude(self) -> None:

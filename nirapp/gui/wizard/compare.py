@@ -14,7 +14,7 @@ from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.figures import sample_plot
-from nirapp.reports.wording import explanation, figure, grade
+from nirapp.reports.wording import figure, grade
 from nirapp.tasks.advice import recommend
 from nirapp.tasks.draft import Draft
 from nirapp.tasks.merit import figures_of_merit
@@ -71,9 +71,7 @@ class CompareStep(WizardStep):
             ]
             for one, figures in zip(result, map(figures_of_merit, result), strict=True)
         ]
-        self.table.show_list(
-            [tr("Recipe"), *TERMS, tr("Grade")], rows, ["", *map(explanation, TERMS)]
-        )
+        self.table.show_list([tr("Recipe"), *TERMS, tr("Grade")], rows)
         self.table.selectRow(selected)
 
     def _selected(self) -> None:
@@ -92,9 +90,6 @@ class CompareStep(WizardStep):
                 **{name: figure(figures[name]) for name in ("rmsep", "bias", "rp", "rpd")},
             )
         self.tested.setText(text)
-        self.tested.setToolTip(
-            "\n".join(f"{t}: {explanation(t)}" for t in ("RMSEP", "Bias", "Rp", "RPD"))
-        )
         if len(self.tests_seen) > 1:
             self.banner.say(PEEKED, tone="caution")
         else:

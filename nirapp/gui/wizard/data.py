@@ -6,7 +6,7 @@ from pathlib import Path
 from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
-from nirapp.formats.photographs import FILE_HEADINGS
+from nirapp.formats.photographs import FILE_HEADINGS, WATER_LOSS
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
 from nirapp.gui.mask_view import MaskView
 from nirapp.gui.plots import ExportablePlot
@@ -15,6 +15,7 @@ from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, 
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Question, Templated, clipped, tr
 from nirapp.records.dataset import Dataset
+from nirapp.records.properties import properties
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.reports.figures import histogram, spectra_plot
 from nirapp.reports.wording import (
@@ -25,7 +26,6 @@ from nirapp.reports.wording import (
 from nirapp.tasks.advice import advice, usual_recipes
 from nirapp.tasks.draft import Draft
 from nirapp.tasks.prepare import Prepared, UnusableSamples
-from nirapp.tasks.references import properties
 from nirapp.tasks.workspace import Workspace
 
 
@@ -98,7 +98,9 @@ class DataStep(WizardStep):
     def _choose_sheet(self) -> None:
         if self.draft.request.references:
             self.change(references="")
-        elif path := ask_open(self, tr("Attach reference values"), self._workspace.folder, "*"):
+        elif path := ask_open(
+            self, tr("Attach reference values"), self._workspace.folder, any_data=True
+        ):
             self.change(references=str(path.resolve()))
 
     def _apply_texts(self) -> None:
@@ -135,11 +137,11 @@ class DataStep(WizardStep):
     def compute(self, draft: Draft, progress: Progress) -> Prepared | str:
         """Returns a property's name, if one has to be picked first."""
         names = properties(draft.rows())
+        if draft.request.target and not names:  # its sheet was detached
+            return ""
         if names and draft.request.target not in names:
-            return next(
-                (name for name in names if "moisture" in name.casefold() or name == "water_loss"),
-                names[0],
-            )
+            usual = [name for name in names if "moisture" in name.casefold() or name == WATER_LOSS]
+            return (usual or names)[0]
         return draft.prepared()
 
     def _show_rows(self, rows: Dataset) -> None:
@@ -178,15 +180,14 @@ class DataStep(WizardStep):
             Plot(tr("Reference values"), with_unit(result.target), tr("Samples"), bars)
         )
         self.summary.setText(count_text(result.rows))
-        self.banner.say(*advice(result), *result.samples.notes[:5], tone="caution")
+        self.banner.say(*advice(result), *result.samples.notes[:6], tone="caution")
 
     def refuse(self, problem: Templated) -> None:
         if self.draft.is_fresh("rows"):
             self._show_rows(self.draft.rows())
             self._show_spectra(self.draft.rows())
-        self.banner.say(
-            problem, tone="" if problem.code in ("no_data", "no_target", "no_predictors") else None
-        )
+        is_next_step = problem.code in ("no_data", "no_target", "no_predictors")
+        self.banner.say(problem, tone="" if is_next_step else None)
         if isinstance(problem, Question):
             ask_question(self, problem, lambda value: self._answer(problem.code, value))
         elif isinstance(problem, UnusableSamples):

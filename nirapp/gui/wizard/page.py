@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from chemometrics.progress import Event
+from nirapp.gui.dialogs import confirm
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.plots import mark_simulated
 from nirapp.gui.widgets import STRETCH, button, column, label, row
@@ -84,10 +85,12 @@ class WizardPage(QWidget):
         self._show_state()
 
     def forward(self) -> None:
-        if not self.is_ready:
+        has_changed = self.step is self.data and not self.draft.as_on_disk().is_fresh("rows")
+        if has_changed or not self.is_ready:
             self._refresh()
         elif self.step is self.save:
             self.save.banner.attempt(self.save.save)
+            self._show_state()
         else:
             self.go(self.index + 1)
 
@@ -97,6 +100,8 @@ class WizardPage(QWidget):
 
     def _refresh(self) -> None:
         step, self.is_ready = self.step, False
+        if step is self.data:  # a file may have been corrected since it was read
+            self.draft = self.draft.as_on_disk()
         step.draft = self.draft
         step.banner.say()
         step.begin()
@@ -126,16 +131,23 @@ class WizardPage(QWidget):
         self.step.banner.say(Message("cancelled", "Cancelled. Nothing that you entered is lost."))
         self._show_state()
 
+    def may_close(self) -> bool:
+        question = Message("quit_unsaved", "The calibration is trained but not saved. Quit anyway?")
+        is_trained = self.draft.is_fresh("candidates")
+        return not is_trained or self.save.has_saved(self.draft) or confirm(self, question)
+
     def _show_state(self) -> None:
         for number, step in enumerate(self.steps):
             is_stale = step.stage and not self.draft.is_fresh(step.stage)
             mark = ""
             if number != self.index and number <= self._reached:
                 mark = f" ({tr('stale')})" if is_stale else " ✓"
+            if step is self.save and not self.save.has_saved(self.draft):
+                mark = ""
             self.contents.item(number).setText(f"{number + 1}  {step.title}{mark}")
         self.contents.setCurrentRow(self.index)
         self.back.setEnabled(self.index > 0)
         self.next.setEnabled(not self.job.busy and bool(self.draft.request.data))
         forward = tr("&Save…") if self.step is self.save else tr("&Next")
         is_stuck = self.next.isEnabled() and not self.is_ready
-        self.next.setText(tr("&Try again") if is_stuck else forward)
+        self.next.setText(tr("Try agai&n") if is_stuck else forward)

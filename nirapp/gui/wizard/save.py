@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
-from chemometrics.progress import Progress
+from chemometrics.progress import Progress, silent
 from nirapp.gui.dialogs import ask_save, file_name, saved_as
 from nirapp.gui.plots import ExportablePlot
-from nirapp.gui.widgets import Card, form, label, row, text_field
+from nirapp.gui.widgets import Card, button, form, label, row, text_field
 from nirapp.gui.wizard.compare import CompareStep
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
@@ -29,6 +29,9 @@ class SaveStep(WizardStep):
         super().__init__(tr("Save"), tr("Name the calibration. The report is saved beside it."))
         self._workspace, self._compare = workspace, compare
         self._path: Path | None = None
+        self._saved_id = ""  # of the candidate
+        self.open_report = button(tr("Open the report"), self._open_report)
+        self.open_report.hide()
         self.name, self.notes = text_field(), text_field(length=1500)
         self.use = QCheckBox(tr("Use at the bench now"))
         self.report = QCheckBox(tr("Write the report (PDF)"))
@@ -41,7 +44,7 @@ class SaveStep(WizardStep):
             field.textChanged.connect(self._show_command)
         fields = form((tr("Name"), self.name), (tr("Notes"), self.notes))
         again = label(tr("This command builds the same calibration:"), tone="faint")
-        side = Card("", fields, self.use, self.report, again, (self.command, 1))
+        side = Card("", fields, self.use, self.report, again, (self.command, 1), self.open_report)
         self.lay_out((row((side, 1), (self.plot, 1)), 1))
 
     def compute(self, draft: Draft, progress: Progress) -> None:
@@ -51,7 +54,18 @@ class SaveStep(WizardStep):
         chosen = self._compare.chosen
         self.name.setPlaceholderText(f"{chosen.target.property} {chosen.created[:10]}")
         self.plot.show_plot(calibration_plots(chosen)[0])
+        if chosen.id != self._saved_id:
+            self._path = None
+            self.open_report.hide()
         self._show_command()
+
+    def has_saved(self, draft: Draft) -> bool:
+        is_trained = draft.is_fresh("candidates")
+        return is_trained and self._saved_id in [one.id for one in draft.candidates(silent)]
+
+    def _open_report(self) -> None:
+        assert self._path
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._path.with_suffix(".pdf")))
 
     def _named(self) -> Calibration:
         name = self.name.text().strip() or self.name.placeholderText()
@@ -73,11 +87,12 @@ class SaveStep(WizardStep):
         calibration = self._named()
         calibration.save(path)
         self._workspace.library.add(calibration)
-        self._path = path
+        self._path, self._saved_id = path, self._compare.chosen.id
         self._show_command()
         self._workspace.remember(path)
         if self.report.isChecked():
             save_report(calibration, path, path.with_suffix(".pdf"))
+        self.open_report.setVisible(self.report.isChecked())
         if self.use.isChecked():
             self.use_wanted.emit(path)
         return saved_as(path)

@@ -67,7 +67,7 @@ class SplitStep(WizardStep):
 
     def present(self, result: tuple[Split, Floats]) -> None:
         (split, scores), prepared = result, self.draft.prepared()
-        sets = ((tr("Calibration"), split.calibration), (tr("Test"), split.test))
+        sets = ((tr("Calibration set"), split.calibration), (tr("Test"), split.test))
         self.summary.setText(
             split_text(split.method, split.folds_by, *(int(rows.sum()) for _, rows in sets))
         )

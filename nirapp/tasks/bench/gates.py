@@ -4,12 +4,13 @@ Levels are shares of the detector's full scale. None has been tried on a real in
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from chemometrics.arrays import Floats
 from chemometrics.inference.transforms import NormalVariate
+from instrument.acquisition import Reading
 from instrument.referencing import boxcar, reflectance
 from nirapp.messages import Message, Problem
 from nirapp.tasks.bench.steps import Spot, Step, Taken
@@ -49,7 +50,7 @@ class Attempt:
     taken: Taken
     dark: Taken | None
     white: Taken | None
-    last_white: Taken | None  # even if it has expired
+    last_white: Reading | None  # even if it has expired
     temperatures: Sequence[tuple[float, float]]  # (clock, °C), oldest first
 
     @property
@@ -141,15 +142,16 @@ def lamp_off(attempt: Attempt) -> Refused | None:
 def not_the_tile(attempt: Attempt) -> Refused | None:
     """When a reference expires, the fruit is easily left where the tile should be."""
     last, taken = attempt.last_white, attempt.taken
-    if not (last and attempt.dark) or last.reading.settings != taken.reading.settings:
+    if not (last and attempt.dark) or last.settings != taken.reading.settings:
         return None
-    share = np.median(lit_reflectance(Spot(taken, attempt.dark, last)))
+    share = np.median(lit_reflectance(Spot(taken, attempt.dark, replace(taken, reading=last))))
     if share > 1 - MAX_WHITE_FALL:
         return None
     return Refused(
         "not_the_tile",
         "This reference has only {share:.0%} of the light of the last one. Is a fruit there in "
-        "place of the white tile? If the lamp or probe was changed, reconnect to start afresh.",
+        "place of the white tile? If the lamp or probe was changed, disconnect and connect to "
+        "start afresh.",
         share=share,
     )
 
@@ -198,7 +200,11 @@ def no_fruit(attempt: Attempt) -> Refused | None:
             "Take a new one.",
         ).retaking(Step.REFERENCE)
     if low > 1 - TILE_WITHIN:
-        return Refused("white_tile", "That is the white tile. Put the fruit in its place.")
+        return Refused(
+            "white_tile",
+            "That reads like the white tile. Put the fruit in its place; if it is there, "
+            "the reference was not of the tile, so take a new one.",
+        )
     return None
 
 

@@ -1,9 +1,13 @@
 """The fruit of the open session: their ids, and storing each new one at a constant cost."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from instrument.acquisition import Reading, Settings
 from instrument.spectrometer import DeviceInfo
 from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
@@ -80,6 +84,14 @@ class Ledger:
                 path=self.writer.path,
             )
         return None
+
+    def last_whites(self) -> dict[str, Reading]:
+        """Return the session's last reference on each instrument."""
+        readings = {}
+        for white in self.writer.snapshot()[Standard].where(kind="white"):
+            settings = Settings(int(white.integration_ms), int(white.scans), int(white.boxcar))
+            readings[white.instrument] = Reading(white.values, settings, math.nan, np.empty(0))
+        return readings
 
     def label_for(self, details: Details) -> str:
         label = details.sample

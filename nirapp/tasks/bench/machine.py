@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from chemometrics.arrays import Floats
-from instrument.acquisition import Acquirer, OnScan, Settings
+from instrument.acquisition import Acquirer, OnScan, Reading, Settings
 from instrument.referencing import reflectance
 from instrument.spectrometer import DeviceInfo
 from nirapp.messages import InputError, Message
@@ -93,7 +93,8 @@ class Bench:
         self._clock = clock
         self._spots: list[Spot | None] = [None] * 3
         self._doubted: Spot | None = None
-        self._flag = ""
+        self._flag = self._begun_as = ""
+        self.last_whites: dict[str, Reading] = {}  # by serial number; they outlive a pulled cable
         self._readings = self._fruit_number = 0
         self.connect(device)
 
@@ -110,7 +111,6 @@ class Bench:
         self._acquirer = Acquirer(device.spectrometer)
         self.dark: Taken | None = None
         self.white: Taken | None = None
-        self._last_white: Taken | None = None
         self._wants_exposure = False
         self._temperatures: deque[tuple[float, float]] = deque(maxlen=200)
         self._notice: Message | None = None
@@ -214,6 +214,7 @@ class Bench:
     def advance(self, on_scan: OnScan | None = None) -> Measured | None:
         """Take the next step. Returns the fruit once it is safely stored; raises `Refused`."""
         self._notice = None
+        self._keep_id()
         self._stage()
         try:
             if self.step == Step.EXPOSURE:
@@ -226,6 +227,21 @@ class Bench:
                 self.retake(refusal.retake)
             raise
         return self._store() if self.step == Step.STORE else None
+
+    def _keep_id(self) -> None:
+        """An id that changes halfway is usually the next fruit's, whose points must not join."""
+        sample = self.details.sample
+        if not (any(self._spots) and self._begun_as):
+            self._begun_as = sample
+        elif sample and sample.casefold() != self._begun_as.casefold():
+            raise Refused(
+                "id_changed",
+                "The fruit under way was begun as {begun}. Clear the id to finish it, or undo it "
+                "to start {sample}.",
+                begun=self._begun_as,
+                sample=sample,
+            )
+        self.details = replace(self.details, sample=self._begun_as)
 
     def _expiry(self, degrees: float | None) -> Refused | None:
         return gates.expiry(
@@ -243,12 +259,17 @@ class Bench:
         if refusal := self._expiry(None):
             raise refusal
         if step == Step.POINT:
-            self.ledger.require_new(self.details)
+            self._require_new_id()
         taken = self.take(on_scan)
         if refusal := self._expiry(taken.temperature):
             raise refusal
         attempt = gates.Attempt(
-            step, taken, self.dark, self.white, self._last_white, self._temperatures
+            step,
+            taken,
+            self.dark,
+            self.white,
+            self.last_whites.get(self.info.serial),
+            self._temperatures,
         )
         for gate in gates.GATES[step]:
             if refusal := gate(attempt):
@@ -256,9 +277,18 @@ class Bench:
         if not self.dark:
             self.dark = taken
         elif not self.white:
-            self.white = self._last_white = taken
+            self.white, self.last_whites[self.info.serial] = taken, taken.reading
+            if any(self._spots):
+                self._notice = Message("same_fruit", "Put the same fruit back under the probe.")
         else:
             self._add(Spot(taken, self.dark, self.white))
+
+    def _require_new_id(self) -> None:
+        try:
+            self.ledger.require_new(self.details)
+        except Refused:
+            self._begun_as = ""  # so that another can be entered
+            raise
 
     def _add(self, spot: Spot) -> None:
         self._spots[self._spots.index(None)] = spot

@@ -1,13 +1,16 @@
 """The bench as the window keeps it: a device, session and calibration that come and go."""
 
+import logging
 from pathlib import Path
 
 from instrument.acquisition import OnScan, Settings
 from instrument.isolation import list_devices
+from instrument.spectrometer import InstrumentError
 from nirapp.messages import InputError, Message, Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import SessionWriter
 from nirapp.records.rows import Result
+from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.bench.devices import Device, open_device
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured, nothing_to_undo
@@ -31,6 +34,8 @@ class Station:
         self.alarm: Message | None = None
         self.devices: list[tuple[str, str]] = []
         self._real_time = real_time
+        self._fault: InstrumentError | None = None
+        self._is_afresh = False
         self._lot: tuple[str, list[Result]] | None = None
 
     def restore(self) -> Problem | None:
@@ -70,20 +75,32 @@ class Station:
                 self.bench.connect(self.device)
             else:
                 self.bench = Bench(self.device, self.ledger, self._wanted(), self.calibration)
+                self.bench.last_whites = self.ledger.last_whites()
+            if self._is_afresh:
+                self.bench.last_whites.clear()
             self.configure()
         except Exception:
             self.disconnect()
             raise
-        self.preferences.device = info.serial
+        self.preferences.device, self._is_afresh = info.serial, False
         self.workspace.save()
 
-    def disconnect(self) -> None:
-        device, self.device = self.device, None
+    def start_afresh(self) -> None:
+        """Disconnect as the operator asked, perhaps to change the lamp or probe."""
+        self._is_afresh = True
+        self.disconnect()
+
+    def disconnect(self, fault: InstrumentError | None = None) -> None:
+        device, self.device, self._fault = self.device, None, fault
+        if fault and device:
+            logging.getLogger(__name__).warning("%s", fault)
         if device:
             device.spectrometer.close()
 
     @property
     def connected(self) -> Bench:
+        if self._fault:  # a key pressed while it was failing must not hide the cause
+            raise self._fault
         if not (self.device and self.bench):
             raise Refused("not_connected", "Connect a spectrometer first.")
         return self.bench
@@ -102,7 +119,7 @@ class Station:
     def _remember_settings(self, bench: Bench) -> None:
         vars(self.preferences).update(vars(bench.settings))
 
-    def use_calibration(self, path: Path | None, given: str = "") -> None:
+    def use_calibration(self, path: Path | None, given: str = "") -> Message | None:
         calibration = Calibration.load(path).stated_as(given) if path else None
         if calibration:
             require_stated(calibration)
@@ -118,6 +135,9 @@ class Station:
         if calibration:
             self.workspace.library.add(calibration)
         self.check_alarm()
+        if not calibration:
+            return None
+        return Message("in_use", "The calibration '{name}' is in use.", name=calibration.name)
 
     def check_alarm(self) -> None:
         calibration = self.calibration
@@ -175,6 +195,13 @@ class Station:
         if not self.ledger:
             raise nothing_to_undo()
         fruit = self.ledger.undo(self.preferences.operator).fruit
+        if fruit.id in referenced_fruit(self.ledger.writer.snapshot()):
+            return Message(
+                "undone_with_dish",
+                "{sample} was undone, so its oven value will not be used. Its spectra stay in the "
+                "file, and Review can include it again.",
+                sample=fruit.sample,
+            )
         return Message(
             "undone", "{sample} was undone. Its spectra stay in the file.", sample=fruit.sample
         )

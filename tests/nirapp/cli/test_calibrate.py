@@ -1,7 +1,10 @@
 import csv
 import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -205,3 +208,22 @@ def test_auto_says_what_carries_its_weight_and_survives_its_file(calibrate, run,
     assert "What carries the weight" in outcome.err
     stored = Calibration.load(model).samples.predicted
     assert_allclose(run("predict", model, table()).numbers("predicted"), stored, rtol=1e-8)
+
+
+def test_a_replaced_calibration_is_kept(run, fruit_file, calibration_file, tmp_path):
+    output = Path(shutil.copy(calibration_file, tmp_path))
+    outcome = run("calibrate", fruit_file, "--target", "moisture", "--recipe", "pls", "-o", output)
+    kept = re.search(r"is kept as (.+)\.", outcome.err)[1]
+    assert run("info", kept, "--json").json == run("info", calibration_file, "--json").json
+
+
+def test_the_report_names_a_rejected_test_sample(run, tmp_path, pdf_text):
+    X, y = mixtures(50, 30)
+    X[-1] = X[-1, ::-1]
+    columns = {"sample": [f"s{n}" for n in range(50)], "fat": y, "part": "a" * 40 + "b" * 10}
+    table = write_table(tmp_path / "t.csv", 1000 + 10 * np.arange(30), X, **columns)
+    options = ["--recipe", "pls", "--test", "part=b", "--report", tmp_path / "r.pdf"]
+    run("calibrate", table, "--target", "fat", "-o", tmp_path / "m.h5", *options)
+    report = pdf_text(tmp_path / "r.pdf")
+    assert re.search(r"Test samples rejected +s49\.", report)
+    assert re.search(r"within it +\d of 10", report)

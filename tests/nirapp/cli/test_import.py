@@ -179,3 +179,57 @@ def test_a_wildcard_that_the_shell_left_alone_is_expanded(run, write, session):
     assert run("import", session, folder / "*.txt").status == 0
     assert [row["sample"] for row in run("export", session).rows] == ["a", "b[1]"]
     assert "*.jdx cannot be read" in run("import", session, folder / "*.jdx").err
+
+
+@pytest.mark.parametrize(
+    ("pattern", "samples"),
+    [
+        ("J{fruit}_Reflection__{n}__09-00-{n:02}-907", 5),
+        ("J{fruit}_{point}_Absorbance_09-00-{n:02}-907", 5),
+        ("J{fruit}__{point}__09-00-{n:02}-907", 5),
+        ("jujube_Reflection__{n}__09-00-{n:02}-907", 15),
+        ("Reflection__{n}__09-00-{n:02}-907", 15),
+    ],
+)
+def test_oceanviews_own_file_names(run, write, pattern, samples):
+    for n in range(15):
+        path = write(pattern.format(fruit=n // 3, point=n % 3 + 1, n=n) + ".txt", 0.3)
+    names = [row["sample"] for row in run("export", path.parent).rows]
+    assert len(names) == samples
+    assert samples == 15 or names == [f"J{fruit}" for fruit in range(5)]
+
+
+@pytest.mark.parametrize("beside", [None, "oven.csv", "c.txt"])
+def test_a_folder_without_spectra_gives_those_of_its_folders(run, write, tmp_path, beside):
+    for day, name in (("mon", "a"), ("tue", "b")):
+        (tmp_path / "in" / day).mkdir()
+        write(f"{day}/{name}.txt", 0.3)
+    if beside:
+        write(beside, "sample,moisture\na,24\n" if beside == "oven.csv" else 0.3)
+    names = [row["sample"] for row in run("export", tmp_path / "in").rows]
+    assert names == (["c"] if beside == "c.txt" else ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("sheet", "values", "said"),
+    [
+        ("sample,lot,moisture\n1,L4,28\n", ["", "28"], "added: 1"),
+        ("sample,lot,moisture\n1,l2,24\n1,L4,28\n", ["24", "28"], "added: 2"),
+        ("sample,moisture\n1,24\n1 (2),28\n", ["24", "28"], "added: 2"),
+        ("sample,moisture\n1,28\n", [None, None], "Add a column of lots"),
+        ("sample,lot,moisture\n1 (2),L2,28\n", [None, None], "in another lot"),
+    ],
+)
+def test_after_a_merge_a_value_never_lands_on_its_twin(run, write, session, sheet, values, said):
+    parts = [session.with_name(f"{lot}.h5") for lot in ("L2", "L4")]
+    for part in parts:
+        run("measure", part, "--device", "mock", "--lot", part.stem)
+    assert "1 (2)" in run("merge", *parts, "-o", session).err
+    assert said in run("import", session, "--references", write("oven.csv", sheet)).err
+    assert [row.get("moisture") for row in run("export", session).rows] == values
+
+
+def test_zeros_after_a_letter_do_not_matter_but_those_after_a_point_do(run, write, session):
+    files = write("J041.txt", 0.2), write("K1.05.txt", 0.3)
+    run("import", session, *files, "--references", write("s.csv", "id,mc\nj41,24\nK1.5,30\n"))
+    assert [row["moisture"] for row in run("export", session).rows] == ["24", ""]

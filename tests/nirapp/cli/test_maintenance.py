@@ -348,3 +348,12 @@ def test_another_installation_reproduces_a_dispute_file(
         (folder / name).write_text(content)
         shutil.make_archive(tmp_path / "forged", "zip", folder)
         assert run("info", tmp_path / "forged.zip").status == status
+
+
+def test_a_certificate_states_the_lots_own_oven_checks(run, calibration_file, tmp_path, pdf_text):
+    session, path = tmp_path / "new.h5", tmp_path / "lot.pdf"
+    run("simulate", session, "--fruit", 6, "--seed", 3)
+    errors = run("predict", calibration_file, session).numbers("predicted")
+    errors -= run("export", session).numbers("moisture")
+    run("lot", calibration_file, session, "--lot", "sim-lot-01", "--certificate", path)
+    assert f"6 fruit; predicted − reference averages {errors.mean():+.3g} %" in pdf_text(path)

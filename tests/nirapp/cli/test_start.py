@@ -1,8 +1,15 @@
+import argparse
 import os
 import subprocess
 import sys
 
 import pytest
+
+from instrument.isolation import BACKENDS
+from nirapp.cli.parser import COMMANDS
+from nirapp.records.quantities import STATED
+from nirapp.reports.control_chart import part_names
+from nirapp.tasks.oven import METHODS
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays")
 
@@ -54,3 +61,14 @@ def test_a_report_needs_no_display(fruit_file, tmp_path):
     options = ["--recipe", "pls", "-o", tmp_path / "m.h5", "--report", tmp_path / "m.pdf"]
     assert start("calibrate", fruit_file, "--target", "moisture", *options).returncode == 0
     assert (tmp_path / "m.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_parsers_own_lists_match_those_it_may_not_import():
+    def choices(command, option):
+        COMMANDS[command][1](parser := argparse.ArgumentParser())
+        return set(parser._option_string_actions[option].choices)
+
+    assert choices("monitor", "--mark") == set(part_names())
+    assert choices("oven", "--method") == set(METHODS)
+    assert choices("devices", "--backend") == set(BACKENDS)
+    assert choices("export", "--quantity") == set(STATED)

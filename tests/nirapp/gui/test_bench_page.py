@@ -177,3 +177,57 @@ def test_an_unexpected_error_is_shown_and_logged(open_window, qtbot, monkeypatch
     window.log_action.trigger()
     assert "ZeroDivisionError" in window.findChild(QMessageBox).text()
     assert "ZeroDivisionError" in (private_home / opened[0].fileName()).read_text()
+
+
+def test_a_scanner_is_heard_after_a_click_in_the_table(open_window, press, qtbot):
+    page = open_window(device="mock", scans=2, points=1).bench
+    press(page, 3)
+    page.table.setFocus()
+    for key in ["J", "9", Qt.Key.Key_Return]:
+        qtbot.keyClick(QApplication.focusWidget(), key)
+    press(page)
+    assert page.measured[-1].fruit.sample == "J9"
+
+
+def test_a_mistyped_limit_withholds_decision_and_certificate(
+    open_window, press, settle, calibration_file
+):
+    page = open_window(device="mock", calibration=str(calibration_file), points=1, lot="L7").bench
+    press(page, 3)
+    for text, is_sound in (("30", True), ("2o", False), ("20", True)):
+        page.lot.high.setText(text)
+        page.lot.high.editingFinished.emit()
+        settle(page)
+        press(page)
+        assert bool(page.lot.decision.text()) == page.lot.certificate.isEnabled() == is_sound
+
+
+def test_a_fruit_is_no_reference_after_a_pulled_cable_or_a_restart(
+    open_window, press, settle, standin, qtbot
+):
+    def reference_on_a_fruit(page):
+        press(page, 1, standin)
+        standin.show_for("point")
+        press(page)
+        return page.banner.code
+
+    window = open_window(scans=4)
+    page = window.bench
+    press(page)
+    press(page, 6, standin)
+    standin.show(0, "unplug")
+    qtbot.waitUntil(lambda: page.state is None)
+    assert "Points kept of this fruit: 1" in page.guide.instruction.text()
+    page.redo_point()
+    settle(page)
+    assert page.banner.code == "disconnected"
+    standin.show(0)
+    press(page)
+    assert reference_on_a_fruit(page) == "not_the_tile"
+    window.shut_down()
+    page = open_window().bench
+    assert reference_on_a_fruit(page) == "not_the_tile"
+    for _ in range(2):  # the way to say that the lamp was changed
+        page.toggle_connection()
+        settle(page)
+    assert reference_on_a_fruit(page) == ""

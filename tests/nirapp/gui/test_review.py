@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.review import corrections
 from nirapp.gui.review.preview import Preview
-from nirapp.records.journal import read_session
-from nirapp.records.rows import Edit, Fruit
+from nirapp.records.journal import create_session, read_session
+from nirapp.records.rows import Edit, Fruit, Standard
 from nirapp.tasks.load import load
 
 
@@ -53,7 +53,7 @@ def test_looking_at_everything_changes_nothing(
     for _ in range(2):
         page.apply(calibration_file)
         settle(page)
-    assert page.applied[1].predicted == pytest.approx(calibration.samples.predicted)
+    assert page.applied[1].results.predicted == pytest.approx(calibration.samples.predicted)
     assert "RMS 0.00" in views.pair.plot.title
     page.table.selectRow(3)
     for box, values in (
@@ -113,7 +113,7 @@ def test_corrections_are_logged_and_undone(page, settle, fruit_copy):
     assert np.array_equal(restored.samples, original.samples)
     assert np.array_equal(restored.column("moisture"), original.column("moisture"))
     assert (len(log), set(log["who"])) == (8, {"Li"})
-    assert page.views.log.rows.cells(7)[2:] == ["sim-001", "fruit: sample", "sim-001", "A1", "typo"]
+    assert page.views.log.rows.cells(7)[2:] == ["sim-001", "Id", "sim-001", "A1", "typo"]
 
 
 def test_dropped_files_are_previewed_asked_about_and_saved(
@@ -168,3 +168,78 @@ def test_several_sessions_merge_export_and_get_suggestions(
         page.export(spectra=spectra)
         settle(page)
         assert load(tmp_path / "out.xlsx").values.shape == (22, 256 * spectra)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("lot=sim-lot-02; id<sim-030", 7),
+        ("Moisture (%) >= 0 lot = SIM-LOT-02", 22),
+        ("sim-00 lot=sim-lot-01", 9),
+        ("fat>3", 0),
+    ],
+)
+def test_tests_in_the_filter_combine(page, text, count):
+    page.filter.setText(text)
+    assert len(page.table.order) == count
+
+
+def test_a_filter_keeps_each_colour(page):
+    def colours():
+        return {s.colour: s.label for s in page.views.overlay.plot.series}
+
+    before = colours()
+    page.filter.setText("moisture>26")
+    assert colours() == before
+
+
+def test_a_stained_tile_is_named_and_its_lot_stands_out(open_window, settle, fruit_file, tmp_path):
+    session = read_session(fruit_file)
+    standards = session[Standard]
+    dark, white = standards["values"][6:8]
+    white[:] = dark + 0.9 * (white - dark)
+    create_session(tmp_path / "stained.h5", session)
+    page = open_window().show_page("review")
+    page.open([tmp_path / "stained.h5"])
+    settle(page)
+    page.views.tabs.setCurrentWidget(page.views.whites)
+    worst = page.views.whites.plot.series[1]
+    assert worst.label.startswith("sim-lot-04")
+    assert worst.y == pytest.approx(-10, abs=0.3)
+    page.views.tabs.setCurrentWidget(page.views.lots)
+    lots = page.views.lots.rows
+    fourth = dict(zip(lots.headings, lots.cells(3), strict=True))
+    assert float(fourth["Reference level (%)"]) == pytest.approx(-10, abs=0.1)
+    assert fourth["Moisture (%)"] == f"{page.review.references['moisture'][66:88].mean():.2f}"
+
+
+def test_an_import_is_logged_and_is_what_undo_reverses(page, settle, qtbot, fruit_copy, tmp_path):
+    page.table.selectRow(0)
+    page._correct(corrections.correct_id)
+    submit(page, settle, "A1", "sim-lot-01", "typo")
+    (tmp_path / "sugar.csv").write_text("sample,sugar\nA1,60\n")
+    page.import_sheet(tmp_path / "sugar.csv")
+    sheet = page.findChild(Preview)
+    qtbot.waitUntil(lambda: sheet.dataset is not None)
+    sheet.accept()
+    settle(page)
+    assert any("sugar.csv" in page.views.log.rows.cells(line)[5] for line in range(2))
+    page.undo()
+    settle(page)
+    assert (load(fruit_copy).find("sugar"), load(fruit_copy).samples[0]) == (None, "A1")
+
+
+def test_a_slipped_moisture_is_refused_and_a_blank_withdraws(page, settle, fruit_copy):
+    page.table.selectRow(0)
+    page._correct(corrections.correct_value)
+    assert submit(page, settle, "245", "slip").banner.code == "typed_moisture"
+    submit(page, settle, "", "spilt")
+    assert np.isnan(load(fruit_copy).numbers("moisture")[0])
+
+
+def test_coming_back_shows_what_was_added_meanwhile(page, settle, run, fruit_copy):
+    page.window().show_page("bench")
+    run("measure", fruit_copy, "--device", "mock")
+    page.window().show_page("review")
+    settle(page)
+    assert len(page.table.order) == 221

@@ -253,3 +253,30 @@ def test_photographs_go_through_it_to_a_drying_curve(start, run, tmp_path, qtbot
     # The files were written together, so their times say nothing.
     assert list(panel.curve.plot.series[0].x) == list(range(1, 73))
     panel.watch([])
+
+
+def test_a_corrected_file_is_read_again(start, small):
+    driver = start(small)
+    driver.reach(driver.page.check)
+    small.write_text("".join(small.read_text().splitlines(keepends=True)[:-3]))
+    driver.page.back.click()
+    driver.settle()
+    assert driver.page.data.summary.text().startswith("37 samples")
+
+
+def test_closing_asks_only_about_what_is_trained_and_not_saved(start, small, monkeypatch):
+    monkeypatch.setattr("nirapp.gui.wizard.page.confirm", lambda *_: False)
+    driver = start(small)
+    page = driver.page
+    page.draft = replace(page.draft, recipes=("pls",))
+    assert page.may_close()
+    driver.reach(page.save)
+    assert not page.may_close()
+    page.save.use.setChecked(False)
+    driver.finish()
+    assert page.may_close()
+    page.go(2)
+    driver.pick(page.split.method, "random")
+    driver.reach(page.compare)
+    assert not page.may_close()
+    assert "✓" not in page.contents.item(6).text()

@@ -263,3 +263,15 @@ def test_unseen_conditions_are_flagged(make_rig, calibration, details, reason):
     rig.standards()
     rig.bench.details = details
     assert rig.fruit().result.reason == reason
+
+
+def test_the_next_id_cannot_take_over_the_fruit_under_way(rig):
+    rig.standards()
+    jujube = rig.orchard.pick()
+    rig.bench.details = Details(sample="J6")
+    rig.point(jujube)
+    rig.bench.details = Details(sample="J7")
+    with pytest.raises(Refused, match="begun as J6"):
+        rig.point(jujube)
+    rig.bench.details = Details()
+    assert [rig.point(jujube) for _ in range(2)][-1].fruit.sample == "J6"

@@ -4,7 +4,7 @@ import pytest
 from nirapp.messages import InputError
 from nirapp.records.session_dataset import session_dataset
 from nirapp.tasks import oven
-from nirapp.tasks.coverage import coverage, lacking
+from nirapp.tasks.coverage import coverage, finished_values, lacking
 
 STUDY, VACUUM = oven.METHODS.values()
 
@@ -96,3 +96,19 @@ def test_rejected_fruit_are_stored_and_offered_until_they_are_weighed(make_rig, 
 def test_the_ranges_still_lacking():
     edges, counts = coverage(np.repeat([21.0, 23, 27, 40], [10, 12, 10, 1]), 18, 30)
     assert lacking(edges, counts, 18, 30) == [(18, 20), (24, 26), (28, 30)]
+
+
+def test_a_slipped_decimal_mark_gives_no_value(writer):
+    oven.put_in(writer, ["1"], "7", (20.5, 300.12), VACUUM)
+    with pytest.raises(InputError, match=r"97\.4 % moisture"):
+        dry(writer, "7", 27.7)
+
+
+def test_the_dish_of_an_undone_fruit_does_not_count(rig, writer):
+    for name in ("2", "3"):
+        oven.put_in(writer, [name], name, (0, 10), VACUUM)
+        dry(writer, name, 10 - int(name))
+    rig.bench.ledger.undo("")
+    done = oven.dishes(writer.snapshot(), writer.path, finished=True)
+    assert [dish.is_used for dish in done] == [True, False]
+    assert list(finished_values(writer.snapshot())) == [20]

@@ -1,0 +1,34 @@
+"""Keeping labels apart, and in order."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from chemometrics.arrays import Texts
+from nirapp.records.dataset import texts
+
+
+def unique_labels(labels: Iterable[str]) -> Texts:
+    """Different fruit must never be taken for replicates, whatever they were called."""
+    given = list(labels)
+    taken, seen, unique = set(given), Counter[str](), []
+    for label in given:
+        seen[label] += 1
+        name = label
+        if seen[label] > 1:
+            while (name := f"{label} ({seen[label]})") in taken:
+                seen[label] += 1
+        unique.append(name)
+    return texts(unique)
+
+
+def natural_key(text: str) -> list[str]:
+    """Sorts A2 before A10."""
+    return [
+        part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.casefold())
+    ]
+
+
+def original_label(label: str) -> str:
+    """Undo `unique_labels`."""
+    return re.sub(r" \(\d+\)$", "", label)
