@@ -1,5 +1,6 @@
 """Timing, simulated inputs, and peers that run in environments of their own."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -34,14 +35,21 @@ def command(*arguments: object) -> Callable[[], str]:
     return lambda: subprocess.run(words, check=True, capture_output=True, text=True).stdout
 
 
+def compile_sources() -> None:
+    """pip does this on installing, and has done it for the peers."""
+    for package in ("nirapp", "instrument", "chemometrics"):
+        compileall.compile_dir(HERE.parent / package, quiet=1)
+
+
 def run_nirapp(*arguments: object) -> tuple[float, float]:
     """Return the command's seconds and its peak memory in GB."""
     started, quiet = time.perf_counter(), subprocess.DEVNULL
     process = subprocess.Popen(
         [sys.executable, "-m", "nirapp", *map(str, arguments)], stdout=quiet, stderr=quiet
     )
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert not process.returncode
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode in (0, 1), arguments  # 1 is a failed validation
     return time.perf_counter() - started, usage.ru_maxrss / 2**20
 
 

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 import pandas
+from PySide6.QtWidgets import QApplication
 
-from benchmarks.common import command, compare, run_nirapp, seconds
+from benchmarks.common import command, compare, compile_sources, run_nirapp, seconds
 from nirapp.records.journal import create_session
 from nirapp.records.session import Session
 from nirapp.records.table import Table
@@ -29,31 +30,27 @@ print(time.perf_counter() - started)
 
 def browse(path: str) -> None:
     """Runs in a fresh process, and prints the seconds of each stage."""
-    from nirapp.gui.application import dress
-    from nirapp.gui.window import MainWindow
-    from nirapp.reports.qt import start_qt
-    from nirapp.tasks.workspace import Workspace
+    from benchmarks.window import open_window
 
-    start_qt(needs_display=False)
-    workspace = Workspace(Path(path).parent)
-    application, window = dress(workspace), MainWindow(workspace)
-    window.show()
+    window = open_window(Path(path).parent)
     page = window.show_page("review")
-    application.processEvents()
+    QApplication.processEvents()
     started = time.perf_counter()
     window.open_path(Path(path))
     while not page.review:
-        application.processEvents()
+        QApplication.processEvents()
         time.sleep(0.002)
     window.repaint()
     shown, at = time.perf_counter() - started, time.time()
     while page.mapping.busy:
-        application.processEvents()
+        QApplication.processEvents()
         time.sleep(0.01)
     rows = iter(range(0, 9000, 300))
-    selecting = seconds(lambda: (page.table.selectRow(next(rows)), application.processEvents()), 20)
+    selecting = seconds(
+        lambda: (page.table.selectRow(next(rows)), QApplication.processEvents()), 20
+    )
     box = page.views.overlay.item.vb
-    zooming = seconds(lambda: (box.scaleBy((0.95, 0.95)), application.processEvents()), 20)
+    zooming = seconds(lambda: (box.scaleBy((0.95, 0.95)), QApplication.processEvents()), 20)
     print(shown, at, selecting, zooming)
     window.shut_down()
 
@@ -73,6 +70,7 @@ def write_repeated(source: Session, times: int, path: Path) -> None:
 
 
 def main() -> None:
+    compile_sources()
     source = simulated_session(10_000, seed=0)
     with tempfile.TemporaryDirectory() as name:
         for count in (10_000, 100_000):

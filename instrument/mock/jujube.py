@@ -38,7 +38,7 @@ class Jujube:
     browning: float
     temperature: float
 
-    def reflectance(self, nm: Floats, rng: np.random.Generator) -> Floats:
+    def reflectance(self, nm: Floats, rng: "np.random.Generator") -> Floats:
         """Return the reflectance of one spot, chosen at random on the wrinkled surface."""
         moisture = self.skin_moisture + rng.normal(0, 0.6)
         water = moisture / 100

@@ -1,6 +1,8 @@
 """The entry point: runs a command, and turns what goes wrong into a sentence and a status."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -9,6 +11,7 @@ from pathlib import Path
 
 from nirapp.cli.parser import COMMANDS, build_parser
 
+YOUNG_OBJECTS = 50_000
 DONE, FAILED, BAD_INPUT, FAULT, BUG, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
 
@@ -18,7 +21,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     first = Path(arguments[0])
     if len(arguments) == 1 and arguments[0] not in COMMANDS and (first.suffix or first.exists()):
         return argparse.Namespace(command="open", file=first)
-    return build_parser().parse_args(arguments)
+    return build_parser(arguments[0]).parse_args(arguments)
 
 
 def _status(error: Exception) -> int:
@@ -32,6 +35,9 @@ def _status(error: Exception) -> int:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    # The collector would spend a tenth of a short command on objects that imports made.
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -292,7 +292,8 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], None], str]] = {
 }
 
 
-def build_parser() -> Parser:
+def build_parser(wanted: str) -> Parser:
+    """If `wanted` is a command, the others are left out: building them takes time."""
     parser = Parser(
         prog="nirapp",
         usage="nirapp [FILE]\n       nirapp COMMAND ...",
@@ -303,6 +304,8 @@ def build_parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"nirapp {nirapp.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="nirapp")
     for name, (_, add_options, summary) in COMMANDS.items():
+        if wanted in COMMANDS and name != wanted:
+            continue
         add_options(
             commands.add_parser(
                 name,

@@ -3,7 +3,6 @@
 import signal
 import sys
 import threading
-from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -16,6 +15,7 @@ from nirapp.gui.theme import apply_theme
 from nirapp.gui.window import MainWindow
 from nirapp.messages import Templated
 from nirapp.reports.language import use_language
+from nirapp.reports.qt import resource
 from nirapp.tasks.log import log_bug, start_log
 from nirapp.tasks.workspace import Workspace
 
@@ -42,7 +42,7 @@ def dress(workspace: Workspace) -> QApplication:
     assert isinstance(application, QApplication)
     use_language(workspace.preferences.language)
     apply_theme(application, workspace.preferences.theme)
-    application.setWindowIcon(QIcon(str(files("nirapp.resources") / "icon.svg")))
+    application.setWindowIcon(QIcon(resource("icon.svg")))
     return application
 
 

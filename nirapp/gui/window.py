@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +27,7 @@ from nirapp.messages import Message, Problem, tr, word
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import require_unused
+from nirapp.reports.qt import resource
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.log import log_path
 from nirapp.tasks.workspace import Workspace
@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
         for index, name in enumerate(("bench", *PAGES)):
-            self.tabs.setTabIcon(index, QIcon(str(files("nirapp.resources") / f"icons/{name}.svg")))
+            self.tabs.setTabIcon(index, QIcon(resource(f"icons/{name}.svg")))
         self.tabs.currentChanged.connect(self._load_page)
         self.installEventFilter(Tips(self))
         self.setCentralWidget(self.tabs)

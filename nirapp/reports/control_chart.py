@@ -6,7 +6,7 @@ from chemometrics.plots import Plot, Series
 from chemometrics.validation.control import ACTION, WARNING
 from nirapp.messages import render, tr
 from nirapp.reports.document import Document
-from nirapp.reports.figures import LIMIT_COLOUR
+from nirapp.reports.figures import LIMIT_COLOUR, error_label
 from nirapp.reports.wording import figure, moment
 from nirapp.tasks.monitor import RULES, Chart, Check
 
@@ -37,8 +37,10 @@ def control_plot(chart: Chart) -> Plot:
     for change in chart.changes:
         place = 0.5 + sum(check.time <= change.time for check in chart.checks)
         name = f"{part_names()[change.details['part']]} {change.time[:10]}"
-        series.append(Series("line", np.array([place, place]), np.array([-reach, reach]), name))
-    return Plot(tr("Control chart"), tr("Oven check"), tr("Predicted − reference"), tuple(series))
+        series.append(Series("guide", np.array([place, place]), np.array([-reach, reach]), name))
+    return Plot(
+        tr("Control chart"), tr("Oven check"), error_label(chart.calibration.target), tuple(series)
+    )
 
 
 def chart_table(chart: Chart) -> tuple[list[str], list[list[str]]]:

@@ -95,10 +95,14 @@ def agreement_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
     )
 
 
+def error_label(target: Target) -> str:
+    return tr("Predicted − reference") + (f" ({target.unit})" if target.unit else "")
+
+
 def residual_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
     *points, diagonal = agreement_plot(target, *sets).series
     series = [replace(one, y=one.y - one.x) for one in (*points, diagonal)]
-    return Plot(tr("Residuals"), with_unit(target), tr("Predicted − reference"), tuple(series))
+    return Plot(tr("Residuals"), with_unit(target), error_label(target), tuple(series))
 
 
 def sample_plot(samples: Dataset, row: int | None, others: Mask) -> Plot:

@@ -1,11 +1,11 @@
 """The language of the window and of reports."""
 
 from functools import cache, partial
-from importlib.resources import files
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from nirapp.messages import set_translator
+from nirapp.reports.qt import resource
 
 CONTEXT = "nirapp"
 
@@ -14,7 +14,7 @@ CONTEXT = "nirapp"
 def _chinese() -> tuple[QTranslator, QTranslator]:
     """Return our texts, and Qt's own for its buttons and dialogs."""
     ours, qts = QTranslator(), QTranslator()
-    ours.load(str(files("nirapp.resources") / "translations" / "zh_CN.qm"))
+    ours.load(resource("translations/zh_CN.qm"))
     qts.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
     return ours, qts
 

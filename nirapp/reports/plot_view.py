@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from chemometrics.arrays import Floats
 from chemometrics.plots import TIME, Plot, Series
-from nirapp.messages import tr
+from nirapp.messages import clipped, tr
 from nirapp.reports import colours
 from nirapp.reports.axis import BottomAxis
 from nirapp.reports.glossary import explain
@@ -147,8 +147,8 @@ class PlotView(QWidget):
                     item.sigClicked.connect(partial(self._clicked, number))
             if series.label and series.x.size:
                 glyph = glyph or {"line": "━", "guide": "╌", "bands": "░"}.get(series.style, "▮")
-                name = html.escape(tr(series.label)).replace(" ", "&nbsp;")
-                legend[name] = f'<span style="color:{colour}">{glyph}</span>&nbsp;{name}'
+                name = html.escape(clipped(tr(series.label), 40))
+                legend[name] = f'<nobr><span style="color:{colour}">{glyph}</span> {name}</nobr>'
         for overlay in self.overlays:
             self.item.addItem(overlay, ignoreBounds=True)
         title = f"<b>{html.escape(self.title)}</b>"

@@ -18,7 +18,7 @@ from nirapp.records.session_dataset import session_dataset
 from nirapp.records.subsets import referenced_fruit, with_fruit
 from nirapp.tasks.lots import shared_error_of
 from nirapp.tasks.predict import REJECTED, is_learned, predict
-from nirapp.tasks.prepare import reference_values
+from nirapp.tasks.targets import reference_values
 
 RULES = {
     message.code: message

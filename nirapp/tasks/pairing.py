@@ -15,7 +15,7 @@ from nirapp.messages import InputError
 from nirapp.records.calibration import EXCLUDED, Calibration
 from nirapp.records.dataset import WAVELENGTH_TOLERANCE_NM, Dataset, same_axis
 from nirapp.tasks.predict import in_known_quantity, is_learned
-from nirapp.tasks.prepare import reference_values
+from nirapp.tasks.targets import reference_values
 
 MIN_SAMPLES = 5
 MIN_LIKENESS = 0.6  # correlation of the same samples' spectra on two instruments

@@ -1,7 +1,7 @@
 """From a request's files to checked samples with reference values."""
 
 import math
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.load import load_with_references
 from nirapp.tasks.noisy_ends import without_noisy_ends
+from nirapp.tasks.targets import describe_target
 
 MIN_SAMPLES = 10
 
@@ -59,43 +60,6 @@ def describe_inputs(rows: Dataset, modelled_as: str) -> Inputs:
         scans=setting("scans"),
         boxcar=setting("boxcar"),
     )
-
-
-def _single(dataset: Dataset, column: str) -> str:
-    values = dataset.distinct(column)
-    if len(values) > 1:
-        raise InputError(
-            "mixed_references",
-            "The reference values differ in {column} ({values}), so they are not pooled. "
-            "Keep only the rows of one kind.",
-            see=f"--where {column}=VALUE",
-            column=column,
-            values=some(values),
-        )
-    return values[0] if values else ""
-
-
-def describe_target(samples: Dataset, name: str) -> Target:
-    heading = samples.find(name) or name
-    unit, method, basis = (_single(samples, f"{heading}_{n}") for n in ("unit", "method", "basis"))
-    is_percent = any(cell.endswith("%") for cell in samples.column(name))
-    return Target(heading, unit or ("%" if is_percent else ""), method, basis)
-
-
-def reference_values(target: Target, samples: Dataset, name: str) -> Floats:
-    """Return new reference values for a calibration, unless they were determined another way."""
-    found = describe_target(samples, name)
-    for ours, theirs in zip(astuple(target)[1:], astuple(found)[1:], strict=True):
-        if ours and theirs and ours.casefold() != theirs.casefold():
-            raise InputError(
-                "other_method",
-                "The calibration predicts {name} as '{ours}', but these values are '{theirs}'. "
-                "They cannot be compared.",
-                name=target.property,
-                ours=ours,
-                theirs=theirs,
-            )
-    return samples.numbers(name)
 
 
 def _require_usable(samples: Dataset, reference: Floats, target: str) -> None:

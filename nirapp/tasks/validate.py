@@ -22,7 +22,7 @@ from nirapp.records.rows import Member, ReferenceValue
 from nirapp.tasks.describe import flat
 from nirapp.tasks.lots import shared_error_of
 from nirapp.tasks.predict import REJECTED, is_learned, predict
-from nirapp.tasks.prepare import reference_values
+from nirapp.tasks.targets import reference_values
 
 MIN_SAMPLES = 20
 MAX_REJECTED_SHARE = 0.2

@@ -23,7 +23,7 @@ class MonitorPanel(Panel):
         )
         self.settle = button(tr("Acknowledge the alarm…"), self.acknowledge)
         changes = [(name, partial(self._ask_to_mark, part)) for part, name in part_names().items()]
-        adding = button(tr("Add sessions…"), self._add_sessions)
+        adding = button(tr("Add sessions…"), self.add_sessions)
         self.lay_out(
             row(adding, menu_button(tr("Mark a change"), changes), self.settle, STRETCH),
             (self.plot, 3),
@@ -48,7 +48,7 @@ class MonitorPanel(Panel):
         self.refresh()
         self.library_changed.emit()
 
-    def _add_sessions(self) -> None:
+    def add_sessions(self) -> None:
         workspace, calibration = self.workspace, self.calibration
         paths = ask_open_many(self, tr("Add sessions"), workspace.folder)
 

@@ -187,6 +187,7 @@ class ReviewPage(QWidget):
 
             self.applied, self._undo = [], []
             self.table.clearSelection()
+            self.table.scrollToTop()
             self.filter.clear()
             self._load(read, sessions[0] if len(files) == len(sessions) == 1 else None)
 

@@ -78,6 +78,7 @@ class CompareStep(WizardStep):
         if self.table.current_row is None:
             return
         chosen, figures = self.chosen, figures_of_merit(self.chosen)
+        unit = chosen.target.unit
         text = tr("There are no test samples.")
         if figures["n_test"]:
             self.tests_seen.add(chosen.id)
@@ -87,7 +88,8 @@ class CompareStep(WizardStep):
             ).format(
                 count=figures["n_test"],
                 grade=grade(figures["rpd"]),
-                **{name: figure(figures[name]) for name in ("rmsep", "bias", "rp", "rpd")},
+                **{name: figure(figures[name]) for name in ("rp", "rpd")},
+                **{name: f"{figure(figures[name])} {unit}".strip() for name in ("rmsep", "bias")},
             )
         self.tested.setText(text)
         if len(self.tests_seen) > 1:

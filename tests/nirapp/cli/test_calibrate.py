@@ -226,4 +226,6 @@ def test_the_report_names_a_rejected_test_sample(run, tmp_path, pdf_text):
     run("calibrate", table, "--target", "fat", "-o", tmp_path / "m.h5", *options)
     report = pdf_text(tmp_path / "r.pdf")
     assert re.search(r"Test samples rejected +s49\.", report)
-    assert re.search(r"within it +\d of 10", report)
+    made = Calibration.load(tmp_path / "m.h5")
+    inside = np.sum(abs(made.samples.predicted - y)[40:] <= made.predictor.half_width)
+    assert re.search(rf"within it +{inside} of 10", report)

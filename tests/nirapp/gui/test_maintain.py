@@ -51,7 +51,7 @@ def test_an_alarm_shows_at_the_bench_until_it_is_dealt_with(window, qtbot, calib
     qtbot.waitUntil(lambda: bench.alarm.code == "alarm")
     monitor = window.show_page("maintain").monitor
     monitor.mark("fibre")
-    assert "Fibre changed" in monitor.plot.header.text().replace("&nbsp;", " ")
+    assert "Fibre changed" in monitor.plot.header.text()
     monitor.settle.click()
     dialog = monitor.findChild(FormDialog)
     dialog.findChild(QLineEdit).setText("new fibre")

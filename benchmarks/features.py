@@ -1,0 +1,222 @@
+"""Every feature through the library, the command line and the window, as a Markdown table.
+
+The arguments are the numbers of simulated fruit. Each figure is one run, in seconds.
+"""
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from PySide6.QtWidgets import QFileDialog
+
+from benchmarks.common import compile_sources, run_nirapp, seconds
+from benchmarks.window import open_window, settle
+from nirapp.formats.writing import Output, write_csv
+from nirapp.gui.review.preview import Preview
+from nirapp.gui.window import MainWindow
+from nirapp.records.calibration import Calibration
+from nirapp.records.journal import SessionWriter, create_session, read_session
+from nirapp.records.library import Library
+from nirapp.records.request import CalibrationRequest, ReadOptions
+from nirapp.reports.calibration import save_report
+from nirapp.reports.certificate import issue
+from nirapp.tasks import dispute, monitor, oven
+from nirapp.tasks.adjust import adjust
+from nirapp.tasks.calibrate import calibrate
+from nirapp.tasks.certificate import certify
+from nirapp.tasks.editing import merge
+from nirapp.tasks.export import exported, save
+from nirapp.tasks.importing import add_references, as_session
+from nirapp.tasks.load import load
+from nirapp.tasks.lots import Limits
+from nirapp.tasks.predict import predict
+from nirapp.tasks.references import read_references
+from nirapp.tasks.review import Review
+from nirapp.tasks.simulate import simulate
+from nirapp.tasks.suggest import suggest
+from nirapp.tasks.validate import validate
+
+FRUIT, NEW, HARVEST = Path("fruit.h5"), Path("new.h5"), Path("harvest.h5")
+MODEL, FOLDER, SHEET, LOT = Path("model.h5"), Path("files"), Path("sugar.csv"), "sim-lot-01"
+IMPORTS = {"CSV": Path("out.csv"), "xlsx": Path("out.xlsx"), "a file a point": FOLDER}
+Timed = Iterator[tuple[str, Callable[[], object]]]
+
+COMMANDS = {
+    "Calibrate": "calibrate fruit.h5 --target moisture -o cli.h5",
+    "Predict": "predict model.h5 new.h5",
+    "Validate": "validate model.h5 new.h5",
+    "Adjust, with 44 fruit": "adjust model.h5 harvest.h5 -o adjusted.h5",
+    "Chart oven checks": "monitor model.h5 new.h5",
+    "Suggest fruit": "suggest bare.h5",
+    "Export CSV": "export fruit.h5 -o out.csv",
+    "Export xlsx": "export fruit.h5 -o out.xlsx",
+    "Import CSV": "import from-csv.h5 out.csv",
+    "Import xlsx": "import from-xlsx.h5 out.xlsx",
+    "Import a file a point": "import from-files.h5 files",
+    "Import references": "import from-csv.h5 --references sugar.csv",
+    "Merge two sessions": "merge fruit.h5 new.h5 -o merged.h5",
+    "Weigh for the oven": "oven new.h5 --sample sim-002 --dish 2 --empty 20 --wet 30",
+    "Certificate": f"lot model.h5 new.h5 --lot {LOT} --max 40 --certificate lot.pdf",
+    "Dispute file": f"lot model.h5 new.h5 --lot {LOT} --max 40 --dispute lot.zip",
+    "Verify it": "info lot.zip",
+}
+
+
+def write_inputs(count: int) -> None:
+    for path, fruit, seed in ((FRUIT, count, 101), (NEW, count, 102), (HARVEST, 44, 103)):
+        simulate(path, fruit, seed)
+    rows = load(FRUIT)
+    FOLDER.mkdir()
+    for number, (sample, spectrum) in enumerate(zip(rows.samples, rows.values, strict=True)):
+        lines = "".join(
+            f"{nm:.3f}\t{100 * r:.2f}\n" for nm, r in zip(rows.axis, spectrum, strict=True)
+        )
+        header = "Integration Time (sec): 1.8E-2\n>>>>>Begin Spectral Data<<<<<\n"
+        (FOLDER / f"{sample}_{number % 3 + 1}.txt").write_text(header + lines)
+    create_session(Path("bare.h5"), as_session(load(FOLDER)))
+    write_csv(SHEET, Output({"sample": list(rows.samples[::3]), "sugar": ["60"] * count}))
+
+
+def _export(path: Path) -> None:
+    save(exported(FRUIT, ReadOptions(), (), None), path)
+
+
+def _import(path: Path) -> None:
+    create_session(Path(f"{path.name}.h5"), as_session(load(path)))
+
+
+def through_the_library() -> Timed:
+    library, request = Library(Path("library")), CalibrationRequest((str(FRUIT),), "moisture")
+    yield "Calibrate", lambda: calibrate(request)[0].save(MODEL)
+    model = Calibration.load(MODEL)
+    yield "Its report", lambda: save_report(model, MODEL, Path("model.pdf"))
+    yield "Predict", lambda: predict(Calibration.load(MODEL), load(NEW))
+    yield "Validate", lambda: validate(model, load(NEW))
+    yield "Adjust, with 44 fruit", lambda: adjust(model, load(HARVEST))
+    yield (
+        "Chart oven checks",
+        lambda: monitor.add_checks(library, model, read_session(NEW), all_fruit=True),
+    )
+    yield "Suggest fruit", lambda: suggest(Review(read_session(Path("bare.h5")), None), 20)
+    for kind in ("CSV", "xlsx"):
+        yield f"Export {kind}", partial(_export, IMPORTS[kind])
+    for kind, path in IMPORTS.items():
+        yield f"Import {kind}", partial(_import, path)
+    yield (
+        "Import references",
+        lambda: add_references(read_session(FRUIT), read_references(SHEET, ReadOptions())),
+    )
+    yield (
+        "Merge two sessions",
+        lambda: merge([(path.name, read_session(path)) for path in (FRUIT, NEW)]),
+    )
+    with SessionWriter(NEW) as writer:
+        yield (
+            "Weigh for the oven",
+            lambda: oven.put_in(writer, ["sim-001"], "1", (20, 30), oven.METHODS["105c"]),
+        )
+
+        def certificate(name: str, library: Library | None) -> None:
+            issue(
+                certify(writer.snapshot(), LOT, model, Limits(high=40)), writer, Path(name), library
+            )
+
+        yield "Certificate", partial(certificate, "lot.pdf", None)
+        yield "Dispute file", partial(certificate, "lot.zip", library)
+    yield "Verify it", lambda: dispute.verify(Path("lot.zip"))
+
+
+@contextlib.contextmanager
+def saving_as(name: str) -> Iterator[None]:
+    Path(name).unlink(missing_ok=True)
+    with mock.patch.object(QFileDialog, "getSaveFileName", return_value=(name, "")):
+        yield
+
+
+def through_the_window(window: MainWindow) -> Timed:
+    def calibrate_by_next() -> None:
+        wizard.data.add([FRUIT])
+        while wizard.step is not wizard.save:
+            settle(window)
+            wizard.forward()
+
+    def confirming(start: Callable[[], object]) -> None:
+        start()
+        settle(window)
+        review.findChildren(Preview)[-1].accept()
+
+    wizard = window.show_page("wizard")
+    yield "Calibrate", calibrate_by_next
+    wizard.save.use.setChecked(False)
+    with saving_as("wizard.h5"):
+        yield "Its report", wizard.forward
+    review = window.show_page("review")
+    yield "Open a session", lambda: review.open([NEW])
+    yield "Predict", lambda: review.apply(MODEL)
+    yield "Filter", lambda: review.filter.setText("moisture>26")
+    review.filter.clear()
+    for kind in ("CSV", "xlsx"):
+        with saving_as(f"window.{kind.lower()}"):
+            yield f"Export {kind}", lambda: review.export(spectra=True)
+    for kind, path in IMPORTS.items():
+        yield f"Import {kind}", partial(confirming, partial(review.open, [path]))
+    yield "Suggest fruit", review.suggest
+    yield "Import references", partial(confirming, partial(review.import_sheet, SHEET))
+    yield "Merge two sessions", lambda: review.open([FRUIT, NEW])
+    maintain = window.show_page("maintain")
+    maintain.add(MODEL)
+    yield "Validate", lambda: maintain.validate.choose([NEW])
+    yield "Adjust, with 44 fruit", lambda: maintain.adjust.choose([HARVEST])
+    with mock.patch.object(QFileDialog, "getOpenFileNames", return_value=([str(NEW)], "")):
+        yield "Chart oven checks", maintain.monitor.add_sessions
+    bench = window.show_page("bench")
+    window.workspace.preferences.lot = LOT
+    bench.use_calibration(MODEL)
+    yield "Continue a session", lambda: bench.open_session(NEW)
+    yield "Weigh for the oven", bench.send_to_oven
+    for feature, name in (("Certificate", "window.pdf"), ("Dispute file", "window.zip")):
+        with saving_as(name):
+            yield feature, partial(bench.issue_certificate, dispute=name.endswith("zip"))
+    yield "Verify it", lambda: window.open_path(Path("window.zip"))
+
+
+def _settled(window: MainWindow, work: Callable[[], object]) -> None:
+    work()
+    settle(window)
+
+
+def main(counts: list[int]) -> None:
+    compile_sources()
+    table: dict[str, dict[Any, float]] = defaultdict(dict)
+    for count in counts:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            os.environ["NIRAPP_HOME"] = folder
+            write_inputs(count)
+            for feature, work in through_the_library():
+                table[feature]["library", count] = seconds(work, 1)
+            for feature, words in COMMANDS.items():
+                table[feature]["command", count] = run_nirapp(*words.split())[0]
+            window = open_window(Path(folder) / "window")
+            for feature, work in through_the_window(window):
+                table[feature]["window", count] = seconds(partial(_settled, window, work), 1)
+            window.shut_down()
+            window.hide()
+    faces = ("library", "command", "window")
+    print("| Feature | Library | Command | Window |\n|---|---|---|---|")
+    for feature, times in table.items():
+        cells = (
+            " / ".join(f"{times[face, n]:.2f}" for n in counts if (face, n) in times)
+            for face in faces
+        )
+        print(f"| {feature} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main([int(count) for count in sys.argv[1:]] or [150, 5000])
