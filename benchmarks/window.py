@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from nirapp.gui.application import dress
 from nirapp.gui.jobs import JobBar
@@ -25,7 +26,8 @@ def open_window(home: Path) -> MainWindow:
 def settle(window: MainWindow) -> None:
     """Wait until no work is under way and its outcome is painted."""
     QApplication.processEvents()
-    while window.bench.worker.pending or any(job.busy for job in window.findChildren(JobBar)):
-        time.sleep(0.002)
+    jobs = window.findChildren(JobBar)
+    while window.bench.worker.pending or any(job.busy for job in jobs if isValid(job)):
+        time.sleep(0.01)
         QApplication.processEvents()
     window.repaint()

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from chemometrics.arrays import Floats
 from nirapp.formats.numbers import plain_number
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import InputError
@@ -66,6 +67,13 @@ def _numbers(cells: list[str]) -> list[float]:
     return [machine_number(cell) for cell in cells]
 
 
+def _table(lines: list[str]) -> Floats:
+    try:
+        return np.loadtxt("\n".join(lines).replace(",", ".").split("\n"), comments=None, ndmin=2)
+    except ValueError:  # retyped or pasted numbers, which are ten times slower to read
+        return np.array([_numbers(line.split()) for line in lines])
+
+
 def _require_whole(pairs: list[tuple[str, str]], points: int, source: str) -> None:
     """A spliced spectrum may have more points than its header says, but never fewer."""
     if points < (promised := _leading_number(_find(pairs, "pixel"))):
@@ -79,7 +87,9 @@ def _require_whole(pairs: list[tuple[str, str]], points: int, source: str) -> No
 
 
 def read_ocean(lines: Sequence[str], source: str) -> Dataset:
-    marks = [number for number, line in enumerate(lines) if line.lstrip().startswith(MARKER)]
+    marks = [
+        n for n, line in enumerate(lines) if MARKER in line and line.lstrip().startswith(MARKER)
+    ]
     if sum(bool(_TIME_KEY.search(key)) for key, _ in _pairs(lines)) > 1:
         raise InputError(
             "joined_files",
@@ -99,7 +109,7 @@ def read_ocean(lines: Sequence[str], source: str) -> Dataset:
         if body[0].startswith("\t\t") or (len(body[0].split()) > 10 and ":" in "".join(body[1:2])):
             return _time_series(body, facts, label, source)
         letters = body.pop(0).split() if body[0].split()[0] == "W" else []
-        table = np.array([_numbers(line.split()) for line in body])
+        table = _table(body)
         if not letters and table.shape[1] != 2:
             raise ValueError("expected two columns")
         _require_whole(pairs, len(table), source)
