@@ -62,7 +62,10 @@ def finite_inverse(ranges: Floats) -> Floats:
 def error_by_count(errors: Floats, counts: ArrayLike) -> Plot:
     curve = Series("line", np.asarray(counts, dtype=float), errors)
     return Plot(
-        "Error against wavelength count", "Wavelengths", "RMSECV (used to choose)", (curve,)
+        "Error against wavelength count",
+        "Number of wavelengths",
+        "RMSECV (used to choose)",
+        (curve,),
     )
 
 

@@ -22,7 +22,7 @@ class OLSRegressor(Regressor):
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Linear:
         model = least_squares(X, y)
         sizes = abs(model.coefficients) * X.std(axis=0)
-        self.contributions_ = shares = sizes / (sizes.sum() or 1)
+        shares = sizes / (sizes.sum() or 1)
         terms = "".join(
             f" {'−' if b < 0 else '+'} {abs(b):.5g} {n}"
             for b, n in zip(model.coefficients, self.names_, strict=True)

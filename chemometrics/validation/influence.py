@@ -52,8 +52,8 @@ class Belsley(OneToOneFeatureMixin, Pretreatment):
     needs_target = True
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Steps:
-        self.influence_ = found = Influence.of(X, y)
-        self.influential_ = odd = found.flags.sum(axis=1) >= 3
+        found = Influence.of(X, y)
+        odd = found.flags.sum(axis=1) >= 3
         measures = np.c_[
             found.leverage, found.studentised, found.dffits, abs(found.dfbetas).max(axis=1)
         ]

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
 
 from nirapp.gui.tips import Tips
 from nirapp.gui.widgets import Banner, Part, choice, column, label
@@ -116,6 +124,16 @@ class FormDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(*parts, self.banner, self.buttons))
         self.installEventFilter(Tips(self))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter moves on to the next blank field, as a balance or scanner expects, or submits."""
+        focus = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focus, QLineEdit):
+            fields = self.findChildren(QLineEdit)
+            if blank := [one for one in fields[fields.index(focus) + 1 :] if not one.text()]:
+                blank[0].setFocus()
+                return
+        super().keyPressEvent(event)
 
     def accept(self) -> None:
         if self.banner.attempt(self._submit):

@@ -73,10 +73,15 @@ def _figures(document: Document, calibration: Calibration) -> None:
         has_unit = value is not None and term not in ("Rc", "Rp", "RPD")
         rows.append([tr(term), f"{figure(value, 4)} {unit if has_unit else ''}", explanation(term)])
     document.table([tr("Figure"), tr("Value"), tr("Meaning")], rows)
+    grades = [
+        f"{name}: {grade(rpd)} (RPD {figure(rpd)})"
+        for name, rpd in ((tr("Cross-validated"), figures["rpd_cv"]), (tr("Test"), figures["rpd"]))
+        if rpd
+    ]
     low, high = (with_error(end, predictor.half_width) for end in (predictor.low, predictor.high))
     document.facts(
         [
-            (tr("Grade"), grade(figures["rpd"] or figures["rpd_cv"])),
+            (tr("Grade"), "; ".join(grades)),
             (tr("Valid range"), f"{low} – {high} {unit}"),
             (tr("95 % interval"), f"± {figure(predictor.half_width)} {unit}"),
             *_test_facts(calibration),

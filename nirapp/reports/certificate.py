@@ -1,5 +1,6 @@
 """A lot's one-page certificate."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def certificate_document(certificate: Certificate) -> Document:
     judgement = certificate.judgement
     fruit = certificate.fruit
     target, times = calibration.target, sorted(fruit[Fruit]["time"])
+    used = fruit[Point].where(excluded="")
     title = tr("Lot certificate {number}").format(number=certificate.number)
     document = Document(title, simulated=fruit.simulated or calibration.simulated)
     document.facts(
@@ -50,6 +52,7 @@ def certificate_document(certificate: Certificate) -> Document:
             (tr("Lot"), _short(certificate.lot)),
             (tr("Measured"), f"{moment(times[0])} – {moment(times[-1])}"),
             (tr("Issued"), certificate.issued),
+            (tr("Points a fruit"), some(sorted(set(Counter(used["fruit"]).values())))),
             (tr("Operator"), _short(certificate.operator)),
             (tr("Instrument"), _short(", ".join(dict.fromkeys(fruit[Point]["instrument"])))),
         ]

@@ -14,7 +14,14 @@ from nirapp.records.rows import (
 )
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, referenced_fruit
-from nirapp.tasks.lots import Judgement, Limits, judge, lot_results, shared_error_of
+from nirapp.tasks.lots import (
+    Judgement,
+    Limits,
+    judge,
+    lot_results,
+    require_plausible,
+    shared_error_of,
+)
 from nirapp.tasks.monitor import oven_checks
 
 
@@ -68,6 +75,7 @@ def certify(
     session: Session, lot: str, calibration: Calibration, limits: Limits, operator: str = ""
 ) -> Certificate:
     """Return the certificate that was issued with these figures, or else the next one."""
+    require_plausible(limits, calibration)
     results = lot_results(session, lot, calibration)
     if not results:
         raise InputError(

@@ -13,6 +13,8 @@ from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValu
 from nirapp.records.session import Session, edit
 from nirapp.tasks.importing import require_mergeable
 
+BLANK = "blank"
+
 
 def _require_reason(why: str) -> None:
     if not why.strip():
@@ -50,9 +52,11 @@ def set_value(
 ) -> list[Row]:
     """A new determination is a blank copy that is then edited, so that it can be undone."""
     _require_reason(why)
-    if (determination.property, determination.unit) == ("moisture", "%") and not 0 <= value <= 100:
+    if (determination.property, determination.unit) == ("moisture", "%") and not 1 < value <= 100:
         raise InputError(
-            "typed_moisture", "A moisture lies between 0 and 100 %, not at {value:g}.", value=value
+            "typed_moisture",
+            "Enter the moisture in percent, above 1 and up to 100, not {value:g}.",
+            value=value,
         )
     if not is_new:
         return [edit(determination, "value", value, who, why)]
@@ -63,7 +67,7 @@ def set_value(
         value=math.nan,
         dish="",
         operator=who,
-        excluded="blank",
+        excluded=BLANK,
     )
     changes = [edit(blank, "value", value, who, why), edit(blank, "excluded", "", who, why)]
     return [blank, Member(reference=blank.id, fruit=fruit.id), *changes]

@@ -178,19 +178,21 @@ def add_references(
         if place >= 0 and not math.isnan(stored["value"][place]):
             for method in (stored["method"][place], ""):
                 known[owner, stored["property"][place].casefold(), method] = stored["value"][place]
-    columns, conflicts = dict(found.columns), []
+    columns, conflicts, present = dict(found.columns), [], 0
     for name in names:
         keys = zip(fruit["id"], found.optional(f"{name}_method"), strict=True)
         before = np.array(
             [known.get((owner, name.casefold(), method), math.nan) for owner, method in keys]
         )
         conflicts += list(fruit["sample"][abs(before - found.numbers(name)) > 1e-9])
+        present += int(np.sum(abs(before - found.numbers(name)) <= 1e-9))
         columns[name] = np.where(np.isnan(before), columns[name], "")
     if conflicts:
         notes.append(
             Message(
                 "values_differ",
-                "These already have another value, which was kept: {ids}. Correct them in Review.",
+                "These already have another value, which was kept: {ids}. They can be corrected "
+                "one by one.",
                 ids=some(conflicts, 50),
             )
         )
@@ -203,8 +205,13 @@ def add_references(
         if cell and not getattr(one, name)
     ]
     count = sum(len(table) for table in tables[1::2])
-    done = Message("references_added", "Reference values added: {count}.", count=count)
-    return session.extended(*tables).with_rows(edits), [*sheet.notes, *notes, done]
+    done = Message(
+        "references_added",
+        "Reference values added: {count}. Already there: {present}.",
+        count=count,
+        present=present,
+    )
+    return session.extended(*tables).with_rows(edits), [done, *sheet.notes, *notes]
 
 
 def import_into(

@@ -20,6 +20,7 @@ from nirapp.records.subsets import in_lot
 from nirapp.tasks.predict import CAUTION, REJECTED, predict
 
 MIN_FRUIT = 5
+MAX_LIMIT_REACH = 5  # widths of the calibrated range, beyond either end
 REJECTED_SHARE = 0.05  # or one fruit, whichever is more
 
 PASS = Message("pass", "Pass")
@@ -56,6 +57,22 @@ class Limits:
     def bounds(self) -> tuple[float, float]:
         low = -math.inf if self.low is None else self.low
         return low, math.inf if self.high is None else self.high
+
+
+def require_plausible(limits: Limits, calibration: Calibration) -> None:
+    """280 for 28.0 would pass every lot."""
+    predictor = calibration.predictor
+    reach = MAX_LIMIT_REACH * (predictor.high - predictor.low)
+    for limit in filter(None, (limits.low, limits.high)):
+        if not predictor.low - reach <= limit <= predictor.high + reach:
+            raise InputError(
+                "far_limit",
+                "The limit {limit:g} is far outside the calibrated range, {low:.4g} to {high:.4g}. "
+                "Mend it, or leave it blank.",
+                limit=limit,
+                low=predictor.low,
+                high=predictor.high,
+            )
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ def suggest(review: Review, count: int, calibration: Calibration | None = None) 
     rows = np.flatnonzero(review.included)[-MAX_CANDIDATES:]
     is_known = np.isin(rows, session[Fruit].positions(referenced_fruit(session)))
     if is_known.all():
-        raise InputError("all_known", "Every fruit here already has a reference value or a dish.")
+        raise InputError(
+            "all_known", "Every fruit here is excluded, or already has a reference value or a dish."
+        )
     if calibration:
         spectra = (
             as_inputs(calibration, review.spectra(rows))

@@ -903,6 +903,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>该范围已覆盖。</translation>
     </message>
     <message>
+      <source>Its fruit was undone or excluded, so the value is not used. If the fruit was measured again, take the dish back and enter its weights anew.</source>
+      <translation>其果实已撤销或剔除，因此该值不会被使用。若该果实已重新测量，请撤回此称量皿并重新录入质量。</translation>
+    </message>
+    <message>
       <source>These weights give a moisture far from the wanted range. Check them.</source>
       <translation>这些质量算出的含水率远离目标范围，请核对。</translation>
     </message>
@@ -945,6 +949,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Wet (g)</source>
       <translation>湿重（g）</translation>
+    </message>
+    <message>
+      <source>Take back the last weighing of dish {dish}? Its weights are {weights} g.</source>
+      <translation>是否撤回称量皿 {dish} 的上一次称量？其各次质量为 {weights} g。</translation>
     </message>
     <message>
       <source>Empty dish</source>
@@ -1083,6 +1091,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>白板光强</translation>
     </message>
     <message>
+      <source>Oven checks</source>
+      <translation>烘箱核查数</translation>
+    </message>
+    <message>
+      <source>Predicted − reference</source>
+      <translation>预测值 − 参考值</translation>
+    </message>
+    <message>
       <source>Correct the id</source>
       <translation>更正编号</translation>
     </message>
@@ -1183,6 +1199,14 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>{what}：剔除</translation>
     </message>
     <message>
+      <source>The last change was undone.</source>
+      <translation>已撤销上一次更改。</translation>
+    </message>
+    <message>
+      <source>The change is in the log. Ctrl+Z undoes it.</source>
+      <translation>更改已记入日志。按 Ctrl+Z 可撤销。</translation>
+    </message>
+    <message>
       <source>Finding outliers…</source>
       <translation>正在查找异常样品…</translation>
     </message>
@@ -1199,8 +1223,12 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
       <translation>请先另存为测量记录，以便记下修改。</translation>
     </message>
     <message>
-      <source>The {count} fruit that the table shows were saved as {path}.</source>
-      <translation>表中显示的 {count} 颗果实已保存为 {path}。</translation>
+      <source>The table shows no fruit that could be exported.</source>
+      <translation>表中没有可导出的果实。</translation>
+    </message>
+    <message>
+      <source>{count} of {total} fruit were saved as {path}.</source>
+      <translation>已将 {total} 颗果实中的 {count} 颗保存为 {path}。</translation>
     </message>
     <message>
       <source>Select a fruit in the table first.</source>
@@ -1241,10 +1269,6 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>Export</source>
       <translation>导出</translation>
-    </message>
-    <message>
-      <source>The last change was undone.</source>
-      <translation>已撤销上一次更改。</translation>
     </message>
     <message>
       <source>Send these to the oven, in this order: {ids}.</source>
@@ -1361,6 +1385,10 @@ Second instrument: measure 20 of the calibration's samples on it, under the same
     <message>
       <source>no pretreatment</source>
       <translation>无预处理</translation>
+    </message>
+    <message>
+      <source>Scores appear once six usable spectra are read</source>
+      <translation>读入 6 条可用光谱后显示得分</translation>
     </message>
     <message>
       <source>Select a fruit to see its points</source>
@@ -1665,8 +1693,12 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>添加文件</translation>
     </message>
     <message>
-      <source>The calibration is trained but not saved. Quit anyway?</source>
-      <translation>校正模型已训练但尚未保存。仍要退出吗？</translation>
+      <source>A file has changed since it was read. Go back to Data to read it again.</source>
+      <translation>有文件在读入后被修改。请返回“数据”页重新读取。</translation>
+    </message>
+    <message>
+      <source>The calibration that you began is not saved. Quit anyway?</source>
+      <translation>正在建立的校正模型尚未保存。仍要退出吗？</translation>
     </message>
     <message>
       <source>&amp;Back</source>
@@ -2085,16 +2117,16 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>校验和</translation>
     </message>
     <message>
+      <source>Cross-validated</source>
+      <translation>交叉验证</translation>
+    </message>
+    <message>
       <source>Plain linear regression</source>
       <translation>普通线性回归</translation>
     </message>
     <message>
       <source>Wavelengths</source>
       <translation>波长</translation>
-    </message>
-    <message>
-      <source>Cross-validated</source>
-      <translation>交叉验证</translation>
     </message>
     <message>
       <source>Correlation with the reference</source>
@@ -2149,6 +2181,10 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>签发时间</translation>
     </message>
     <message>
+      <source>Points a fruit</source>
+      <translation>每果测点数</translation>
+    </message>
+    <message>
       <source>Oven check</source>
       <translation>烘箱核查</translation>
     </message>
@@ -2175,10 +2211,6 @@ Ctrl+1 至 Ctrl+5：切换页面
     <message>
       <source>Control chart</source>
       <translation>控制图</translation>
-    </message>
-    <message>
-      <source>Predicted − reference</source>
-      <translation>预测值 − 参考值</translation>
     </message>
     <message>
       <source>Lot or fruit</source>
@@ -2309,8 +2341,8 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>变化（%）</translation>
     </message>
     <message>
-      <source>Choose two columns to compare</source>
-      <translation>请选择要比较的两列</translation>
+      <source>Too few fruit have both values</source>
+      <translation>同时具有这两个值的果实太少</translation>
     </message>
     <message>
       <source>unknown</source>
@@ -2593,8 +2625,8 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>模拟果实与真实果实不能混在同一测量记录中，而 {path} 存有另一类。请新建测量记录。</translation>
     </message>
     <message>
-      <source>The id {sample} is already in this session. Enter another, or undo that fruit.</source>
-      <translation>编号 {sample} 已在此测量记录中。请换一个编号，或撤销那颗果。</translation>
+      <source>The id {sample} is already in this session. Enter another, or correct the earlier fruit in Review.</source>
+      <translation>此测量记录中已有编号 {sample}。请另输一个，或在“查看”页更正先前那颗果实。</translation>
     </message>
     <message>
       <source>The calibration '{name}' was built on raw counts, which change with the lamp, so it cannot be used at the bench.</source>
@@ -2685,6 +2717,10 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>将果实转到距第一个测点 {degrees}° 处。</translation>
     </message>
     <message>
+      <source>A fruit cannot be at {degrees:g} °C. Mend its temperature, or leave it blank.</source>
+      <translation>果温不可能是 {degrees:g} °C。请更正或留空。</translation>
+    </message>
+    <message>
       <source>The step {step} is for spectra. For columns, choose a recipe such as cane-pol, leaf-water, crop-traits or ols.</source>
       <translation>步骤 {step} 只适用于光谱。对普通数据列，请选择 cane-pol、leaf-water、crop-traits 或 ols 等方案。</translation>
     </message>
@@ -2721,8 +2757,8 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>编号“{sample}”为空，或已在此测量记录中。</translation>
     </message>
     <message>
-      <source>A moisture lies between 0 and 100 %, not at {value:g}.</source>
-      <translation>含水率应在 0 到 100 % 之间，不能是 {value:g}。</translation>
+      <source>Enter the moisture in percent, above 1 and up to 100, not {value:g}.</source>
+      <translation>请按百分数输入含水率（大于 1 且不超过 100），不能是 {value:g}。</translation>
     </message>
     <message>
       <source>That is the fruit's last point. Exclude the fruit instead.</source>
@@ -2749,8 +2785,8 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>文件夹 {path} 中没有数据文件。</translation>
     </message>
     <message>
-      <source>Reference values added: {count}.</source>
-      <translation>已添加参考值：{count} 个。</translation>
+      <source>Reference values added: {count}. Already there: {present}.</source>
+      <translation>已添加参考值 {count} 个；原已存在 {present} 个。</translation>
     </message>
     <message>
       <source>{source} is on another wavelength axis than the session. Use a new session for it.</source>
@@ -2777,8 +2813,8 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>已导入 {samples} 个样品的 {spectra} 条光谱。</translation>
     </message>
     <message>
-      <source>These already have another value, which was kept: {ids}. Correct them in Review.</source>
-      <translation>以下样品已有不同的值，原值已保留：{ids}。可在“查看”中更正。</translation>
+      <source>These already have another value, which was kept: {ids}. They can be corrected one by one.</source>
+      <translation>以下样品已有不同的值，予以保留：{ids}。可逐个更正。</translation>
     </message>
     <message>
       <source>Put the check sample under the probe, the same way as always.</source>
@@ -2871,6 +2907,10 @@ Ctrl+1 至 Ctrl+5：切换页面
     <message>
       <source>The lower limit must be below the upper limit.</source>
       <translation>下限必须小于上限。</translation>
+    </message>
+    <message>
+      <source>The limit {limit:g} is far outside the calibrated range, {low:.4g} to {high:.4g}. Mend it, or leave it blank.</source>
+      <translation>限值 {limit:g} 远超出校正范围（{low:.4g} 至 {high:.4g}）。请更正或留空。</translation>
     </message>
     <message>
       <source>The interval includes the error that a lot's fruit share (SD {sd:.2g}), which more fruit do not reduce.</source>
@@ -3009,10 +3049,6 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>校正模型未注明其光谱类型；已直接使用所给的{quantity}。</translation>
     </message>
     <message>
-      <source>The reference values differ in {column} ({values}), so they are not pooled. Keep only the rows of one kind.</source>
-      <translation>参考值的 {column} 不同（{values}），不能合并。请只保留同一类的行。</translation>
-    </message>
-    <message>
       <source>A calibration needs at least {needed} samples with a value of {target}; {source} has {count}.</source>
       <translation>建模至少需要 {needed} 个有 {target} 值的样品；{source} 有 {count} 个。</translation>
     </message>
@@ -3043,10 +3079,6 @@ Ctrl+1 至 Ctrl+5：切换页面
     <message>
       <source>The column {target} of {source} is empty.</source>
       <translation>{source} 的 {target} 列为空。</translation>
-    </message>
-    <message>
-      <source>The calibration predicts {name} as '{ours}', but these values are '{theirs}'. They cannot be compared.</source>
-      <translation>校正模型预测的 {name} 按“{ours}”测定，而这些值按“{theirs}”测定，无法比较。</translation>
     </message>
     <message>
       <source>Samples skipped for having no {target} ({count}): {ids}.</source>
@@ -3101,8 +3133,8 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>可用于建模的不同样品太少（{count} 个；至少需要 {needed} 个，且 {target} 有差异）：请添加样品，或减少留出数量。</translation>
     </message>
     <message>
-      <source>Every fruit here already has a reference value or a dish.</source>
-      <translation>这里的每颗果都已有参考值或称量皿。</translation>
+      <source>Every fruit here is excluded, or already has a reference value or a dish.</source>
+      <translation>此处的果实均已剔除，或已有参考值或称量皿。</translation>
     </message>
     <message>
       <source>Its reference value may be wrong: the other samples predict {value:.4g}.</source>
@@ -3115,6 +3147,14 @@ Ctrl+1 至 Ctrl+5：切换页面
     <message>
       <source>Its spectrum is unlike the rest ({value:.1f} times the limit).</source>
       <translation>其光谱与其余样品不同（为限值的 {value:.1f} 倍）。</translation>
+    </message>
+    <message>
+      <source>The reference values differ in {column} ({values}), so they are not pooled. Keep only the rows of one kind.</source>
+      <translation>参考值的 {column} 不同（{values}），不能合并。请只保留同一类的行。</translation>
+    </message>
+    <message>
+      <source>The calibration predicts {name} as '{ours}', but these values are '{theirs}'. They cannot be compared.</source>
+      <translation>校正模型预测的 {name} 按“{ours}”测定，而这些值按“{theirs}”测定，无法比较。</translation>
     </message>
     <message>
       <source>'{grade}' is not NAME=A:B:C:D with four rising numbers.</source>
@@ -3215,6 +3255,10 @@ Ctrl+1 至 Ctrl+5：切换页面
     <message>
       <source>Error against wavelength count</source>
       <translation>误差随波长数的变化</translation>
+    </message>
+    <message>
+      <source>Number of wavelengths</source>
+      <translation>波长个数</translation>
     </message>
     <message>
       <source>{name} must be a whole number from {low} to {high}, not {value}.</source>

@@ -123,10 +123,11 @@ class BenchPage(QWidget):
                 self.advance()
             return True
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and isinstance(watched, QLineEdit):
+        if is_enter and isinstance(watched, QLineEdit | QAbstractSpinBox):
             self.setFocus()
             return True
-        is_typing = isinstance(watched, QLineEdit | QAbstractSpinBox)
+        takes_digits = isinstance(watched, QAbstractSpinBox)
+        is_typing = isinstance(watched, QLineEdit) or (takes_digits and not event.text().isalpha())
         is_plain = not event.modifiers() & Qt.KeyboardModifier.AltModifier
         if event.text().isprintable() and event.text() and is_plain and not is_typing:
             self.details.sample.setFocus()  # a barcode scanner types without asking for the field

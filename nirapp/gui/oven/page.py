@@ -10,7 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from chemometrics.arrays import Floats
-from nirapp.gui.dialogs import FormDialog, ask_open_many
+from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
 from nirapp.gui.oven.collection import Collection
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
@@ -36,6 +36,11 @@ from nirapp.tasks.monitor import watch
 from nirapp.tasks.workspace import Workspace
 
 SHOWN_FINISHED = 30
+NOT_USED = Message(
+    "dish_not_used",
+    "Its fruit was undone or excluded, so the value is not used. If the fruit was measured again, "
+    "take the dish back and enter its weights anew.",
+)
 FAR_FROM_WANTED = Message(
     "far_from_wanted", "These weights give a moisture far from the wanted range. Check them."
 )
@@ -203,7 +208,9 @@ class OvenPage(QWidget):
             self.banner.say(problem)
             return
         value = oven.moisture(dish.grams("dish")[0], dish.grams("wet")[0], grams)
-        if self.collection.is_far(value):
+        if not dish.is_used:
+            self.banner.say(answer, NOT_USED, tone="caution")
+        elif self.collection.is_far(value):
             self.banner.say(answer, FAR_FROM_WANTED, tone="caution")
         else:
             self.banner.say(answer, tone="good" if answer and answer.code == "dried" else "")
@@ -214,6 +221,14 @@ class OvenPage(QWidget):
     def take_back(self) -> None:
         def withdraw() -> Message | None:
             dish, operator = self._named_dish(self._dishes), self.preferences.operator
+            question = Message(
+                "take_back",
+                "Take back the last weighing of dish {dish}? Its weights are {weights} g.",
+                dish=dish.reference.dish,
+                weights=", ".join(f"{weighing.grams:.4f}" for weighing in dish.weighings),
+            )
+            if not confirm(self, question):
+                return None
             return self._change(dish.path, lambda writer: oven.take_back(writer, dish, operator))
 
         self.banner.attempt(withdraw)

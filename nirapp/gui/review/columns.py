@@ -126,7 +126,15 @@ def lot_table(
         tr("Fruit"): list(map(str, counts)),
         tr("Rejected"): list(map(str, rejected)),
     }
-    for column in (one for one in columns if one.is_numeric):
+    numeric = [column for column in columns if column.is_numeric]
+    predictions = [column for column in numeric if column.kind == "prediction"]
+    references = [column for column in numeric if column.kind == "reference"]
+    if predictions and len(references) == 1:  # the two means may be of different fruit
+        errors = predictions[0].cells - references[0].cells
+        checked = np.bincount(groups[~np.isnan(errors[included])], minlength=len(counts))
+        table[tr("Oven checks")] = list(map(str, checked))
+        numeric.insert(0, Column("Predicted − reference", errors, unit=references[0].unit))
+    for column in numeric:
         values = column.cells[included]
         known = np.bincount(groups, ~np.isnan(values))
         means = np.bincount(groups, np.nan_to_num(values)) / np.where(known, known, np.nan)

@@ -11,6 +11,7 @@ from nirapp.formats.numbers import plain_number
 from nirapp.gui.review.columns import Column
 
 COMPARISONS = {
+    "!=": operator.ne,
     "<=": operator.le,
     ">=": operator.ge,
     "<": operator.lt,

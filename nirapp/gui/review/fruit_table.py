@@ -1,7 +1,7 @@
 """The table of fruit: sorted and filtered as arrays, so that its size hardly matters."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView
 
 from chemometrics.arrays import Indices
@@ -32,6 +32,12 @@ class FruitTable(TableView):
 
     def show_fruit(self, columns: list[Column], kept: Indices) -> None:
         chosen, header = self.selected, self.horizontalHeader()
+        if columns is not self.columns:  # the sorted column may have moved, or gone
+            before = dict(enumerate(column.key for column in self.columns))
+            places = {column.key: number for number, column in enumerate(columns)}
+            section = places.get(before.get(header.sortIndicatorSection(), ""), -1)
+            with QSignalBlocker(header):
+                header.setSortIndicator(section, header.sortIndicatorOrder())
         self.columns, self._kept, order = columns, kept, kept
         if 0 <= header.sortIndicatorSection() < len(columns):
             keys = columns[header.sortIndicatorSection()].cells[kept]

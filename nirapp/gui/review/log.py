@@ -8,6 +8,7 @@ from nirapp.messages import some, tr
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Weighing
 from nirapp.records.session import Session
 from nirapp.reports.wording import moment
+from nirapp.tasks.editing import BLANK
 
 
 def _value_text(stored: str) -> str:
@@ -21,7 +22,13 @@ class Log:
     def __init__(self, session: Session) -> None:
         self._session = session
         times = np.concatenate([session[Event]["time"], session[Edit]["time"]])
-        self._order = np.argsort(times, kind="stable")[::-1]
+        order = np.argsort(times, kind="stable")[::-1]
+        # A value that is added starts as a blank that is excluded, which tells the reader nothing.
+        edits, blank = session[Edit], json.dumps(BLANK)
+        is_scaffold = (edits["column"] == "excluded") & (
+            (edits["old"] == blank) | (edits["new"] == blank)
+        )
+        self._order = order[~np.isin(order, len(session[Event]) + np.flatnonzero(is_scaffold))]
         self.headings = [tr("Time"), tr("Who"), tr("Fruit"), tr("What")]
         self.headings += [tr("Old"), tr("New"), tr("Reason")]
 
@@ -51,6 +58,10 @@ class Log:
         if change.table == Point.TABLE:
             point = session[Point].row(change.row)
             return tr("Point {number}").format(number=point.number), [point.fruit]
+        if change.table == ReferenceValue.TABLE and change.column == "excluded":
+            what = f"{what} {session[ReferenceValue].row(change.row).value:.6g}".removesuffix(
+                " nan"
+            )
         if change.table == Weighing.TABLE:
             weighing = session[Weighing].row(change.row)
             reference, what = weighing.reference, f"{tr('Dry weight')} {weighing.grams:.4f} g"

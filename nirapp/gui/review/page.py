@@ -37,6 +37,8 @@ from nirapp.tasks.monitor import watch
 from nirapp.tasks.review import Applied, Map, Review
 from nirapp.tasks.workspace import MAX_RECENT, Workspace
 
+UNDONE = Message("change_undone", "The last change was undone.")
+RECORDED = Message("change_recorded", "The change is in the log. Ctrl+Z undoes it.")
 Loaded = tuple[Review, list[Applied], list[Message]]
 
 
@@ -50,6 +52,7 @@ class ReviewPage(QWidget):
         self.applied: list[Applied] = []
         self._undo: list[Sequence[Row]] = []
         self._stamp: object = None
+        self._sources: list[Path] = []  # which an export must not replace
         self.banner, self.title = Banner(), label(tone="faint")
         self.job = JobBar(self.banner.say)
         self.mapping = JobBar(self.banner.say)
@@ -185,7 +188,7 @@ class ReviewPage(QWidget):
                 merged = editing.merge(parts, self._who)
                 return merged, editing.merge_notes(merged)
 
-            self.applied, self._undo = [], []
+            self.applied, self._undo, self._sources = [], [], files
             self.table.clearSelection()
             self.table.scrollToTop()
             self.filter.clear()
@@ -251,26 +254,33 @@ class ReviewPage(QWidget):
 
     def import_files(self, paths: Sequence[Path]) -> None:
         if paths and self._opened():
+            self._sources += expand(paths)
             Preview(self, paths, lambda rows: self._import(rows, None)).open()
 
     def import_sheet(self, path: Path | None) -> None:
         if path and self._opened():
+            self._sources.append(path)
             Preview(self, [path], lambda sheet: self._import(None, sheet), is_sheet=True).open()
 
     def export(self, *, spectra: bool) -> None:
-        review, rows = self._opened(), self.table.order
+        review, rows, sources = self._opened(), self.table.order, self._sources
+        rows = rows[review.included[rows]] if spectra else rows
+        if not rows.size:
+            raise InputError("nothing_shown", "The table shows no fruit that could be exported.")
         suggestion = (review.path or self.workspace.folder / "export").with_suffix(".csv")
-        if path := ask_save(self, tr("Export"), suggestion, ".xlsx", *[".jdx"] * spectra):
+        others = (".xlsx", ".jdx") if spectra else (".xlsx",)
+        if path := ask_save(self, tr("Export"), suggestion, *others):
             table = self.table.output(review.session.simulated)
             done = Message(
                 "exported",
-                "The {count} fruit that the table shows were saved as {path}.",
+                "{count} of {total} fruit were saved as {path}.",
                 count=len(rows),
+                total=len(review.facts),
                 path=path,
             )
             self.job.start(
                 tr("Working…"),
-                lambda _: export.save(review.exported(rows) if spectra else table, path),
+                lambda _: export.save(review.exported(rows) if spectra else table, path, sources),
                 lambda _: self.banner.say(done, tone="good"),
                 cancellable=False,
             )
@@ -287,8 +297,7 @@ class ReviewPage(QWidget):
             writer.append(rows)
             session = writer.snapshot()
         self._undo = self._undo[:-1] if is_undo else [*self._undo, rows]
-        notes = [Message("change_undone", "The last change was undone.")] if is_undo else []
-        self._load(lambda: (session, notes), path, writes=True)
+        self._load(lambda: (session, [UNDONE if is_undo else RECORDED]), path, writes=True)
 
     def _correct(self, dialog: Callable[..., None]) -> None:
         dialog(self, self._opened().session, self._selected()[0], self._who, self._store)

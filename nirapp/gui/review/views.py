@@ -18,7 +18,7 @@ from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row
 from nirapp.messages import tr
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import COUNTS
-from nirapp.records.rows import Fruit
+from nirapp.records.rows import Fruit, Result
 from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item, rings
@@ -54,13 +54,16 @@ class Views(QWidget):
             ExportablePlot() for _ in range(5)
         )
         self.whites, self.lots = ExportablePlot(), TableView()
-        self.log = TableView(tr("Nothing has been changed."))
+        self.log = TableView(tr("Nothing has been changed."), wrap=True)
         self.tabs = QTabWidget()
         self._lay_out()
         for box in (self.quantity, self.pretreatment, self.colour):
             box.activated.connect(self.redraw)
         for box in (self.value, self.against):
             box.activated.connect(self._draw_tab)
+        self._chosen: set[QComboBox] = set()  # by the user
+        for box in (self.colour, self.value, self.against):
+            box.activated.connect(lambda _, box=box: self._chosen.add(box))
         self.everything.clicked.connect(self.redraw)
         self.tabs.currentChanged.connect(self._draw_tab)
         self.overlay.canvas.scene().sigMouseClicked.connect(self._curve_clicked)
@@ -106,12 +109,15 @@ class Views(QWidget):
         self.review, self.columns, self._rows = review, columns, rows
         numeric = [c for c in columns if c.is_numeric]
         worded = [c for c in columns[1:] if not c.is_numeric and c.kind not in ("time", "reason")]
-        fill(self.colour, ((c.heading, c.key) for c in numeric + worded), self.colour.currentData())
-        for box in (self.value, self.against):
-            fill(box, ((c.heading, c.key) for c in numeric), box.currentData())
-        if self.against.currentData() == self.value.currentData() and len(self._values) > 1:
-            other = next(key for key in self._values if key != self.value.currentData())
-            self.against.setCurrentIndex(self.against.findData(other))
+        # By default the newest prediction is set against what came before it.
+        values = self._values[::-1]
+        for box, offered, usual in (
+            (self.colour, numeric + worded, ["Lot"] if review.session[Result] else []),
+            (self.value, numeric, values),
+            (self.against, numeric, values[1:]),
+        ):
+            chosen = box.currentData() if box in self._chosen else next(iter(usual), None)
+            fill(box, ((column.heading, column.key) for column in offered), chosen)
         self.tabs.setTabEnabled(self.tabs.indexOf(self.whites), review.whites is not None)
         self.redraw()
 
@@ -168,6 +174,11 @@ class Views(QWidget):
         rows = self._rows[shown_rows(len(self._rows), MAX_POINTS)]
         if view is self.scores and self.map:
             self._draw_scores(self.map, rows)
+        elif view is self.scores and review:
+            self.scores.show_plot(
+                Plot(tr("Scores appear once six usable spectra are read"), "", "", ())
+            )
+            self._plotted.pop(self.scores, None)
         elif view is self.trend and review and value:
             self._times = self._times or plots.timeline(review.session[Fruit]["time"])
             self._draw_pair(self.trend, tr("Trend"), self._times, value, rows)

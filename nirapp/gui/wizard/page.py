@@ -9,7 +9,7 @@ from chemometrics.progress import Event
 from nirapp.gui.dialogs import confirm
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.plots import mark_simulated
-from nirapp.gui.widgets import STRETCH, button, column, label, row
+from nirapp.gui.widgets import STRETCH, Banner, button, column, label, row
 from nirapp.gui.wizard.check import CheckStep
 from nirapp.gui.wizard.compare import CompareStep
 from nirapp.gui.wizard.data import DataStep
@@ -21,6 +21,10 @@ from nirapp.gui.wizard.train import TrainStep
 from nirapp.messages import Message, Templated, tr
 from nirapp.tasks.draft import Draft
 from nirapp.tasks.workspace import Workspace
+
+OUTDATED = Message(
+    "outdated", "A file has changed since it was read. Go back to Data to read it again."
+)
 
 
 class WizardPage(QWidget):
@@ -56,13 +60,14 @@ class WizardPage(QWidget):
         self.contents.itemActivated.connect(lambda item: self._jump(self.contents.row(item)))
         self.heading = label(scale=1.4, bold=True)
         self.purpose = label(tone="faint", wrap=True)
+        self.outdated = Banner()
         self.job = JobBar(self._refuse)
         self.job.progressed.connect(self._follow)
         self.job.cancel_button.clicked.connect(self._cancelled)
         self.back = button(tr("&Back"), lambda: self.go(self.index - 1))
         self.next = button("", self.forward, primary=True)
         bottom = row((self.job, 3), STRETCH, self.back, self.next)
-        body = column(row(self.heading, (self.purpose, 1)), (self._stack, 1), bottom)
+        body = column(row(self.heading, (self.purpose, 1)), self.outdated, (self._stack, 1), bottom)
         self.setLayout(row(self.contents, (body, 1)))
         self.go(0)
 
@@ -104,6 +109,7 @@ class WizardPage(QWidget):
             self.draft = self.draft.as_on_disk()
         step.draft = self.draft
         step.banner.say()
+        self.outdated.say()
         step.begin()
         # The last result on these pages belongs to a draft that has gone.
         step.setEnabled(step not in (self.check, self.compare, self.save))
@@ -115,6 +121,8 @@ class WizardPage(QWidget):
         self.step.setEnabled(True)
         mark_simulated(self, self.draft.rows().simulated)
         self.step.present(result)
+        is_outdated = self.step is not self.data and not self.draft.as_on_disk().is_fresh("rows")
+        self.outdated.say(OUTDATED if is_outdated else None, tone="caution")
         self._show_state()
         if self.is_ready and self.focusWidget() is self:
             self.next.setFocus()
@@ -132,9 +140,10 @@ class WizardPage(QWidget):
         self._show_state()
 
     def may_close(self) -> bool:
-        question = Message("quit_unsaved", "The calibration is trained but not saved. Quit anyway?")
-        is_trained = self.draft.is_fresh("candidates")
-        return not is_trained or self.save.has_saved(self.draft) or confirm(self, question)
+        question = Message(
+            "quit_unsaved", "The calibration that you began is not saved. Quit anyway?"
+        )
+        return not self._reached or self.save.has_saved(self.draft) or confirm(self, question)
 
     def _show_state(self) -> None:
         for number, step in enumerate(self.steps):
@@ -149,5 +158,5 @@ class WizardPage(QWidget):
         self.back.setEnabled(self.index > 0)
         self.next.setEnabled(not self.job.busy and bool(self.draft.request.data))
         forward = tr("&Save…") if self.step is self.save else tr("&Next")
-        is_stuck = self.next.isEnabled() and not self.is_ready
+        is_stuck = self.next.isEnabled() and not (self.is_ready or self.step is self.data)
         self.next.setText(tr("Try agai&n") if is_stuck else forward)

@@ -105,7 +105,8 @@ class Ledger:
         if details.sample.casefold() in self._labels:
             raise Refused(
                 "id_taken",
-                "The id {sample} is already in this session. Enter another, or undo that fruit.",
+                "The id {sample} is already in this session. Enter another, or correct the earlier "
+                "fruit in Review.",
                 sample=details.sample,
             )
 

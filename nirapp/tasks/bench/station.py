@@ -16,7 +16,14 @@ from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured, nothing_to_undo
 from nirapp.tasks.bench.machine import Bench
 from nirapp.tasks.bench.steps import Details, Step
-from nirapp.tasks.lots import Judgement, Limits, judge, lot_results, shared_error_of
+from nirapp.tasks.lots import (
+    Judgement,
+    Limits,
+    judge,
+    lot_results,
+    require_plausible,
+    shared_error_of,
+)
 from nirapp.tasks.monitor import chart
 from nirapp.tasks.predict import require_stated
 from nirapp.tasks.workspace import Workspace
@@ -214,6 +221,7 @@ class Station:
         lot = self.preferences.lot
         if not (self.calibration and self.ledger):
             return None
+        require_plausible(self.limits, self.calibration)
         if self._lot is None or self._lot[0] != lot:
             self._lot = (lot, lot_results(self.ledger.writer.snapshot(), lot, self.calibration))
         return judge(self._lot[1], shared_error_of(self.calibration), self.limits)

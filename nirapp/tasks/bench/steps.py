@@ -8,8 +8,10 @@ from typing import Any
 
 from instrument.acquisition import Reading
 from instrument.spectrometer import DeviceInfo
-from nirapp.messages import Message
+from nirapp.messages import InputError, Message
 from nirapp.records.rows import Point, Standard
+
+MAX_DEGREES = 100
 
 
 class Step(StrEnum):
@@ -53,6 +55,14 @@ class Details:
     notes: str = ""
     temperature: float = math.nan
     variety: str = ""
+
+    def __post_init__(self) -> None:
+        if abs(self.temperature) > MAX_DEGREES:
+            raise InputError(
+                "bad_temperature",
+                "A fruit cannot be at {degrees:g} °C. Mend its temperature, or leave it blank.",
+                degrees=self.temperature,
+            )
 
 
 @dataclass(frozen=True)

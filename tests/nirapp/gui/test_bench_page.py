@@ -179,10 +179,11 @@ def test_an_unexpected_error_is_shown_and_logged(open_window, qtbot, monkeypatch
     assert "ZeroDivisionError" in (private_home / opened[0].fileName()).read_text()
 
 
-def test_a_scanner_is_heard_after_a_click_in_the_table(open_window, press, qtbot):
+@pytest.mark.parametrize("place", ["table", "setting"])
+def test_a_scanner_is_heard_wherever_one_clicked(open_window, press, qtbot, place):
     page = open_window(device="mock", scans=2, points=1).bench
     press(page, 3)
-    page.table.setFocus()
+    (page.table if place == "table" else page.settings.fields["points"]).setFocus()
     for key in ["J", "9", Qt.Key.Key_Return]:
         qtbot.keyClick(QApplication.focusWidget(), key)
     press(page)
@@ -194,7 +195,7 @@ def test_a_mistyped_limit_withholds_decision_and_certificate(
 ):
     page = open_window(device="mock", calibration=str(calibration_file), points=1, lot="L7").bench
     press(page, 3)
-    for text, is_sound in (("30", True), ("2o", False), ("20", True)):
+    for text, is_sound in (("30", True), ("2o", False), ("280", False), ("20", True)):
         page.lot.high.setText(text)
         page.lot.high.editingFinished.emit()
         settle(page)
@@ -231,3 +232,14 @@ def test_a_fruit_is_no_reference_after_a_pulled_cable_or_a_restart(
         page.toggle_connection()
         settle(page)
     assert reference_on_a_fruit(page) == ""
+
+
+def test_enter_leads_through_the_weighing_dialog(open_window, press, qtbot):
+    window = open_window(device="mock", scans=2, points=1)
+    press(window.bench, 3)
+    window.bench.send_to_oven()
+    dialog = window.findChild(FormDialog)
+    for text in ("14", "20.1", "29.4"):
+        qtbot.keyClicks(dialog.focusWidget(), text)
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    assert "1 is in dish 14" in window.bench.banner.text()

@@ -243,3 +243,43 @@ def test_coming_back_shows_what_was_added_meanwhile(page, settle, run, fruit_cop
     page.window().show_page("review")
     settle(page)
     assert len(page.table.order) == 221
+
+
+def test_an_export_never_replaces_the_file_that_is_open(
+    open_window, qtbot, settle, tmp_path, monkeypatch
+):
+    (source := tmp_path / "t.csv").write_text(content := "sample,950,960\na,0.1,0.2\n")
+    page = open_window().show_page("review")
+    page.open([source])
+    preview = page.findChild(Preview)
+    qtbot.waitUntil(lambda: preview.dataset is not None)
+    preview.accept()
+    settle(page)
+    monkeypatch.setattr("nirapp.gui.review.page.ask_save", lambda *_: source)
+    page.export(spectra=False)
+    settle(page)
+    assert (page.banner.code, source.read_text()) == ("would_overwrite_data", content)
+
+
+def test_the_sort_stays_with_its_column_when_another_appears(page, settle):
+    page.table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder)
+    before = list(page.table.order)
+    page.table.selectRow(5)
+    page.exclude()
+    submit(page, settle, "dropped")
+    assert (page.table.columns[1].name, list(page.table.order)) == ("Excluded", before)
+
+
+def test_a_lots_error_is_over_the_fruit_that_have_both_values(
+    page, settle, calibration_file, calibration
+):
+    page.table.selectRow(0)
+    page._correct(corrections.correct_value)
+    submit(page, settle, "", "spilt")
+    page.apply(calibration_file)
+    settle(page)
+    page.views.tabs.setCurrentWidget(page.views.lots)
+    first = dict(zip(page.views.lots.rows.headings, page.views.lots.rows.cells(0), strict=True))
+    errors = (calibration.samples.predicted - calibration.samples.reference)[1:22]
+    assert first["Oven checks"] == "21"
+    assert float(first["Predicted − reference (%)"]) == pytest.approx(errors.mean(), abs=0.006)

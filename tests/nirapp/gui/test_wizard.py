@@ -259,12 +259,14 @@ def test_a_corrected_file_is_read_again(start, small):
     driver = start(small)
     driver.reach(driver.page.check)
     small.write_text("".join(small.read_text().splitlines(keepends=True)[:-3]))
-    driver.page.back.click()
+    driver.reach(driver.page.split)
+    assert driver.page.outdated.code == "outdated"
+    driver.page.go(0)
     driver.settle()
     assert driver.page.data.summary.text().startswith("37 samples")
 
 
-def test_closing_asks_only_about_what_is_trained_and_not_saved(start, small, monkeypatch):
+def test_closing_asks_only_about_what_is_begun_and_not_saved(start, small, monkeypatch):
     monkeypatch.setattr("nirapp.gui.wizard.page.confirm", lambda *_: False)
     driver = start(small)
     page = driver.page
