@@ -5,14 +5,16 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import h5py
 import numpy as np
 from numpy.typing import NDArray
 
 from nirapp.messages import InputError, Message
 from nirapp.records.files import is_hdf5, require_unpacked_size, write_atomically
+
+if TYPE_CHECKING:  # each use imports it, so that the window appears without waiting for it
+    import h5py
 
 Tree = dict[str, Any]
 
@@ -28,12 +30,14 @@ CHUNK_BYTES = 2**20
 
 def _encoded(texts: list[str]) -> NDArray[np.bytes_]:
     """Fixed-length strings, unlike variable-length ones, are covered by HDF5's checksums."""
+    import h5py
+
     is_ascii = "".join(texts).isascii()
     raw = np.array(texts if is_ascii else [t.encode(errors="replace") for t in texts], np.bytes_)
     return raw.astype(h5py.string_dtype(length=raw.itemsize))
 
 
-def _write(group: h5py.Group, tree: Tree) -> None:
+def _write(group: "h5py.Group", tree: Tree) -> None:
     for name, value in tree.items():
         if isinstance(value, dict):
             _write(group.create_group(name), value)
@@ -55,6 +59,8 @@ def _write(group: h5py.Group, tree: Tree) -> None:
 
 def to_bytes(tree: Tree) -> bytes:
     """Built in memory, since the HDF5 library can crash when a disk fills under it."""
+    import h5py
+
     buffer = io.BytesIO()
     with h5py.File(buffer, "w", libver=("v110", "v110")) as file:
         _write(file, tree)
@@ -65,7 +71,7 @@ def write_tree(path: Path, tree: Tree) -> None:
     write_atomically(path, [to_bytes(tree)])
 
 
-def _attributes(group: h5py.Group) -> Tree:
+def _attributes(group: "h5py.Group") -> Tree:
     plain = {name: np.asarray(value).item() for name, value in group.attrs.items()}
     return {name: v.decode() if isinstance(v, bytes) else v for name, v in plain.items()}
 
@@ -74,7 +80,9 @@ class _Reader:
     def __init__(self, path: Path) -> None:
         self._path, self._unpacked = path, 0
 
-    def group(self, group: h5py.Group, depth: int = 0) -> Tree:
+    def group(self, group: "h5py.Group", depth: int = 0) -> Tree:
+        import h5py
+
         tree = _attributes(group)
         for name in group:
             if depth > MAX_DEPTH or not isinstance(group.get(name, getlink=True), h5py.HardLink):
@@ -84,7 +92,7 @@ class _Reader:
             tree[name] = self.group(item, depth + 1) if is_group else self._array(item)
         return tree
 
-    def _array(self, dataset: h5py.Dataset) -> NDArray[Any]:
+    def _array(self, dataset: "h5py.Dataset") -> NDArray[Any]:
         if dataset.external or dataset.is_virtual:
             raise ValueError(f"{dataset.name} is kept in another file")
         self._unpacked += math.prod(dataset.shape) * dataset.dtype.itemsize
@@ -109,11 +117,19 @@ def interpreting(path: Path) -> Iterator[None]:
         ) from error
 
 
+@contextmanager
+def _opened(path: Path) -> Iterator["h5py.File"]:
+    import h5py
+
+    with interpreting(path), h5py.File(path, "r", locking=False) as file:
+        yield file
+
+
 def kind_of(path: Path) -> str | None:
     """Return SESSION, CALIBRATION, or None for a file that is not HDF5."""
     if not is_hdf5(path):
         return None
-    with interpreting(path), h5py.File(path, "r", locking=False) as file:
+    with _opened(path) as file:
         kind = _attributes(file)["format"] if "format" in file.attrs else None
     if kind not in _KIND_NAMES:
         raise InputError(
@@ -134,7 +150,7 @@ def newer_format(path: Path, found: int) -> InputError:
 def read_tree(path: Path, kind: str, version: int) -> Tree:
     if kind_of(path) != kind:
         raise InputError("wrong_kind", "{path} is not {kind}.", path=path, kind=_KIND_NAMES[kind])
-    with interpreting(path), h5py.File(path, "r", locking=False) as file:
+    with _opened(path) as file:
         if file.attrs["format_version"] > version:
             raise newer_format(path, file.attrs["format_version"])
         return _Reader(path).group(file)
