@@ -95,7 +95,7 @@ class MainWindow(QMainWindow):
             if hasattr(page, "history_changed"):
                 page.history_changed.connect(self.bench.reload)
             if hasattr(page, "weighed"):
-                page.weighed.connect(lambda done: self.bench.banner.say(done, tone="good"))
+                page.weighed.connect(self.bench.announce)
             if hasattr(page, "attach_bench"):
                 page.attach_bench(self.bench)
             if hasattr(page, "use_wanted"):

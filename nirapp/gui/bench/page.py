@@ -192,6 +192,10 @@ class BenchPage(QWidget):
     def reload(self) -> None:
         self.submit(Station.reload)
 
+    def announce(self, message: Message) -> None:
+        """By way of the worker, or the answer to an earlier command would wipe it."""
+        self.submit(lambda _: message)
+
     def send_to_oven(self) -> None:
         if self.measured:
             self.oven_wanted.emit(self.measured[-1 - (self.table.current_row or 0)].fruit.sample)

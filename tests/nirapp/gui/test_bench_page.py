@@ -234,7 +234,7 @@ def test_a_fruit_is_no_reference_after_a_pulled_cable_or_a_restart(
     assert reference_on_a_fruit(page) == ""
 
 
-def test_enter_leads_through_the_weighing_dialog(open_window, press, qtbot):
+def test_enter_leads_through_the_weighing_dialog(open_window, press, settle, qtbot):
     window = open_window(device="mock", scans=2, points=1)
     press(window.bench, 3)
     window.bench.send_to_oven()
@@ -242,4 +242,5 @@ def test_enter_leads_through_the_weighing_dialog(open_window, press, qtbot):
     for text in ("14", "20.1", "29.4"):
         qtbot.keyClicks(dialog.focusWidget(), text)
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    settle(window.bench)
     assert "1 is in dish 14" in window.bench.banner.text()
