@@ -37,7 +37,9 @@ def fruit_names(stems: list[str], serials: list[str], answer: str = "") -> list[
     saved = Counter(name for name, stem in zip(names, stems, strict=True) if name != stem)
     if saved and not _are_points(max(saved.values()), list(saved.values()), stems, answer):
         names = [stem if saved[name] > 1 else name for name, stem in zip(names, stems, strict=True)]
-    numbered = {name: match for name in names if (match := _NUMBERED.fullmatch(name))}
+    # A name that was saved several times is a fruit's already, whatever it ends in.
+    lone = (name for name in names if saved[name] < 2)
+    numbered = {name: match for name in lone if (match := _NUMBERED.fullmatch(name))}
     sizes = Counter(match[1] for match in numbered.values())
     highest = max((int(match[2]) for match in numbered.values()), default=0)
     if not _are_points(highest, list(sizes.values()), list(numbered), answer):

@@ -187,6 +187,7 @@ def test_a_wildcard_that_the_shell_left_alone_is_expanded(run, write, session):
         ("J{fruit}_Reflection__{n}__09-00-{n:02}-907", 5),
         ("J{fruit}_{point}_Absorbance_09-00-{n:02}-907", 5),
         ("J{fruit}__{point}__09-00-{n:02}-907", 5),
+        ("J_{fruit}_Reflection__{n}__09-00-{n:02}-907", 5),
         ("jujube_Reflection__{n}__09-00-{n:02}-907", 15),
         ("Reflection__{n}__09-00-{n:02}-907", 15),
     ],
@@ -196,7 +197,7 @@ def test_oceanviews_own_file_names(run, write, pattern, samples):
         path = write(pattern.format(fruit=n // 3, point=n % 3 + 1, n=n) + ".txt", 0.3)
     names = [row["sample"] for row in run("export", path.parent).rows]
     assert len(names) == samples
-    assert samples == 15 or names == [f"J{fruit}" for fruit in range(5)]
+    assert samples == 15 or [name.replace("_", "") for name in names] == [f"J{n}" for n in range(5)]
 
 
 @pytest.mark.parametrize("beside", [None, "oven.csv", "c.txt"])
