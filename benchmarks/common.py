@@ -41,7 +41,7 @@ def compile_sources() -> None:
         compileall.compile_dir(HERE.parent / package, quiet=1)
 
 
-def run_nirapp(*arguments: object) -> tuple[float, float]:
+def run_nirapp(*arguments: object, may_fail: bool = False) -> tuple[float, float]:
     """Return the command's seconds and its peak memory in GB."""
     started, quiet = time.perf_counter(), subprocess.DEVNULL
     process = subprocess.Popen(
@@ -49,7 +49,7 @@ def run_nirapp(*arguments: object) -> tuple[float, float]:
     )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode in (0, 1), arguments  # 1 is a failed validation
+    assert process.returncode in ((0, 1) if may_fail else (0,)), arguments
     return time.perf_counter() - started, usage.ru_maxrss / 2**20
 
 

@@ -202,7 +202,8 @@ def main(counts: list[int]) -> None:
             for feature, work in through_the_library():
                 table[feature]["library", count] = seconds(work, 1)
             for feature, words in COMMANDS.items():
-                table[feature]["command", count] = run_nirapp(*words.split())[0]
+                may_fail = words.startswith(("validate", "monitor"))  # their verdict is status 1
+                table[feature]["command", count] = run_nirapp(*words.split(), may_fail=may_fail)[0]
             window = open_window(Path(folder) / "window")
             for feature, work in through_the_window(window):
                 table[feature]["window", count] = seconds(partial(_settled, window, work), 1)

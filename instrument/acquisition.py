@@ -5,13 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from instrument.spectrometer import (
-    DeviceInfo,
-    Floats,
-    InstrumentError,
-    SettingsError,
-    Spectrometer,
-)
+from instrument.spectrometer import DeviceInfo, Floats, InstrumentError, SettingsError, Spectrometer
 
 STALE_SCANS = 2  # a free-running detector delivers scans begun before a change
 MAX_SCANS = 5000

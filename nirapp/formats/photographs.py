@@ -67,13 +67,8 @@ def read_photographs(paths: list[Path], progress: Progress = silent) -> Dataset:
         for path in paths
     )
     columns = {"file": texts(str(path.resolve()) for path in paths), "time": texts(times)} | columns
-    return Dataset(
-        texts(path.name for path in paths),
-        np.empty((len(paths), 0)),
-        np.empty(0),
-        columns,
-        source=paths[0].parent.name,
-    )
+    names = texts(path.name for path in paths)
+    return Dataset.without_spectra(names, columns, source=paths[0].parent.name)
 
 
 def _water_loss(sheet: Dataset, racks: list[str]) -> Floats:

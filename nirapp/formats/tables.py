@@ -165,10 +165,8 @@ def describe_samples(
     ids = [""] * count if id_position is None else others.pop(id_position)
     prefix = "" if id_position is None else "row "
     columns = _named_columns(layout, others, mark)
-    return Dataset(
+    return Dataset.without_spectra(
         samples=texts(cell or f"{prefix}{number}" for number, cell in enumerate(ids, start=1)),
-        values=np.empty((count, 0)),
-        axis=np.empty(0),
         columns=columns,
         quantity=_quantity(columns, layout.source),
         source=layout.source,

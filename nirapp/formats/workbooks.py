@@ -64,15 +64,14 @@ def _uncomputed(xml: bytes, never_computed: bool) -> list[str]:
     ]
 
 
-def _require_computed(xml: bytes, never_computed: bool, source: str) -> None:
-    if cells := _uncomputed(xml, never_computed):
-        raise InputError(
-            "uncomputed",
-            "In {source}, the formulas in {cells} have no saved result. Open the file in a "
-            "spreadsheet program and save it again.",
-            source=source,
-            cells=some(cells),
-        )
+def _no_results(cells: list[str], source: str) -> InputError:
+    return InputError(
+        "uncomputed",
+        "In {source}, the formulas in {cells} have no saved result. Open the file in a "
+        "spreadsheet program and save it again.",
+        source=source,
+        cells=some(cells),
+    )
 
 
 def _grid(content: Any, source: str) -> Grid:
@@ -104,10 +103,8 @@ def read_sheets(
                 continue
             xml = archive.read(parts[sheet.name]) if archive and parts else b""
             _require_modest(xml, source)
-            try:
-                _require_computed(xml, never_computed, source)
-            except InputError as problem:  # another sheet may be the one that is wanted
-                yield sheet.name, problem
+            if cells := _uncomputed(xml, never_computed):  # another sheet may be the wanted one
+                yield sheet.name, _no_results(cells, source)
                 continue
             grid = _grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), source)
             if grid.rows:

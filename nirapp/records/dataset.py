@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -66,6 +67,10 @@ class Dataset:
     names: tuple[str, ...] = ()  # of the variables, if they are columns and not wavelengths
     has_ids: bool = True  # or else its rows were numbered
     notes: tuple[Message, ...] = ()  # what the user should know of how it was read
+
+    @classmethod
+    def without_spectra(cls, samples: Texts, columns: dict[str, Texts], **facts: Any) -> "Dataset":
+        return cls(samples, np.empty((len(samples), 0)), np.empty(0), columns, **facts)
 
     def __len__(self) -> int:
         return len(self.samples)

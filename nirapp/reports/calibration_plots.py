@@ -9,9 +9,7 @@ from chemometrics.validation.figures import correlation
 from nirapp.messages import tr
 from nirapp.records.calibration import CALIBRATION, TEST, Calibration
 from nirapp.reports.figures import agreement_plot, axis_label, residual_plot
-from nirapp.reports.wording import (
-    quantity_text,
-)
+from nirapp.reports.wording import quantity_text
 
 WATER_BANDS_NM = np.array([[950.0, 990], [1160, 1210], [1410, 1480], [1900, 1970]])
 ROLES = (CALIBRATION, TEST)  # in the order of the plots' series

@@ -11,6 +11,7 @@ from nirapp.records.calibration import Target
 from nirapp.records.dataset import Dataset
 from nirapp.reports.wording import (
     ABSENT,
+    in_unit,
     interval,
     quantity_text,
     share_text,
@@ -85,18 +86,17 @@ def agreement_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
     points = [Series("points", reference, predicted, name) for name, reference, predicted in sets]
     everything = np.concatenate([series.x for series in points])
     ends = np.array([everything.min(), everything.max()])
-    unit = f" ({target.unit})" if target.unit else ""
     series = (*points, Series("guide", ends, ends))
     return Plot(
         tr("Predicted against reference"),
-        tr("Reference value") + unit,
-        tr("Predicted") + unit,
+        in_unit(tr("Reference value"), target.unit),
+        in_unit(tr("Predicted"), target.unit),
         series,
     )
 
 
 def error_label(target: Target) -> str:
-    return tr("Predicted − reference") + (f" ({target.unit})" if target.unit else "")
+    return in_unit(tr("Predicted − reference"), target.unit)
 
 
 def residual_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:

@@ -1,8 +1,8 @@
 """The plain meaning of each term of the trade, for tooltips and reports."""
 
 import re
-from functools import lru_cache
 
+from chemometrics.steps import STEPS
 from nirapp.messages import tr
 
 # The translation script collects both sides.
@@ -31,10 +31,7 @@ TERMS = {
     "Pretreatment": "Arithmetic on each spectrum that removes scatter and baseline.",
     "Selector": "Chooses the wavelengths that the model is given.",
     "Recipe": "The steps from spectrum to number, joined by +.",
-    "SNV": "Standard normal variate: removes scatter",
-    "SPA": "Successive projections: the wavelengths that repeat each other least",
-    "GA-ELM": "Extreme learning machine with a hidden layer found by a genetic search",
-    "PLS": "Partial least squares",
+    **{name.upper(): STEPS[name].summary for name in ("snv", "spa", "ga-elm", "pls")},
     "PDS": "Maps a second instrument's spectra onto the first's, a few wavelengths at a time.",
     "SPXY": "Gives the calibration the samples most spread out in spectrum and reference value.",
     "Kennard–Stone": "Gives the calibration the samples most spread out in spectrum.",
@@ -54,7 +51,6 @@ def explanation(term: str) -> str:
     return tr(TERMS[term])
 
 
-@lru_cache(maxsize=1024)
 def _names(text: str, term: str) -> bool:
     # Not \b, since Chinese has no spaces between words.
     return bool(re.search(rf"(?<![a-z]){re.escape(term)}(?![a-z])", text))

@@ -61,9 +61,12 @@ def result_texts(result: Result) -> list[str]:
     return [f"{number} {result.unit}".strip(), interval(result.lower, result.upper), verdict]
 
 
+def in_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
 def with_unit(target: Target) -> str:
-    name = property_text(target.property)
-    return f"{name} ({target.unit})" if target.unit else name
+    return in_unit(property_text(target.property), target.unit)
 
 
 def method_text(target: Target) -> str:

@@ -7,11 +7,7 @@ from typing import Any
 
 from nirapp.messages import InputError, some
 from nirapp.records.calibration import Calibration
-from nirapp.records.rows import (
-    Event,
-    Fruit,
-    Result,
-)
+from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, referenced_fruit
 from nirapp.tasks.lots import (

@@ -20,10 +20,11 @@ from nirapp.records.request import CalibrationRequest
 from nirapp.records.rows import new_id
 from nirapp.tasks.advice import SPECTRAL_RECIPES
 from nirapp.tasks.calibrate import build
-from nirapp.tasks.folders import stamp
 from nirapp.tasks.prepare import Prepared, load_rows, prepare
 from nirapp.tasks.split import Split, split
+from nirapp.tasks.stamps import stamp
 from nirapp.tasks.suspects import Suspect, list_suspects, measure_suspects
+from nirapp.tasks.targets import no_target
 
 MAX_CHECKED_BY_AUTO = 300  # samples; beyond, it would keep the user waiting
 Value = TypeVar("Value")
@@ -66,6 +67,9 @@ class Draft:
         names = filter(None, (*self.request.data, self.request.references))
         return replace(self, _stamp=stamp(list(map(Path, names))))
 
+    def is_outdated(self) -> bool:
+        return not self.as_on_disk().is_fresh("rows")
+
     def _key(self, stage: str) -> object:
         inputs = _INPUTS[stage.partition(" ")[0]]
         return self._stamp, *(getattr(self.request, name) for name in inputs)
@@ -90,9 +94,7 @@ class Draft:
     def prepared(self) -> Prepared:
         if not self.request.target:
             self.rows()
-            raise InputError(
-                "no_target", "These spectra have no reference values. Attach a sheet of them."
-            )
+            raise no_target()
         return self._kept("prepared", lambda: prepare(self.request, self.rows()))
 
     def check(self, progress: Progress) -> Check:

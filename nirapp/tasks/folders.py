@@ -1,6 +1,5 @@
 """The data files in folders."""
 
-import contextlib
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatch
@@ -50,14 +49,3 @@ def expand(paths: Sequence[Path], skip: Sequence[Path] = ()) -> list[Path]:
         else:
             files.append(path)
     return list({path.resolve(): path for path in files}.values())
-
-
-def stamp(paths: Sequence[Path]) -> tuple[object, ...]:
-    """Return what changes when any of these files or folders does, a session's journal included."""
-    files = [Path(f"{path}{suffix}") for path in paths for suffix in ("", ".journal-wal")]
-    files += [one for path in paths for depth in ("*", "*/*") for one in path.glob(depth)]
-    stats = []
-    for file in files:
-        with contextlib.suppress(OSError):
-            stats.append((file, file.stat().st_mtime_ns, file.stat().st_size))
-    return tuple(stats)

@@ -161,9 +161,7 @@ def add_references(
 ) -> tuple[Session, list[Message]]:
     """A value that the fruit already has is passed over; another one is listed and left out."""
     fruit = session[Fruit].where(excluded="")
-    labelled = Dataset(
-        fruit["sample"], np.empty((len(fruit), 0)), np.empty(0), {"lot": fruit["lot"]}
-    )
+    labelled = Dataset.without_spectra(fruit["sample"], {"lot": fruit["lot"]})
     rows, notes = match(labelled, sheet)
     fruit = fruit.take(rows >= 0)
     found = sheet.take(rows[rows >= 0])
@@ -184,8 +182,9 @@ def add_references(
         before = np.array(
             [known.get((owner, name.casefold(), method), math.nan) for owner, method in keys]
         )
-        conflicts += list(fruit["sample"][abs(before - found.numbers(name)) > 1e-9])
-        present += int(np.sum(abs(before - found.numbers(name)) <= 1e-9))
+        gaps = abs(before - found.numbers(name))
+        conflicts += list(fruit["sample"][gaps > 1e-9])
+        present += int(np.sum(gaps <= 1e-9))
         columns[name] = np.where(np.isnan(before), columns[name], "")
     if conflicts:
         notes.append(

@@ -86,7 +86,8 @@ def load_all(
 
     read(files)
     # A folder often holds the reference sheet too, and may keep the spectra in one folder a day.
-    barren = set(filter(Path.is_dir, paths)) - {p.parent for p in parts if parts[p].axis.size}
+    listed = set(filter(Path.is_dir, paths)) & {path.parent for path in parts}
+    barren = listed - {path.parent for path, part in parts.items() if part.axis.size}
     read(
         [one for folder in sorted(barren) for one in files_below(folder, skip) if one not in parts]
     )

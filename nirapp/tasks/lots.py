@@ -11,9 +11,7 @@ from chemometrics.validation.lots import SharedError, mean_half_width, shared_er
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import numbered
-from nirapp.records.rows import (
-    Result,
-)
+from nirapp.records.rows import Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
 from nirapp.records.subsets import in_lot

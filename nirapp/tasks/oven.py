@@ -191,12 +191,13 @@ def weigh_dry(writer: SessionWriter, dish: Dish, grams: float, operator: str = "
             wet=wet,
             grams=grams,
         )
-    if moisture(empty, wet, grams) > MAX_PLAUSIBLE:
+    value = moisture(empty, wet, grams)
+    if value > MAX_PLAUSIBLE:
         raise InputError(
             "implausible",
             "That would be {value:.1f} % moisture. Check it; if the wet weight ({wet:g} g) was "
             "mistyped, take the dish back and enter it again.",
-            value=moisture(empty, wet, grams),
+            value=value,
             wet=wet,
         )
     if earlier and grams - earlier[-1] > MAX_REGAIN * (wet - empty):
@@ -209,7 +210,6 @@ def weigh_dry(writer: SessionWriter, dish: Dish, grams: float, operator: str = "
         )
     reference, tolerance = dish.reference, _BY_NAME[dish.reference.method].tolerance_g
     rows: list[Row] = [Weighing(reference=reference.id, kind="dry", grams=grams, operator=operator)]
-    value = moisture(empty, wet, grams)
     if tolerance is None or (earlier and round(abs(grams - earlier[-1]), 7) <= tolerance):
         writer.append([*rows, edit(reference, "value", value, operator, "dried")])
         return Message(

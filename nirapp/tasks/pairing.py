@@ -7,10 +7,7 @@ from chemometrics.inference.models import Model
 from chemometrics.inference.transforms import is_flat
 from chemometrics.progress import Progress
 from chemometrics.recipes import make_recipe
-from chemometrics.transfer import (
-    Transfer,
-    interpolation,
-)
+from chemometrics.transfer import Transfer, interpolation
 from nirapp.messages import InputError
 from nirapp.records.calibration import EXCLUDED, Calibration
 from nirapp.records.dataset import WAVELENGTH_TOLERANCE_NM, Dataset, same_axis

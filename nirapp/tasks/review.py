@@ -65,10 +65,7 @@ class Review:
     @cached_property
     def facts(self) -> Dataset:
         """The fruit's columns, without their spectra."""
-        fruit = self.session[Fruit]
-        return Dataset(
-            fruit["sample"], np.empty((len(fruit), 0)), np.empty(0), fruit_columns(self.session)
-        )
+        return Dataset.without_spectra(self.session[Fruit]["sample"], fruit_columns(self.session))
 
     @cached_property
     def included(self) -> Mask:

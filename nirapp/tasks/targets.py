@@ -22,6 +22,14 @@ def _single(dataset: Dataset, column: str) -> str:
     return values[0] if values else ""
 
 
+def no_target() -> InputError:
+    return InputError(
+        "no_target",
+        "These spectra have no reference values. Attach a sheet of them.",
+        see="--references",
+    )
+
+
 def describe_target(samples: Dataset, name: str) -> Target:
     heading = samples.find(name) or name
     unit, method, basis = (_single(samples, f"{heading}_{n}") for n in ("unit", "method", "basis"))

@@ -22,7 +22,7 @@ from nirapp.records.rows import Member, ReferenceValue
 from nirapp.tasks.describe import flat
 from nirapp.tasks.lots import shared_error_of
 from nirapp.tasks.predict import REJECTED, is_learned, predict
-from nirapp.tasks.targets import reference_values
+from nirapp.tasks.targets import no_target, reference_values
 
 MIN_SAMPLES = 20
 MAX_REJECTED_SHARE = 0.2
@@ -167,11 +167,7 @@ def validate(
     """`tolerance` is the laboratory's own limit on RMSEP."""
     target = target or calibration.target.property
     if not (rows.find(target) or properties(rows)):
-        raise InputError(
-            "no_target",
-            "These spectra have no reference values. Attach a sheet of them.",
-            see="--references",
-        )
+        raise no_target()
     predictions = predict(calibration, rows, target)
     samples = predictions.samples
     reference = reference_values(calibration.target, predictions.samples, target)

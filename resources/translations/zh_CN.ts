@@ -2741,10 +2741,6 @@ Ctrl+1 至 Ctrl+5：切换页面
       <translation>请先添加测量记录或光谱文件。</translation>
     </message>
     <message>
-      <source>These spectra have no reference values. Attach a sheet of them.</source>
-      <translation>这些光谱没有参考值。请关联参考值表。</translation>
-    </message>
-    <message>
       <source>Ids that were in more than one session have gained a number ({count}): {ids}.</source>
       <translation>在多个测量记录中重复的编号已加上序号（{count} 个）：{ids}。</translation>
     </message>
@@ -3147,6 +3143,10 @@ Ctrl+1 至 Ctrl+5：切换页面
     <message>
       <source>Its spectrum is unlike the rest ({value:.1f} times the limit).</source>
       <translation>其光谱与其余样品不同（为限值的 {value:.1f} 倍）。</translation>
+    </message>
+    <message>
+      <source>These spectra have no reference values. Attach a sheet of them.</source>
+      <translation>这些光谱没有参考值。请关联参考值表。</translation>
     </message>
     <message>
       <source>The reference values differ in {column} ({values}), so they are not pooled. Keep only the rows of one kind.</source>

@@ -7,15 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from nirapp.gui.widgets import (
-    STRETCH,
-    Card,
-    button,
-    column,
-    label,
-    row,
-    thin_progress_bar,
-)
+from nirapp.gui.widgets import STRETCH, Card, button, column, label, row, thin_progress_bar
 from nirapp.messages import render, tr
 from nirapp.reports import colours
 from nirapp.tasks.bench.machine import State

@@ -18,11 +18,7 @@ from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_n
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, Banner, column, row
 from nirapp.messages import InputError, Message, Problem, Question, tr
-from nirapp.reports.wording import (
-    ABSENT,
-    result_texts,
-    with_error,
-)
+from nirapp.reports.wording import ABSENT, result_texts, with_error
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station

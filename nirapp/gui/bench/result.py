@@ -4,22 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
-from nirapp.gui.widgets import (
-    STRETCH,
-    Card,
-    button,
-    label,
-    set_tone,
-)
+from nirapp.gui.widgets import STRETCH, Card, button, label, set_tone
 from nirapp.messages import clipped, render, tr
-from nirapp.reports.wording import (
-    ABSENT,
-    interval,
-    marked,
-    property_text,
-    verdict_text,
-    with_error,
-)
+from nirapp.reports.wording import ABSENT, interval, marked, property_text, verdict_text, with_error
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.predict import CAUTION, OK, REASONS, REJECTED
 

@@ -20,11 +20,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset, number_text, texts
 from nirapp.records.rows import Result
 from nirapp.reports.review import timeline
-from nirapp.reports.wording import (
-    marked,
-    result_texts,
-    with_unit,
-)
+from nirapp.reports.wording import marked, result_texts, with_unit
 from nirapp.tasks.load import load_all
 from nirapp.tasks.predict import REJECTED, Predictions, predict
 from nirapp.tasks.watching import FolderWatch
@@ -82,7 +78,7 @@ class ReadingsPanel(Panel):
         columns = {
             name: texts([number_text(field.required())]) for name, field in self.fields.items()
         }
-        typed = Dataset(texts([str(len(self.results) + 1)]), np.empty((1, 0)), np.empty(0), columns)
+        typed = Dataset.without_spectra(texts([str(len(self.results) + 1)]), columns)
         self._add([predict(self.calibration, typed)])
 
     def predict_files(self, paths: list[Path]) -> None:

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chemometrics.arrays import Mask
 from nirapp.messages import render, tr
 from nirapp.records.dataset import number_text, numbered
 from nirapp.records.rows import Fruit
-from nirapp.reports.wording import moment, property_text, verdict_text
+from nirapp.reports.wording import in_unit, moment, property_text, verdict_text
 from nirapp.tasks.predict import REASONS, REJECTED
 from nirapp.tasks.review import Applied, Map, Results, Review
 
@@ -27,8 +26,7 @@ class Column:
     letter: str = ""  # of an applied calibration
 
     def _titled(self, name: str) -> str:
-        name = f"{self.letter}: {name}" if self.letter else name
-        return f"{name} ({self.unit})" if self.unit else name
+        return in_unit(f"{self.letter}: {name}" if self.letter else name, self.unit)
 
     @property
     def key(self) -> str:
@@ -111,10 +109,9 @@ def table_columns(review: Review, applied: Sequence[Applied], found: Map | None)
     return [Column("Id", fruit["sample"]), *(column for column in columns if column.is_filled)]
 
 
-def lot_table(
-    review: Review, columns: Sequence[Column], included: Mask
-) -> tuple[list[str], list[list[str]]]:
+def lot_table(review: Review, columns: Sequence[Column]) -> tuple[list[str], list[list[str]]]:
     """Return each lot's count and the mean of every column of numbers."""
+    included = review.included
     lots = review.session[Fruit]["lot"][included]
     groups = numbered(lots.tolist())
     counts = np.bincount(groups)

@@ -54,7 +54,8 @@ class FruitTable(TableView):
         headings = [column.heading for column in columns]
         self.show_rows(headings, len(order), lambda line: [c.text(order[line]) for c in columns])
         self.select(chosen[:200])
-        self.picked.emit()  # the selection may have been filtered out
+        if not self.selected.size:  # it was filtered out, of which Qt says nothing
+            self.picked.emit()
 
     @property
     def selected(self) -> Indices:

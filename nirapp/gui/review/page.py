@@ -31,10 +31,11 @@ from nirapp.records.rows import Fruit, Row
 from nirapp.records.session import Session
 from nirapp.reports.wording import marked, share_text
 from nirapp.tasks import editing, export
-from nirapp.tasks.folders import expand, stamp
+from nirapp.tasks.folders import expand
 from nirapp.tasks.importing import as_session, import_into
 from nirapp.tasks.monitor import watch
 from nirapp.tasks.review import Applied, Map, Review
+from nirapp.tasks.stamps import stamp
 from nirapp.tasks.workspace import MAX_RECENT, Workspace
 
 UNDONE = Message("change_undone", "The last change was undone.")

@@ -16,10 +16,7 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.records.request import ReadOptions
 from nirapp.reports.figures import spectra_plot
-from nirapp.reports.wording import (
-    count_text,
-    quantity_text,
-)
+from nirapp.reports.wording import count_text, quantity_text
 from nirapp.tasks.load import load_all
 from nirapp.tasks.references import read_references
 

@@ -22,10 +22,7 @@ from nirapp.records.rows import Fruit, Result
 from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item, rings
-from nirapp.reports.wording import (
-    quantity_text,
-    share_text,
-)
+from nirapp.reports.wording import quantity_text, share_text
 from nirapp.tasks.review import Map, Review
 
 SOME_CURVES, MOST_CURVES = 1000, 10_000
@@ -192,7 +189,7 @@ class Views(QWidget):
         elif view is self.whites and review and review.whites:
             self.whites.show_plot(plots.whites_plot(review.whites))
         elif view is self.lots and review:
-            self.lots.show_list(*lot_table(review, self.columns, review.included))
+            self.lots.show_list(*lot_table(review, self.columns))
         elif isinstance(view, ExportablePlot):
             view.clear()
             self._plotted.pop(view, None)

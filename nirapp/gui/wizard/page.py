@@ -90,7 +90,7 @@ class WizardPage(QWidget):
         self._show_state()
 
     def forward(self) -> None:
-        has_changed = self.step is self.data and not self.draft.as_on_disk().is_fresh("rows")
+        has_changed = self.step is self.data and self.draft.is_outdated()
         if has_changed or not self.is_ready:
             self._refresh()
         elif self.step is self.save:
@@ -121,7 +121,7 @@ class WizardPage(QWidget):
         self.step.setEnabled(True)
         mark_simulated(self, self.draft.rows().simulated)
         self.step.present(result)
-        is_outdated = self.step is not self.data and not self.draft.as_on_disk().is_fresh("rows")
+        is_outdated = self.step is not self.data and self.draft.is_outdated()
         self.outdated.say(OUTDATED if is_outdated else None, tone="caution")
         self._show_state()
         if self.is_ready and self.focusWidget() is self:
