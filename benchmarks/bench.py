@@ -17,12 +17,12 @@ from PySide6.QtTest import QTest
 
 from benchmarks.common import command, compare
 from nirapp.gui.window import MainWindow
+from nirapp.qt import start_qt
 from nirapp.records.calibration import Calibration
-from nirapp.reports.qt import start_qt
 from nirapp.tasks.bench.devices import MOCK
+from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Details
-from nirapp.tasks.simulate import simulate
 from nirapp.tasks.workspace import Workspace
 from tests.support.standin import StandIn
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks.simulate import simulated_session
+from nirapp.tasks.bench.simulate import simulated_session
 
 HERE = Path(__file__).parent
 

@@ -22,26 +22,28 @@ from nirapp.formats.writing import Output, write_csv
 from nirapp.gui.review.preview import Preview
 from nirapp.gui.window import MainWindow
 from nirapp.records.calibration import Calibration
+from nirapp.records.history import Library
 from nirapp.records.journal import SessionWriter, create_session, read_session
-from nirapp.records.library import Library
 from nirapp.records.request import CalibrationRequest, ReadOptions
 from nirapp.reports.calibration import save_report
 from nirapp.reports.certificate import issue
-from nirapp.tasks import dispute, monitor, oven
-from nirapp.tasks.adjust import adjust
+from nirapp.tasks import control_chart as monitor
+from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.calibrate import calibrate
-from nirapp.tasks.certificate import certify
-from nirapp.tasks.editing import merge
-from nirapp.tasks.export import exported, save
-from nirapp.tasks.importing import add_references, as_session
 from nirapp.tasks.load import load
-from nirapp.tasks.lots import Limits
+from nirapp.tasks.load.exporting import exported, save
+from nirapp.tasks.load.importing import add_references, as_session
+from nirapp.tasks.load.sheets import read_references
+from nirapp.tasks.lots import dispute
+from nirapp.tasks.lots.certificate import certify
+from nirapp.tasks.lots.decision import Limits
+from nirapp.tasks.maintain.adjust import adjust
+from nirapp.tasks.maintain.validate import validate
+from nirapp.tasks.oven import worklist as oven
 from nirapp.tasks.predict import predict
-from nirapp.tasks.references import read_references
-from nirapp.tasks.review import Review
-from nirapp.tasks.simulate import simulate
-from nirapp.tasks.suggest import suggest
-from nirapp.tasks.validate import validate
+from nirapp.tasks.review.browse import Review
+from nirapp.tasks.review.corrections import merge
+from nirapp.tasks.review.suggest import suggest
 
 FRUIT, NEW, HARVEST = Path("fruit.h5"), Path("new.h5"), Path("harvest.h5")
 MODEL, FOLDER, SHEET, LOT = Path("model.h5"), Path("files"), Path("sugar.csv"), "sim-lot-01"

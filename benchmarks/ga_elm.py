@@ -7,7 +7,7 @@ from scipy.stats import zscore
 
 from benchmarks.common import command, compare, fruit, peer_seconds, seconds
 from chemometrics import SNV, GAELMRegressor
-from nirapp.tasks.simulate import simulate
+from nirapp.tasks.bench.simulate import simulate
 
 
 def main() -> None:

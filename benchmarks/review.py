@@ -13,8 +13,8 @@ from benchmarks.common import command, compare, compile_sources, run_nirapp, sec
 from nirapp.records.journal import create_session
 from nirapp.records.session import Session
 from nirapp.records.table import Table
+from nirapp.tasks.bench.simulate import simulated_session
 from nirapp.tasks.load import load
-from nirapp.tasks.simulate import simulated_session
 
 PLAIN_H5PY = """
 import sys, time, h5py

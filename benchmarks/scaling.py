@@ -8,8 +8,8 @@ from benchmarks.common import run_nirapp, seconds
 from chemometrics.steps import DEFAULT_RECIPE
 from nirapp.records.calibration import Calibration
 from nirapp.records.session_dataset import session_dataset
+from nirapp.tasks.bench.simulate import simulated_session
 from nirapp.tasks.predict import predict
-from nirapp.tasks.simulate import simulated_session
 
 
 def main() -> None:

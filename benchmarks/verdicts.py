@@ -21,12 +21,12 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset, texts
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.session_dataset import session_dataset
+from nirapp.tasks.bench.simulate import simulated_session
 from nirapp.tasks.calibrate import build
+from nirapp.tasks.calibrate.prepare import prepare
+from nirapp.tasks.calibrate.split import split
 from nirapp.tasks.load import load
 from nirapp.tasks.predict import REJECTED, predict
-from nirapp.tasks.prepare import prepare
-from nirapp.tasks.simulate import simulated_session
-from nirapp.tasks.split import split
 
 RECIPE = sys.argv[2] if len(sys.argv) > 2 else DEFAULT_RECIPE
 

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from nirapp.gui.application import dress
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.window import MainWindow
-from nirapp.reports.qt import start_qt
+from nirapp.qt import start_qt
 from nirapp.tasks.workspace import Workspace
 
 

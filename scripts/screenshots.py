@@ -13,13 +13,13 @@ from PySide6.QtCore import QEventLoop, QTimer
 from chemometrics.progress import silent
 from nirapp.gui.application import dress
 from nirapp.gui.window import MainWindow
+from nirapp.qt import start_qt
 from nirapp.records.journal import create_session, read_session
 from nirapp.records.rows import Standard
-from nirapp.reports.qt import start_qt
+from nirapp.tasks.bench.simulate import simulate
+from nirapp.tasks.control_chart import add_checks
 from nirapp.tasks.demo import demo_workspace
-from nirapp.tasks.monitor import add_checks
-from nirapp.tasks.oven import METHODS, put_in
-from nirapp.tasks.simulate import simulate
+from nirapp.tasks.oven.worklist import METHODS, put_in
 
 SIZE = (1366, 700)  # what a 1366 × 768 screen leaves a window
 

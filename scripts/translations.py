@@ -17,7 +17,7 @@ from chemometrics.plots import TIME, WAVELENGTH
 from chemometrics.selection.spa import POOLED_TITLE
 from chemometrics.steps import STEPS
 from nirapp.reports.glossary import TERMS
-from nirapp.tasks.oven import METHODS
+from nirapp.tasks.oven.worklist import METHODS
 
 ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "resources" / "translations" / "zh_CN.ts"

@@ -10,8 +10,8 @@ from hypothesis import settings
 from nirapp.cli.main import main
 from nirapp.records.calibration import Calibration
 from nirapp.records.request import CalibrationRequest
+from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.calibrate import calibrate
-from nirapp.tasks.simulate import simulate
 from tests.support.commands import Outcome
 from tests.support.standin import StandIn
 

@@ -5,8 +5,8 @@ from string import Formatter
 import pytest
 from PySide6.QtCore import QCoreApplication, QTranslator
 
+from nirapp.language import CONTEXT, _chinese, use_language
 from nirapp.messages import Message, render, tr
-from nirapp.reports.language import CONTEXT, _chinese, use_language
 from scripts.translations import CATALOGUE, read_catalogue, source_texts
 
 

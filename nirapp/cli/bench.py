@@ -14,16 +14,16 @@ from nirapp.cli.terminal import print_facts, remember, say, stated_calibration
 from nirapp.formats.writing import csv_line
 from nirapp.messages import DiskError, InputError, Message
 from nirapp.records.calibration import Calibration
+from nirapp.records.history import Library
 from nirapp.records.journal import SessionWriter
-from nirapp.records.library import Library
 from nirapp.tasks.bench.devices import MOCK, open_device
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.bench.machine import Bench, settings_of
 from nirapp.tasks.bench.steps import Details, Step
-from nirapp.tasks.describe import flat
-from nirapp.tasks.instrument_check import InstrumentCheck
-from nirapp.tasks.monitor import chart
+from nirapp.tasks.control_chart import chart
+from nirapp.tasks.info import flat
+from nirapp.tasks.maintain.instrument_check import InstrumentCheck
 from nirapp.tasks.predict import COLUMNS, result_cells
 from nirapp.tasks.workspace import default_home
 

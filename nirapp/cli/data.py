@@ -3,16 +3,16 @@
 from argparse import Namespace
 
 from nirapp.cli.terminal import deliver, print_facts, print_table, progress_line, read_options, say
-from nirapp.tasks.describe import describe
-from nirapp.tasks.export import exported
+from nirapp.tasks.info import describe
 from nirapp.tasks.load import load
+from nirapp.tasks.load.exporting import exported
 
 
 def simulate_command(options: Namespace) -> None:
-    from nirapp.tasks.simulate import simulate
+    from nirapp.tasks.bench.simulate import simulate
 
     if options.kind != "jujube":
-        from nirapp.tasks.simulate_studies import simulate_study
+        from nirapp.tasks.companions.simulate import simulate_study
 
         simulate_study(options.kind, options.session, options.seed)
         say(f"Wrote simulated data to {options.session}.")
@@ -29,7 +29,7 @@ def export_command(options: Namespace) -> None:
 
 
 def traits_command(options: Namespace) -> None:
-    from nirapp.tasks.traits import trait_table
+    from nirapp.tasks.companions.traits import trait_table
 
     print_table(
         trait_table(load(options.data, read_options(options), options.where), options.grade)

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from nirapp.cli.terminal import print_facts, say, start_reports, stated_calibration
+from nirapp.records.history import Library
 from nirapp.records.journal import SessionWriter, read_session
-from nirapp.records.library import Library
-from nirapp.tasks.certificate import certify
-from nirapp.tasks.describe import flat
-from nirapp.tasks.lots import FAIL, Limits
+from nirapp.tasks.info import flat
+from nirapp.tasks.lots.certificate import certify
+from nirapp.tasks.lots.decision import FAIL, Limits
 from nirapp.tasks.workspace import default_home
 
 

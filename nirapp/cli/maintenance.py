@@ -16,11 +16,11 @@ from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration, require_replaceable
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import require_expendable
+from nirapp.records.history import Library
 from nirapp.records.journal import read_session
-from nirapp.records.library import Library
 from nirapp.records.rows import login_name
-from nirapp.tasks import monitor
-from nirapp.tasks.describe import describe_calibration
+from nirapp.tasks import control_chart as monitor
+from nirapp.tasks.info import describe_calibration
 from nirapp.tasks.load import load_with_references
 from nirapp.tasks.versions import versions
 from nirapp.tasks.workspace import default_home
@@ -35,7 +35,7 @@ def _load(options: Namespace) -> tuple[Calibration, Dataset]:
 
 
 def validate_command(options: Namespace) -> bool:
-    from nirapp.tasks.validate import laboratory_error, validate
+    from nirapp.tasks.maintain.validate import laboratory_error, validate
 
     calibration, rows = _load(options)
     sel = laboratory_error(options.data, options.target or calibration.target.property)
@@ -54,7 +54,7 @@ def validate_command(options: Namespace) -> bool:
 
 
 def adjust_command(options: Namespace) -> None:
-    from nirapp.tasks.adjust import adjust
+    from nirapp.tasks.maintain.adjust import adjust
 
     require_replaceable(options.output)
     parent, rows = _load(options)

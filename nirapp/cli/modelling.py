@@ -18,14 +18,14 @@ from nirapp.cli.terminal import (
 )
 from nirapp.records.calibration import Calibration, require_replaceable
 from nirapp.records.files import require_expendable
-from nirapp.records.library import Library
+from nirapp.records.history import Library
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.calibrate import calibrate
-from nirapp.tasks.describe import describe_calibration
-from nirapp.tasks.prepare import load_rows, prepare
-from nirapp.tasks.split import split
-from nirapp.tasks.study import run_study, study_table
-from nirapp.tasks.suspects import stored_suspects
+from nirapp.tasks.calibrate.prepare import load_rows, prepare
+from nirapp.tasks.calibrate.split import split
+from nirapp.tasks.calibrate.study import run_study, study_table
+from nirapp.tasks.calibrate.suspects import stored_suspects
+from nirapp.tasks.info import describe_calibration
 
 
 def _request(options: Namespace) -> CalibrationRequest:

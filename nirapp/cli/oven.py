@@ -7,8 +7,8 @@ from nirapp.formats.writing import csv_line
 from nirapp.messages import InputError
 from nirapp.records.dataset import number_text
 from nirapp.records.journal import SessionWriter, read_session
-from nirapp.tasks import oven
-from nirapp.tasks.monitor import watch
+from nirapp.tasks.control_chart import watch
+from nirapp.tasks.oven import worklist as oven
 
 
 def _dishes(options: Namespace, *, finished: bool = False) -> list[oven.Dish]:

@@ -14,7 +14,7 @@ SIMULATED = Message("simulated_results", "These results are simulated.")
 
 
 def _watch(calibration: Calibration, options: Namespace) -> None:
-    from nirapp.tasks.watching import FolderWatch
+    from nirapp.tasks.companions.folder_watch import FolderWatch
 
     watch = FolderWatch(calibration, options.data)
     say("Watching. Press Ctrl+C to stop.", *[SIMULATED] * calibration.simulated)

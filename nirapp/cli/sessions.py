@@ -13,13 +13,13 @@ from nirapp.records.files import is_hdf5
 from nirapp.records.journal import SessionWriter, create_session, read_session
 from nirapp.records.properties import properties
 from nirapp.records.rows import login_name
-from nirapp.tasks.editing import merge, merge_notes
-from nirapp.tasks.folders import expand
-from nirapp.tasks.importing import import_into
+from nirapp.tasks.control_chart import watch
 from nirapp.tasks.load import load_all
-from nirapp.tasks.monitor import watch
-from nirapp.tasks.references import read_references
-from nirapp.tasks.review import Review
+from nirapp.tasks.load.folders import expand
+from nirapp.tasks.load.importing import import_into
+from nirapp.tasks.load.sheets import read_references
+from nirapp.tasks.review.browse import Review
+from nirapp.tasks.review.corrections import merge, merge_notes
 
 
 def import_command(options: Namespace) -> None:
@@ -61,7 +61,7 @@ def merge_command(options: Namespace) -> None:
 
 
 def suggest_command(options: Namespace) -> None:
-    from nirapp.tasks.suggest import suggest
+    from nirapp.tasks.review.suggest import suggest
 
     review = Review(read_session(options.session), options.session)
     calibration = Calibration.load(options.calibration) if options.calibration else None

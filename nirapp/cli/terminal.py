@@ -17,7 +17,7 @@ from nirapp.records.request import ReadOptions
 from nirapp.tasks.predict import require_stated
 
 if TYPE_CHECKING:
-    from nirapp.records.library import Library
+    from nirapp.records.history import Library
 
 
 def say(*messages: object) -> None:
@@ -62,7 +62,7 @@ def progress_line(title: str) -> Iterator[Progress]:
 
 def remember(note: "Callable[[Library], object]") -> None:
     """The history is a convenience: failing to keep it must not fail the command."""
-    from nirapp.records.library import Library
+    from nirapp.records.history import Library
     from nirapp.tasks.workspace import default_home
 
     try:
@@ -73,10 +73,10 @@ def remember(note: "Callable[[Library], object]") -> None:
 
 def start_reports() -> None:
     """Reports are in the window's language. Everything that the commands print stays English."""
-    from nirapp.reports.qt import start_qt
+    from nirapp.qt import start_qt
 
     start_qt(needs_display=False)
-    from nirapp.reports.language import use_language
+    from nirapp.language import use_language
     from nirapp.tasks.workspace import Workspace
 
     use_language(Workspace().preferences.language)
@@ -90,7 +90,7 @@ def stated_calibration(options: Namespace) -> Calibration:
 
 def deliver(output: Output | Dataset, options: Namespace) -> None:
     if options.output:
-        from nirapp.tasks.export import save
+        from nirapp.tasks.load.exporting import save
 
         save(output, options.output, [options.data])
     else:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from nirapp.cli.terminal import progress_line
+from nirapp.qt import start_qt
 from nirapp.records.files import read_start
-from nirapp.reports.qt import start_qt
 from nirapp.tasks.workspace import Workspace
 
 

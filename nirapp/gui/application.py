@@ -13,9 +13,9 @@ from nirapp.gui.dialogs import tell
 from nirapp.gui.jobs import EXPECTED, Mailbox
 from nirapp.gui.theme import apply_theme
 from nirapp.gui.window import MainWindow
+from nirapp.language import use_language
 from nirapp.messages import Templated
-from nirapp.reports.language import use_language
-from nirapp.reports.qt import resource
+from nirapp.qt import resource
 from nirapp.tasks.log import log_bug, start_log
 from nirapp.tasks.workspace import Workspace
 

@@ -24,10 +24,10 @@ from nirapp.gui.jobs import JobBar
 from nirapp.gui.theme import THEMES, apply_theme
 from nirapp.gui.tips import Tips
 from nirapp.messages import Message, Problem, tr, word
+from nirapp.qt import resource
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import require_unused
-from nirapp.reports.qt import resource
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.log import log_path
 from nirapp.tasks.workspace import Workspace
@@ -227,7 +227,7 @@ class MainWindow(QMainWindow):
             self.show_page("bench").use_calibration(path)
 
     def _verify(self, path: Path) -> None:
-        from nirapp.tasks import dispute
+        from nirapp.tasks.lots import dispute
 
         facts = dispute.verify(path)
         self.workspace.remember(path)

@@ -27,8 +27,8 @@ from nirapp.reports.wording import (
     with_error,
     with_unit,
 )
-from nirapp.tasks.merit import figures_of_merit
-from nirapp.tasks.suspects import stored_suspects
+from nirapp.tasks.calibrate.merit import figures_of_merit
+from nirapp.tasks.calibrate.suspects import stored_suspects
 
 MAX_LISTED_WAVELENGTHS = 100
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from nirapp.messages import clipped, render, some, tr
 from nirapp.records.files import require_expendable, write_atomically
+from nirapp.records.history import Library
 from nirapp.records.journal import SessionWriter
-from nirapp.records.library import Library
 from nirapp.records.rows import Fruit, Point
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.reports.wording import ABSENT, method_text, moment, with_unit
-from nirapp.tasks import lots
-from nirapp.tasks.certificate import Certificate
-from nirapp.tasks.dispute import pack
+from nirapp.tasks.lots import decision as lots
+from nirapp.tasks.lots.certificate import Certificate
+from nirapp.tasks.lots.dispute import pack
 from nirapp.tasks.predict import REJECTED
 
 MAX_CELL = 90  # characters of anything typed, so that the certificate stays on one page

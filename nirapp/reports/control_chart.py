@@ -8,7 +8,7 @@ from nirapp.messages import render, tr
 from nirapp.reports.document import Document
 from nirapp.reports.figures import LIMIT_COLOUR, error_label
 from nirapp.reports.wording import figure, moment
-from nirapp.tasks.monitor import RULES, Chart, Check
+from nirapp.tasks.control_chart import RULES, Chart, Check
 
 WARNING_COLOUR = "#c98a00"
 

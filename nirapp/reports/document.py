@@ -19,10 +19,10 @@ from PySide6.QtGui import (
 import nirapp
 from chemometrics.plots import Diagnostic, Listing, Plot
 from nirapp.messages import clipped, tr
+from nirapp.qt import start_qt
 from nirapp.records.files import write_atomically
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.plot_files import plot_image
-from nirapp.reports.qt import start_qt
 from nirapp.reports.wording import marked
 
 DPI = 96

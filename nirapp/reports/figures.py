@@ -18,7 +18,7 @@ from nirapp.reports.wording import (
     with_error,
     with_unit,
 )
-from nirapp.tasks.lots import Judgement
+from nirapp.tasks.lots.decision import Judgement
 
 MAX_CURVES = 300
 LIMIT_COLOUR = "#d1453b"

@@ -8,8 +8,8 @@ from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import agreement_plot, residual_plot
 from nirapp.reports.wording import figure, method_text, moment, outcome_text, with_unit
-from nirapp.tasks.adjust import Adjustment
-from nirapp.tasks.validate import Validation
+from nirapp.tasks.maintain.adjust import Adjustment
+from nirapp.tasks.maintain.validate import Validation
 
 
 def validation_plots(validation: Validation) -> list[Plot]:

@@ -15,8 +15,8 @@ from nirapp.records.rows import Point, Standard
 from nirapp.records.session_dataset import point_spectra
 from nirapp.reports.figures import MAX_CURVES, axis_label
 from nirapp.reports.wording import figure, moment, quantity_text
-from nirapp.tasks.review import Map, Review
-from nirapp.tasks.white_history import WhiteHistory
+from nirapp.tasks.review.browse import Map, Review
+from nirapp.tasks.review.tile_history import WhiteHistory
 
 RAMP = ("#d9a400", "#7fb439", "#2aa187", "#2f7fb8", "#6a5acd")  # readable on both themes
 UNKNOWN = "#8a929c"

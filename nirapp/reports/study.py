@@ -11,7 +11,7 @@ from nirapp.messages import tr
 from nirapp.reports.document import Document
 from nirapp.reports.figures import agreement_plot, spectra_plot
 from nirapp.reports.wording import figure, split_text, with_unit
-from nirapp.tasks.study import HIDDEN_SIZES, PRETREATMENTS, REPEATS, Study, Trial, by_size
+from nirapp.tasks.calibrate.study import HIDDEN_SIZES, PRETREATMENTS, REPEATS, Study, Trial, by_size
 
 HEADINGS = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "RPD")
 

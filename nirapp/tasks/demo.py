@@ -15,8 +15,8 @@ def demo_workspace(progress: Progress) -> Workspace:
     fruit = home / "simulated-fruit.h5"
     calibration = home / "simulated-moisture.h5"
     if not (fruit.exists() and calibration.exists()):
+        from nirapp.tasks.bench.simulate import simulate
         from nirapp.tasks.calibrate import calibrate
-        from nirapp.tasks.simulate import simulate
 
         if not fruit.exists():
             simulate(fruit, 220, seed=0)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nirapp.records.library import Entry, Library
+from nirapp.records.history import Entry, Library
 
 
 @dataclass(frozen=True)

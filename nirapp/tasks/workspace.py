@@ -13,8 +13,8 @@ import platformdirs
 
 from nirapp.messages import DiskError
 from nirapp.records.files import make_folder, write_atomically
+from nirapp.records.history import Library
 from nirapp.records.journal import SessionWriter, read_session
-from nirapp.records.library import Library
 from nirapp.records.rows import login_name
 from nirapp.records.session import Session
 

@@ -8,7 +8,7 @@ from chemometrics import make_recipe
 from instrument.acquisition import Acquirer, Settings
 from instrument.mock import MockSpectrometer
 from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks.simulate import simulated_session
+from nirapp.tasks.bench.simulate import simulated_session
 
 
 def test_it_has_the_nirquests_axis_and_says_it_is_simulated():

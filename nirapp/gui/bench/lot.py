@@ -11,7 +11,7 @@ from nirapp.gui.widgets import STRETCH, Banner, NumberEdit, button, column, labe
 from nirapp.messages import Problem, clipped, render, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.figures import lot_facts, lot_plot
-from nirapp.tasks import lots
+from nirapp.tasks.lots import decision as lots
 from nirapp.tasks.workspace import Preferences
 
 TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.UNJUDGED: "faint"}

@@ -23,7 +23,7 @@ from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Step
-from nirapp.tasks.certificate import certify
+from nirapp.tasks.lots.certificate import certify
 
 
 def _cells(measured: Measured) -> list[str]:

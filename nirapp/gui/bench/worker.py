@@ -17,7 +17,7 @@ from nirapp.messages import Problem, Templated
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station
-from nirapp.tasks.lots import Judgement
+from nirapp.tasks.lots.decision import Judgement
 
 LONGEST_LIVE_MS = 1000  # a key press waits for the scan under way
 SLOW_EVERY_S = 0.5  # temperature and the provisional estimate

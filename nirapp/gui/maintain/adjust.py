@@ -13,11 +13,11 @@ from nirapp.messages import InputError, Message, tr
 from nirapp.records.rows import now
 from nirapp.reports.maintenance import adjustment_plot
 from nirapp.reports.wording import figure
-from nirapp.tasks.adjust import Adjustment, adjust
-from nirapp.tasks.importing import as_session
 from nirapp.tasks.load import load
-from nirapp.tasks.review import Review
-from nirapp.tasks.suggest import USUAL_COUNT, suggest
+from nirapp.tasks.load.importing import as_session
+from nirapp.tasks.maintain.adjust import Adjustment, adjust
+from nirapp.tasks.review.browse import Review
+from nirapp.tasks.review.suggest import USUAL_COUNT, suggest
 from nirapp.tasks.workspace import Workspace
 
 

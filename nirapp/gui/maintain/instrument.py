@@ -12,7 +12,7 @@ from nirapp.gui.widgets import Banner, button, column, label, row, thin_progress
 from nirapp.messages import render, tr
 from nirapp.reports.wording import figure, outcome_text
 from nirapp.tasks.bench.station import Station
-from nirapp.tasks.instrument_check import Checkup, InstrumentCheck
+from nirapp.tasks.maintain.instrument_check import Checkup, InstrumentCheck
 
 
 class InstrumentPanel(QWidget):

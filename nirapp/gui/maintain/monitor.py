@@ -10,7 +10,7 @@ from nirapp.gui.widgets import STRETCH, button, form, menu_button, row, text_fie
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.control_chart import chart_table, control_plot, part_names
-from nirapp.tasks import monitor
+from nirapp.tasks import control_chart as monitor
 from nirapp.tasks.workspace import Workspace
 
 

@@ -17,9 +17,9 @@ from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
 from nirapp.messages import clipped, tr
 from nirapp.records.calibration import Calibration
-from nirapp.records.library import Entry
+from nirapp.records.history import Entry
 from nirapp.reports.wording import ABSENT, figure, marked, moment, outcome_text
-from nirapp.tasks.merit import figures_of_merit
+from nirapp.tasks.calibrate.merit import figures_of_merit
 from nirapp.tasks.versions import Version, versions
 from nirapp.tasks.workspace import Workspace
 

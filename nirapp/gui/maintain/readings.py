@@ -21,9 +21,9 @@ from nirapp.records.dataset import Dataset, number_text, texts
 from nirapp.records.rows import Result
 from nirapp.reports.review import timeline
 from nirapp.reports.wording import marked, result_texts, with_unit
+from nirapp.tasks.companions.folder_watch import FolderWatch
 from nirapp.tasks.load import load_all
 from nirapp.tasks.predict import REJECTED, Predictions, predict
-from nirapp.tasks.watching import FolderWatch
 from nirapp.tasks.workspace import Workspace
 
 POLL_MS = 2000

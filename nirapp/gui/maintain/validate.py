@@ -9,7 +9,7 @@ from nirapp.gui.widgets import NumberEdit, button, label, row
 from nirapp.messages import Message, tr
 from nirapp.records.files import require_expendable
 from nirapp.reports import maintenance
-from nirapp.tasks.validate import Validation, laboratory_error, validate
+from nirapp.tasks.maintain.validate import Validation, laboratory_error, validate
 from nirapp.tasks.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import Banner, Card, NumberEdit, label, row
 from nirapp.messages import InputError, tr
 from nirapp.reports.figures import bars
-from nirapp.tasks.coverage import WANTED_PER_BIN, coverage, lacking
+from nirapp.tasks.oven.coverage import WANTED_PER_BIN, coverage, lacking
 from nirapp.tasks.workspace import Preferences
 
 

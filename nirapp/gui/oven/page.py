@@ -29,10 +29,10 @@ from nirapp.gui.widgets import (
 from nirapp.messages import InputError, Message, Problem, render, some, tr
 from nirapp.records.journal import SessionWriter
 from nirapp.reports.wording import ABSENT
-from nirapp.tasks import oven
 from nirapp.tasks.bench.ledger import following
-from nirapp.tasks.coverage import finished_values
-from nirapp.tasks.monitor import watch
+from nirapp.tasks.control_chart import watch
+from nirapp.tasks.oven import worklist as oven
+from nirapp.tasks.oven.coverage import finished_values
 from nirapp.tasks.workspace import Workspace
 
 SHOWN_FINISHED = 30

@@ -14,7 +14,7 @@ from nirapp.records.dataset import number_text, numbered
 from nirapp.records.rows import Fruit
 from nirapp.reports.wording import in_unit, moment, property_text, verdict_text
 from nirapp.tasks.predict import REASONS, REJECTED
-from nirapp.tasks.review import Applied, Map, Results, Review
+from nirapp.tasks.review.browse import Applied, Map, Results, Review
 
 
 @dataclass(frozen=True)

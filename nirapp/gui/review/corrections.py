@@ -9,7 +9,7 @@ from nirapp.gui.widgets import NumberEdit, choice, form, text_field
 from nirapp.messages import some, tr
 from nirapp.records.rows import Fruit, Point, ReferenceValue, Row
 from nirapp.records.session import Session
-from nirapp.tasks import editing
+from nirapp.tasks.review import corrections as editing
 
 Store = Callable[[Sequence[Row]], None]
 

@@ -8,7 +8,7 @@ from nirapp.messages import some, tr
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Weighing
 from nirapp.records.session import Session
 from nirapp.reports.wording import moment
-from nirapp.tasks.editing import BLANK
+from nirapp.tasks.review.corrections import BLANK
 
 
 def _value_text(stored: str) -> str:

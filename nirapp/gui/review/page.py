@@ -30,12 +30,13 @@ from nirapp.records.journal import create_session
 from nirapp.records.rows import Fruit, Row
 from nirapp.records.session import Session
 from nirapp.reports.wording import marked, share_text
-from nirapp.tasks import editing, export
-from nirapp.tasks.folders import expand
-from nirapp.tasks.importing import as_session, import_into
-from nirapp.tasks.monitor import watch
-from nirapp.tasks.review import Applied, Map, Review
-from nirapp.tasks.stamps import stamp
+from nirapp.tasks.control_chart import watch
+from nirapp.tasks.load import exporting as export
+from nirapp.tasks.load.folders import expand
+from nirapp.tasks.load.importing import as_session, import_into
+from nirapp.tasks.load.stamps import stamp
+from nirapp.tasks.review import corrections as editing
+from nirapp.tasks.review.browse import Applied, Map, Review
 from nirapp.tasks.workspace import MAX_RECENT, Workspace
 
 UNDONE = Message("change_undone", "The last change was undone.")
@@ -330,7 +331,7 @@ class ReviewPage(QWidget):
             self.job.start(tr("Working…"), lambda _: review.apply(Calibration.load(path)), show)
 
     def suggest(self) -> None:
-        from nirapp.tasks.suggest import USUAL_COUNT, suggest
+        from nirapp.tasks.review.suggest import USUAL_COUNT, suggest
 
         review = self._opened()
         calibration = self.applied[-1].calibration if self.applied else None

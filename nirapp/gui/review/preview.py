@@ -18,7 +18,7 @@ from nirapp.records.request import ReadOptions
 from nirapp.reports.figures import spectra_plot
 from nirapp.reports.wording import count_text, quantity_text
 from nirapp.tasks.load import load_all
-from nirapp.tasks.references import read_references
+from nirapp.tasks.load.sheets import read_references
 
 SHOWN_COLUMNS = 8
 

@@ -23,7 +23,7 @@ from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item, rings
 from nirapp.reports.wording import quantity_text, share_text
-from nirapp.tasks.review import Map, Review
+from nirapp.tasks.review.browse import Map, Review
 
 SOME_CURVES, MOST_CURVES = 1000, 10_000
 MAX_POINTS = 3000

@@ -11,7 +11,7 @@ from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import InputError, render, tr
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.plot_view import rings
-from nirapp.tasks.draft import Check, Draft
+from nirapp.tasks.calibrate.draft import Check, Draft
 
 
 class CheckStep(WizardStep):

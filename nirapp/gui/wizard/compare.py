@@ -15,9 +15,9 @@ from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.wording import figure, grade
-from nirapp.tasks.advice import recommend
-from nirapp.tasks.draft import Draft
-from nirapp.tasks.merit import figures_of_merit
+from nirapp.tasks.calibrate.advice import recommend
+from nirapp.tasks.calibrate.draft import Draft
+from nirapp.tasks.calibrate.merit import figures_of_merit
 
 TERMS = {"RMSEC": "rmsec", "RMSECV": "rmsecv", "Rc": "rc", "RPD": "rpd_cv"}
 PEEKED = Message(

@@ -19,9 +19,9 @@ from nirapp.records.properties import properties
 from nirapp.records.quantities import STATED, UNSTATED
 from nirapp.reports.figures import histogram, spectra_plot
 from nirapp.reports.wording import count_text, quantity_text, with_unit
-from nirapp.tasks.advice import advice, usual_recipes
-from nirapp.tasks.draft import Draft
-from nirapp.tasks.prepare import Prepared, UnusableSamples
+from nirapp.tasks.calibrate.advice import advice, usual_recipes
+from nirapp.tasks.calibrate.draft import Draft
+from nirapp.tasks.calibrate.prepare import Prepared, UnusableSamples
 from nirapp.tasks.workspace import Workspace
 
 

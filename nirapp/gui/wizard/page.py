@@ -19,7 +19,7 @@ from nirapp.gui.wizard.split import SplitStep
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.gui.wizard.train import TrainStep
 from nirapp.messages import Message, Templated, tr
-from nirapp.tasks.draft import Draft
+from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.workspace import Workspace
 
 OUTDATED = Message(

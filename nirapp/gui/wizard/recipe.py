@@ -17,7 +17,7 @@ from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import tr
 from nirapp.reports.figures import shown_rows, spectra_plot
 from nirapp.reports.wording import quantity_text
-from nirapp.tasks.draft import Draft
+from nirapp.tasks.calibrate.draft import Draft
 
 CHAINS = {
     "pretreatment": ("snv+detrend", "snv+sg1", "sg1+snv", "sg2+snv"),

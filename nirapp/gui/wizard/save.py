@@ -17,7 +17,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.files import make_folder
 from nirapp.reports.calibration import save_report
 from nirapp.reports.calibration_plots import calibration_plots
-from nirapp.tasks.draft import Draft, finished
+from nirapp.tasks.calibrate.draft import Draft, finished
 from nirapp.tasks.workspace import Workspace
 
 

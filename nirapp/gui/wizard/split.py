@@ -11,8 +11,8 @@ from nirapp.gui.widgets import STRETCH, Card, choice, fill, label, row, spin
 from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.reports.wording import split_text, with_unit
-from nirapp.tasks.draft import Draft
-from nirapp.tasks.split import Split
+from nirapp.tasks.calibrate.draft import Draft
+from nirapp.tasks.calibrate.split import Split
 
 MAX_COLUMN_VALUES = 8
 

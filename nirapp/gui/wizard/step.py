@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from chemometrics.progress import Progress
 from nirapp.gui.widgets import Banner, Part, column
 from nirapp.messages import Templated
-from nirapp.tasks.draft import Draft
+from nirapp.tasks.calibrate.draft import Draft
 
 
 class WizardStep(QWidget):

@@ -9,7 +9,7 @@ from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration_plots import calibration_plots
-from nirapp.tasks.draft import Draft
+from nirapp.tasks.calibrate.draft import Draft
 
 
 class TrainStep(WizardStep):

@@ -16,7 +16,8 @@ from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured, nothing_to_undo
 from nirapp.tasks.bench.machine import Bench
 from nirapp.tasks.bench.steps import Details, Step
-from nirapp.tasks.lots import (
+from nirapp.tasks.control_chart import chart
+from nirapp.tasks.lots.decision import (
     Judgement,
     Limits,
     judge,
@@ -24,7 +25,6 @@ from nirapp.tasks.lots import (
     require_plausible,
     shared_error_of,
 )
-from nirapp.tasks.monitor import chart
 from nirapp.tasks.predict import require_stated
 from nirapp.tasks.workspace import Workspace
 

@@ -6,8 +6,8 @@ from PIL import Image
 
 from chemometrics.plots import Listing
 from nirapp.records.calibration import Calibration
-from nirapp.tasks.simulate_studies import INFLUENTIAL_ROWS, TRUE_WINDOWS
-from nirapp.tasks.watching import FolderWatch
+from nirapp.tasks.companions.folder_watch import FolderWatch
+from nirapp.tasks.companions.simulate import INFLUENTIAL_ROWS, TRUE_WINDOWS
 
 
 def listing(path, title):

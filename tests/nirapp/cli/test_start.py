@@ -9,7 +9,7 @@ from instrument.isolation import BACKENDS
 from nirapp.cli.parser import COMMANDS
 from nirapp.records.quantities import STATED
 from nirapp.reports.control_chart import part_names
-from nirapp.tasks.oven import METHODS
+from nirapp.tasks.oven.worklist import METHODS
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays")
 

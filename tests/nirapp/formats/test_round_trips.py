@@ -15,8 +15,8 @@ from nirapp.formats.tables import read_table
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset, texts
 from nirapp.records.request import ReadOptions
-from nirapp.tasks.export import save
 from nirapp.tasks.load import load
+from nirapp.tasks.load.exporting import save
 
 names = st.text("aZ09 =+-@'\",;$#\t\n枣é", min_size=1, max_size=8).filter(lambda s: s == clean(s))
 numbers = st.floats(-1e6, 1e6, allow_subnormal=False) | st.just(np.nan)

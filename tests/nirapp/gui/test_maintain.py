@@ -3,8 +3,8 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from nirapp.gui.dialogs import FormDialog
 from nirapp.records.calibration import Calibration
+from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.load import load
-from nirapp.tasks.simulate import simulate
 from tests.support.commands import write_table
 
 
@@ -60,7 +60,7 @@ def test_an_alarm_shows_at_the_bench_until_it_is_dealt_with(window, qtbot, calib
 
 
 def test_the_instrument_check(window, qtbot, monkeypatch):
-    monkeypatch.setattr("nirapp.tasks.instrument_check.TILE_SECONDS", 1)
+    monkeypatch.setattr("nirapp.tasks.maintain.instrument_check.TILE_SECONDS", 1)
     panel = window.show_page("maintain").instrument
     for _ in range(4):
         panel.go.click()

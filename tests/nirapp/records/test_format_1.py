@@ -10,8 +10,8 @@ from pathlib import Path
 import h5py
 import pytest
 
+from nirapp.records.history import Library
 from nirapp.records.journal import SessionWriter, read_session
-from nirapp.records.library import Library
 from nirapp.records.session import Session
 from nirapp.tasks.workspace import Workspace
 

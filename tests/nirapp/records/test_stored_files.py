@@ -10,7 +10,7 @@ from nirapp.messages import InputError
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import read_session
-from nirapp.tasks.simulate import simulate
+from nirapp.tasks.bench.simulate import simulate
 
 
 def test_a_calibration_comes_back_whole(calibration, tmp_path):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from instrument.mock import Orchard
-from nirapp.records.library import Library
-from nirapp.tasks.instrument_check import InstrumentCheck
-from nirapp.tasks.monitor import mark_change
+from nirapp.records.history import Library
+from nirapp.tasks.control_chart import mark_change
+from nirapp.tasks.maintain.instrument_check import InstrumentCheck
 
 
 @pytest.fixture

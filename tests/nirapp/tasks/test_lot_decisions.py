@@ -5,7 +5,7 @@ import pytest
 
 from chemometrics.validation.lots import SharedError
 from nirapp.messages import InputError
-from nirapp.tasks.lots import Limits, judge
+from nirapp.tasks.lots.decision import Limits, judge
 
 SHARED = SharedError(0.3, 7, is_known=True)
 

@@ -3,8 +3,8 @@ import pytest
 
 from nirapp.messages import InputError
 from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks import oven
-from nirapp.tasks.coverage import coverage, finished_values, lacking
+from nirapp.tasks.oven import worklist as oven
+from nirapp.tasks.oven.coverage import coverage, finished_values, lacking
 
 STUDY, VACUUM = oven.METHODS.values()
 

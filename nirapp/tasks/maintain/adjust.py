@@ -29,10 +29,10 @@ from nirapp.messages import InputError, Message
 from nirapp.records.calibration import CALIBRATION, INHERITED, Calibration, Samples
 from nirapp.records.dataset import Dataset, texts
 from nirapp.records.rows import new_id, now
-from nirapp.tasks.pairing import covering, paired_transfer
+from nirapp.tasks.calibrate.prepare import describe_inputs
+from nirapp.tasks.calibrate.split import linked, lots_or_days
+from nirapp.tasks.maintain.pairing import covering, paired_transfer
 from nirapp.tasks.predict import in_known_quantity, require_same_world
-from nirapp.tasks.prepare import describe_inputs
-from nirapp.tasks.split import linked, lots_or_days
 
 
 @dataclass(frozen=True)

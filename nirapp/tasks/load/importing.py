@@ -16,7 +16,7 @@ from nirapp.records.quantities import CONVERTIBLE, REFLECTANCE
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row, new_ids
 from nirapp.records.session import Session, edit
 from nirapp.records.table import Table
-from nirapp.tasks.references import match
+from nirapp.tasks.load.sheets import match
 
 SETTINGS = ("integration_ms", "scans", "boxcar")
 WORDS = ("lot", "operator", "notes", "variety", "flag", "time")

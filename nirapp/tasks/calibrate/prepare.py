@@ -15,8 +15,8 @@ from nirapp.records.calibration import Inputs, Target
 from nirapp.records.dataset import Dataset, texts
 from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE
 from nirapp.records.request import CalibrationRequest
+from nirapp.tasks.calibrate.noisy_ends import without_noisy_ends
 from nirapp.tasks.load import load_with_references
-from nirapp.tasks.noisy_ends import without_noisy_ends
 from nirapp.tasks.targets import describe_target
 
 MIN_SAMPLES = 10

@@ -11,8 +11,8 @@ from nirapp.records.dataset import Dataset, texts
 from nirapp.records.files import is_hdf5, is_photograph
 from nirapp.records.quantities import COUNTS, PERCENT, REFLECTANCE, UNSTATED, looks_like_percent
 from nirapp.records.request import ReadOptions
-from nirapp.tasks.folders import expand, files_below
-from nirapp.tasks.joining import joined
+from nirapp.tasks.load.folders import expand, files_below
+from nirapp.tasks.load.stacking import joined
 
 AS_FOUND = ReadOptions()
 
@@ -114,7 +114,7 @@ def load(
 def load_with_references(
     paths: Sequence[Path], sheet: Path | None, options: ReadOptions, boxcar: int | None = None
 ) -> Dataset:
-    from nirapp.tasks.references import attach, read_references
+    from nirapp.tasks.load.sheets import attach, read_references
 
     rows = load_all(paths, options, boxcar=boxcar, skip=[sheet] if sheet else [])
     return attach(rows, read_references(sheet, options)) if sheet else rows

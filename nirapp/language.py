@@ -5,7 +5,7 @@ from functools import cache, partial
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from nirapp.messages import set_translator
-from nirapp.reports.qt import resource
+from nirapp.qt import resource
 
 CONTEXT = "nirapp"
 

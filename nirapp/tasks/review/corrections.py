@@ -11,7 +11,7 @@ from nirapp.messages import InputError, Message, some
 from nirapp.records.labels import unique_labels
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row, new_id, now
 from nirapp.records.session import Session, edit
-from nirapp.tasks.importing import require_mergeable
+from nirapp.tasks.load.importing import require_mergeable
 
 BLANK = "blank"
 

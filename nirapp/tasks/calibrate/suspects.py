@@ -10,7 +10,7 @@ from chemometrics.validation.suspects import Suspects, find_suspects
 from chemometrics.validation.training import Trained
 from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
-from nirapp.tasks.prepare import Prepared
+from nirapp.tasks.calibrate.prepare import Prepared
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from chemometrics.progress import Progress, part, silent
 from chemometrics.validation.figures import correlation, rmse, rpd
 from chemometrics.validation.training import Trained, train
 from nirapp.formats.writing import Output
-from nirapp.tasks.prepare import Prepared
-from nirapp.tasks.split import Split
+from nirapp.tasks.calibrate.prepare import Prepared
+from nirapp.tasks.calibrate.split import Split
 
 HIDDEN_SIZES = tuple(range(10, 121, 10))
 REPEATS = 3

@@ -10,7 +10,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.rows import Fruit
 from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.predict import as_inputs
-from nirapp.tasks.review import Review
+from nirapp.tasks.review.browse import Review
 
 USUAL_COUNT = 20
 MAX_CANDIDATES = 20_000  # the newest

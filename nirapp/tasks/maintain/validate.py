@@ -15,12 +15,12 @@ from nirapp.messages import InputError, Message
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered
+from nirapp.records.history import Library
 from nirapp.records.journal import read_session
-from nirapp.records.library import Library
 from nirapp.records.properties import properties
 from nirapp.records.rows import Member, ReferenceValue
-from nirapp.tasks.describe import flat
-from nirapp.tasks.lots import shared_error_of
+from nirapp.tasks.info import flat
+from nirapp.tasks.lots.decision import shared_error_of
 from nirapp.tasks.predict import REJECTED, is_learned, predict
 from nirapp.tasks.targets import no_target, reference_values
 

@@ -11,7 +11,7 @@ from nirapp.messages import InputError, Message, Question, some
 from nirapp.records.dataset import Dataset, same_axis, texts
 from nirapp.records.labels import unique_labels
 from nirapp.records.quantities import PERCENT, REFLECTANCE, UNSTATED
-from nirapp.tasks.file_names import fruit_names
+from nirapp.tasks.load.file_names import fruit_names
 
 OTHER_SCALE = 20  # times the level of the rest
 

@@ -8,7 +8,7 @@ from chemometrics.arrays import Floats
 from nirapp.records.rows import ReferenceValue
 from nirapp.records.session import Session
 from nirapp.records.subsets import used_references
-from nirapp.tasks.oven import PROPERTY
+from nirapp.tasks.oven.worklist import PROPERTY
 
 WANTED_PER_BIN = 10
 

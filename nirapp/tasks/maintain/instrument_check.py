@@ -11,7 +11,7 @@ from instrument import health
 from instrument.acquisition import OnScan
 from instrument.referencing import boxcar
 from nirapp.messages import Message
-from nirapp.records.library import Library
+from nirapp.records.history import Library
 from nirapp.tasks.bench import gates
 from nirapp.tasks.bench.machine import Bench
 from nirapp.tasks.bench.steps import INSTRUCTIONS, Step, Taken

@@ -18,13 +18,13 @@ from nirapp.messages import Message
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.files import require_expendable, write_atomically
-from nirapp.records.library import Library
+from nirapp.records.history import Library
 from nirapp.records.rows import Point, Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
-from nirapp.tasks.certificate import Certificate, certify
-from nirapp.tasks.lots import Limits
-from nirapp.tasks.monitor import chart
+from nirapp.tasks.control_chart import chart
+from nirapp.tasks.lots.certificate import Certificate, certify
+from nirapp.tasks.lots.decision import Limits
 from nirapp.tasks.predict import predict
 
 MANIFEST, FORMAT_VERSION = "manifest.json", 1

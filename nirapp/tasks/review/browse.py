@@ -23,9 +23,9 @@ from nirapp.records.session_dataset import (
     point_spectra,
     session_dataset,
 )
-from nirapp.tasks.noisy_ends import without_noisy_ends
+from nirapp.tasks.calibrate.noisy_ends import without_noisy_ends
 from nirapp.tasks.predict import predict
-from nirapp.tasks.white_history import WhiteHistory, white_history
+from nirapp.tasks.review.tile_history import WhiteHistory, white_history
 
 MAP_SAMPLES = 2000  # the components are fitted to at most this many
 BLOCK_FRUIT = 10_000

@@ -20,9 +20,9 @@ from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import CALIBRATION, EXCLUDED, TEST, Calibration, Samples
 from nirapp.records.dataset import Dataset, numbered
 from nirapp.records.request import CalibrationRequest
-from nirapp.tasks.prepare import Prepared, describe_inputs, load_rows, prepare
-from nirapp.tasks.split import Split, split
-from nirapp.tasks.suspects import list_suspects, measure_suspects
+from nirapp.tasks.calibrate.prepare import Prepared, describe_inputs, load_rows, prepare
+from nirapp.tasks.calibrate.split import Split, split
+from nirapp.tasks.calibrate.suspects import list_suspects, measure_suspects
 
 RANGE_OF_THREE = 5.06  # SDs that three normal values span once in a thousand
 

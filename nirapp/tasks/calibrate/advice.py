@@ -13,7 +13,7 @@ from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import UNSTATED
-from nirapp.tasks.prepare import Prepared
+from nirapp.tasks.calibrate.prepare import Prepared
 
 SPECTRAL_RECIPES = (DEFAULT_RECIPE, "snv+pls", "auto")
 ADVISED_SAMPLES = 60

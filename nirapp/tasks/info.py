@@ -13,8 +13,8 @@ from nirapp.records.journal import journal_path, read_session
 from nirapp.records.request import ReadOptions
 from nirapp.records.rows import Edit, Fruit, Point, ReferenceValue, Result
 from nirapp.records.session import Session
+from nirapp.tasks.calibrate.merit import figures_of_merit
 from nirapp.tasks.load import load
-from nirapp.tasks.merit import figures_of_merit
 
 Facts = dict[str, Any]
 
@@ -106,7 +106,7 @@ def describe_session(session: Session) -> Facts:
 def describe(path: Path, options: ReadOptions) -> Facts:
     """Reading a session or calibration verifies its checksums, so damage raises an error."""
     if path.suffix.lower() == ".zip":
-        from nirapp.tasks import dispute
+        from nirapp.tasks.lots import dispute
 
         if dispute.is_dispute_file(path):
             return flat(dispute.verify(path))

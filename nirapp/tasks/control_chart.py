@@ -11,12 +11,12 @@ from chemometrics.arrays import Floats
 from chemometrics.validation.control import alarms
 from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import Calibration
-from nirapp.records.library import Entry, Library
+from nirapp.records.history import Entry, Library
 from nirapp.records.rows import Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
 from nirapp.records.subsets import referenced_fruit, with_fruit
-from nirapp.tasks.lots import shared_error_of
+from nirapp.tasks.lots.decision import shared_error_of
 from nirapp.tasks.predict import REJECTED, is_learned, predict
 from nirapp.tasks.targets import reference_values
 

@@ -10,7 +10,8 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, referenced_fruit
-from nirapp.tasks.lots import (
+from nirapp.tasks.control_chart import oven_checks
+from nirapp.tasks.lots.decision import (
     Judgement,
     Limits,
     judge,
@@ -18,7 +19,6 @@ from nirapp.tasks.lots import (
     require_plausible,
     shared_error_of,
 )
-from nirapp.tasks.monitor import oven_checks
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from chemometrics.arrays import Indices, Mask, Texts
 from chemometrics.splitting import SPXY, KennardStone, assign_folds, random_holdout
 from nirapp.messages import InputError
 from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered, texts
-from nirapp.tasks.prepare import MIN_SAMPLES, Prepared
+from nirapp.tasks.calibrate.prepare import MIN_SAMPLES, Prepared
 
 MIN_LOTS = 5
 DAY_HEADINGS = ("day", "date", "日期", "time")

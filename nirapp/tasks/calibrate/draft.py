@@ -18,12 +18,12 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.rows import new_id
-from nirapp.tasks.advice import SPECTRAL_RECIPES
 from nirapp.tasks.calibrate import build
-from nirapp.tasks.prepare import Prepared, load_rows, prepare
-from nirapp.tasks.split import Split, split
-from nirapp.tasks.stamps import stamp
-from nirapp.tasks.suspects import Suspect, list_suspects, measure_suspects
+from nirapp.tasks.calibrate.advice import SPECTRAL_RECIPES
+from nirapp.tasks.calibrate.prepare import Prepared, load_rows, prepare
+from nirapp.tasks.calibrate.split import Split, split
+from nirapp.tasks.calibrate.suspects import Suspect, list_suspects, measure_suspects
+from nirapp.tasks.load.stamps import stamp
 from nirapp.tasks.targets import no_target
 
 MAX_CHECKED_BY_AUTO = 300  # samples; beyond, it would keep the user waiting

@@ -1,0 +1,1 @@
+"""The companion studies: named columns and photographs in place of spectra."""

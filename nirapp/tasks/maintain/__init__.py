@@ -1,0 +1,1 @@
+"""Keeping a calibration and its instrument right."""

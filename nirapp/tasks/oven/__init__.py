@@ -1,0 +1,1 @@
+"""Getting reference values from the oven."""

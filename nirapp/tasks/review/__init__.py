@@ -1,0 +1,1 @@
+"""Looking at sessions, and correcting them."""
