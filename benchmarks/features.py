@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QFileDialog
 from benchmarks.common import compile_sources, run_nirapp, seconds
 from benchmarks.window import open_window, settle
 from nirapp.formats.writing import Output, write_csv
-from nirapp.gui.review.preview import Preview
+from nirapp.gui.load.preview import Preview
 from nirapp.gui.window import MainWindow
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import Library
@@ -154,7 +154,7 @@ def through_the_window(window: MainWindow) -> Timed:
         settle(window)
         review.findChildren(Preview)[-1].accept()
 
-    wizard = window.show_page("wizard")
+    wizard = window.show_page("calibrate")
     yield "Calibrate", calibrate_by_next
     wizard.save.use.setChecked(False)
     with saving_as("wizard.h5"):

@@ -68,7 +68,7 @@ class Tour:
         self.shoot("lot")
 
     def wizard(self) -> None:
-        page = self.window.show_page("wizard")
+        page = self.window.show_page("calibrate")
         page.data.change(data=("simulated-fruit.h5",))
         for number, name in enumerate(
             ("data", "check", "split", "recipe", "train", "compare", "save")

@@ -35,7 +35,7 @@ from nirapp.tasks.workspace import Workspace
 # Module and class of each page after the bench. They load when first shown, for a quick start.
 PAGES = {
     "oven": ("oven.page", "OvenPage"),
-    "wizard": ("wizard.page", "WizardPage"),
+    "calibrate": ("calibrate.page", "WizardPage"),
     "review": ("review.page", "ReviewPage"),
     "maintain": ("maintain.page", "MaintainPage"),
 }
@@ -212,9 +212,9 @@ class MainWindow(QMainWindow):
                 self.workspace.remember(paths[0])
             elif paths[0].suffix.lower() == ".zip":
                 self._verify(paths[0])
-            elif self.tabs.currentWidget() is self._holder("wizard"):
-                self.page("wizard").go(0)
-                self.page("wizard").data.add(list(paths))
+            elif self.tabs.currentWidget() is self._holder("calibrate"):
+                self.page("calibrate").go(0)
+                self.page("calibrate").data.add(list(paths))
             else:
                 self.show_page("review").open(paths)
         except Problem as problem:

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QTabWid
 from nirapp.gui.bench.forms import DetailsForm, SettingsForm
 from nirapp.gui.bench.guide import Guide
 from nirapp.gui.bench.live import LivePlot
-from nirapp.gui.bench.lot import LotPanel
 from nirapp.gui.bench.result import ResultCard
 from nirapp.gui.bench.top_bar import TopBar
 from nirapp.gui.bench.worker import BenchWorker, Command, Report
 from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, saved_as, tell
+from nirapp.gui.lots.panel import LotPanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, Banner, column, row
 from nirapp.messages import InputError, Message, Problem, Question, tr

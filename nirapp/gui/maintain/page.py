@@ -7,11 +7,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from nirapp.gui.bench.page import BenchPage
+from nirapp.gui.companions.readings import ReadingsPanel
 from nirapp.gui.dialogs import ask_open
 from nirapp.gui.maintain.adjust import AdjustPanel
 from nirapp.gui.maintain.instrument import InstrumentPanel
 from nirapp.gui.maintain.monitor import MonitorPanel
-from nirapp.gui.maintain.readings import ReadingsPanel
 from nirapp.gui.maintain.validate import ValidatePanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row

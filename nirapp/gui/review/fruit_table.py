@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from chemometrics.arrays import Indices
 from nirapp.formats.writing import Output
-from nirapp.gui.review.columns import Column
 from nirapp.gui.tables import TableView
 from nirapp.messages import tr
 from nirapp.records.labels import natural_key
+from nirapp.tasks.review.table import Column
 
 
 class FruitTable(TableView):

@@ -13,13 +13,11 @@ from chemometrics.arrays import Indices
 from chemometrics.progress import Progress
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.load.preview import Preview
 from nirapp.gui.plots import mark_simulated
 from nirapp.gui.review import corrections
-from nirapp.gui.review.columns import table_columns
-from nirapp.gui.review.filtering import matching
 from nirapp.gui.review.fruit_table import FruitTable
 from nirapp.gui.review.log import Log
-from nirapp.gui.review.preview import Preview
 from nirapp.gui.review.views import Views
 from nirapp.gui.widgets import STRETCH, Banner, column, label, menu_button, row, text_field
 from nirapp.messages import InputError, Message, clipped, some, tr
@@ -37,6 +35,8 @@ from nirapp.tasks.load.importing import as_session, import_into
 from nirapp.tasks.load.stamps import stamp
 from nirapp.tasks.review import corrections as editing
 from nirapp.tasks.review.browse import Applied, Map, Review
+from nirapp.tasks.review.filtering import matching
+from nirapp.tasks.review.table import table_columns
 from nirapp.tasks.workspace import MAX_RECENT, Workspace
 
 UNDONE = Message("change_undone", "The last change was undone.")

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
 from chemometrics.arrays import Floats, Indices
 from chemometrics.plots import Plot
 from nirapp.gui.plots import ExportablePlot
-from nirapp.gui.review.columns import Column, lot_table
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row
 from nirapp.messages import tr
@@ -24,6 +23,7 @@ from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item, rings
 from nirapp.reports.wording import quantity_text, share_text
 from nirapp.tasks.review.browse import Map, Review
+from nirapp.tasks.review.table import Column, lot_table
 
 SOME_CURVES, MOST_CURVES = 1000, 10_000
 MAX_POINTS = 3000

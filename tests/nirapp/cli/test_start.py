@@ -52,7 +52,7 @@ def test_a_missing_file_is_bad_input(run, tmp_path):
 
 
 def test_a_bug_is_status_4_and_is_logged(run, fruit_file, monkeypatch, private_home):
-    monkeypatch.setattr("nirapp.cli.data.describe", lambda *_: 1 / 0)
+    monkeypatch.setattr("nirapp.cli.info.describe", lambda *_: 1 / 0)
     assert run("info", fruit_file).status == 4
     assert "ZeroDivisionError" in (private_home / "nirapp.log").read_text()
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from nirapp.gui.dialogs import FormDialog
+from nirapp.gui.load.preview import Preview
 from nirapp.gui.review import corrections
-from nirapp.gui.review.preview import Preview
 from nirapp.records.journal import create_session, read_session
 from nirapp.records.rows import Edit, Fruit, Standard
 from nirapp.tasks.load import load

@@ -8,8 +8,8 @@ from numpy.testing import assert_array_equal
 from PySide6.QtGui import QImage
 
 from instrument.mock import MockSpectrometer
+from nirapp.gui.calibrate.compare import SampleDialog
 from nirapp.gui.plots import save_plot
-from nirapp.gui.wizard.compare import SampleDialog
 from nirapp.records.calibration import TEST, Calibration
 from nirapp.tasks.bench.devices import Device
 from tests.support.commands import write_table
@@ -21,7 +21,7 @@ QUICK = "snv+spa+ga-elm(generations=3)"
 class Driver:
     def __init__(self, window, qtbot, path):
         self.window, self.qtbot, self.path = window, qtbot, path
-        self.page = window.show_page("wizard")
+        self.page = window.show_page("calibrate")
 
     def settle(self):
         self.qtbot.waitUntil(lambda: not self.page.job.busy, timeout=120_000)
@@ -63,7 +63,7 @@ class Driver:
 
 @pytest.fixture
 def start(open_window, qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr("nirapp.gui.wizard.save.ask_save", lambda *_: tmp_path / "made.h5")
+    monkeypatch.setattr("nirapp.gui.calibrate.save.ask_save", lambda *_: tmp_path / "made.h5")
 
     def start_with(*paths, **preferences):
         driver = Driver(open_window(**preferences), qtbot, tmp_path / "made.h5")
@@ -267,7 +267,7 @@ def test_a_corrected_file_is_read_again(start, small):
 
 
 def test_closing_asks_only_about_what_is_begun_and_not_saved(start, small, monkeypatch):
-    monkeypatch.setattr("nirapp.gui.wizard.page.confirm", lambda *_: False)
+    monkeypatch.setattr("nirapp.gui.calibrate.page.confirm", lambda *_: False)
     driver = start(small)
     page = driver.page
     page.draft = replace(page.draft, recipes=("pls",))

@@ -7,12 +7,12 @@ from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
 from nirapp.formats.photographs import FILE_HEADINGS, WATER_LOSS
+from nirapp.gui.calibrate.step import WizardStep
+from nirapp.gui.companions.mask_view import MaskView
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
-from nirapp.gui.mask_view import MaskView
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Question, Templated, clipped, tr
 from nirapp.records.dataset import Dataset
 from nirapp.records.properties import properties

@@ -7,11 +7,11 @@ from PySide6.QtGui import QDesktopServices, QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from chemometrics.progress import Progress, silent
+from nirapp.gui.calibrate.compare import CompareStep
+from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.dialogs import ask_save, file_name, saved_as
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import Card, button, form, label, row, text_field
-from nirapp.gui.wizard.compare import CompareStep
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.files import make_folder

@@ -4,8 +4,8 @@ import numpy as np
 
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Event, Progress
+from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration_plots import calibration_plots

@@ -4,10 +4,10 @@ import numpy as np
 
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Progress
+from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, column, row, text_field
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import InputError, render, tr
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.plot_view import rings

@@ -8,7 +8,7 @@ import numpy as np
 
 from chemometrics.arrays import Indices, Mask
 from nirapp.formats.numbers import plain_number
-from nirapp.gui.review.columns import Column
+from nirapp.tasks.review.table import Column
 
 COMPARISONS = {
     "!=": operator.ne,

@@ -6,18 +6,18 @@ from typing import Any
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from chemometrics.progress import Event
+from nirapp.gui.calibrate.check import CheckStep
+from nirapp.gui.calibrate.compare import CompareStep
+from nirapp.gui.calibrate.data import DataStep
+from nirapp.gui.calibrate.recipe import RecipeStep
+from nirapp.gui.calibrate.save import SaveStep
+from nirapp.gui.calibrate.split import SplitStep
+from nirapp.gui.calibrate.step import WizardStep
+from nirapp.gui.calibrate.train import TrainStep
 from nirapp.gui.dialogs import confirm
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.plots import mark_simulated
 from nirapp.gui.widgets import STRETCH, Banner, button, column, label, row
-from nirapp.gui.wizard.check import CheckStep
-from nirapp.gui.wizard.compare import CompareStep
-from nirapp.gui.wizard.data import DataStep
-from nirapp.gui.wizard.recipe import RecipeStep
-from nirapp.gui.wizard.save import SaveStep
-from nirapp.gui.wizard.split import SplitStep
-from nirapp.gui.wizard.step import WizardStep
-from nirapp.gui.wizard.train import TrainStep
 from nirapp.messages import Message, Templated, tr
 from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.workspace import Workspace

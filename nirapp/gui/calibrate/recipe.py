@@ -11,9 +11,9 @@ from chemometrics import make_recipe
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
 from chemometrics.steps import STEPS, parse_recipe
+from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, column, form, label, row, spin, text_field
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import tr
 from nirapp.reports.figures import shown_rows, spectra_plot
 from nirapp.reports.wording import quantity_text

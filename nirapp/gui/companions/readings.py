@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.plots import Plot, Series
+from nirapp.gui.companions.mask_view import MaskView
 from nirapp.gui.dialogs import ask_folder, ask_open_many
 from nirapp.gui.maintain.panel import Panel
-from nirapp.gui.mask_view import MaskView
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, NumberEdit, button, column, form, row

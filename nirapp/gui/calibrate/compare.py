@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QDialog
 
 from chemometrics.plots import Listing, Plot
 from chemometrics.progress import Progress
+from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, column, label, row
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration_plots import ROLES, calibration_plots

@@ -6,9 +6,9 @@ from chemometrics.arrays import Floats
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Progress
 from chemometrics.validation.screening import principal_components
+from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, fill, label, row, spin
-from nirapp.gui.wizard.step import WizardStep
 from nirapp.messages import Message, tr
 from nirapp.reports.wording import split_text, with_unit
 from nirapp.tasks.calibrate.draft import Draft

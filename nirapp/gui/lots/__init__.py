@@ -1,0 +1,1 @@
+"""Deciding on a lot."""
