@@ -16,11 +16,11 @@ from sklearn.svm import SVR
 from benchmarks.common import compare, seconds
 from chemometrics import GABPRegressor, SVMRegressor
 from chemometrics.arrays import Floats
-from chemometrics.features import leaves
+from chemometrics.companions import leaves
+from chemometrics.companions.backprop import RATE, Batch, Scaling
 from chemometrics.parallel import one_blas_thread
 from chemometrics.progress import silent
 from chemometrics.regression import svm
-from chemometrics.regression.backprop import RATE, Batch, Scaling
 from chemometrics.regression.pls import interleaved_folds
 from nirapp.tasks.load import load
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from chemometrics.arrays import Floats, Mask, Texts
+from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.errors import DataError
-from chemometrics.features.names import PHOTO_FEATURES
 from chemometrics.progress import Event, Progress, silent
 from nirapp.formats.spectra import parsing
 from nirapp.messages import InputError, Message
@@ -29,7 +29,7 @@ def read_photograph(path: Path) -> tuple[Floats, Any, Mask]:
     try:
         from PIL import Image
 
-        from chemometrics.features.leaves import leaf_features
+        from chemometrics.companions.leaves import leaf_features
     except ImportError:
         raise InputError(
             "no_scikit_image",

@@ -5,10 +5,10 @@ Each reader is imported when it is needed, so that a plain table costs no more t
 
 from pathlib import Path
 
-from nirapp.formats.delimited import Grid, decode, read_grid, split_lines
-from nirapp.formats.layout import no_rows
 from nirapp.formats.limits import checked_size
-from nirapp.formats.tables import read_table
+from nirapp.formats.tables.delimited import Grid, decode, read_grid, split_lines
+from nirapp.formats.tables.layout import no_rows
+from nirapp.formats.tables.samples import read_table
 from nirapp.messages import InputError, Question, some
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import read_start, reading
@@ -19,7 +19,7 @@ LONG_BYTES = 4_000_000  # below this, loading pandas takes longer than it saves
 
 def _read_grid(grid: Grid, options: ReadOptions) -> Dataset:
     if any(cell.startswith(">>>>>") for row in grid.rows[:100] for cell in row):
-        from nirapp.formats.ocean_text import read_pasted
+        from nirapp.formats.instruments.ocean_text import read_pasted
 
         return read_pasted(grid.rows, grid.source)
     return read_table(grid, options)
@@ -28,14 +28,14 @@ def _read_grid(grid: Grid, options: ReadOptions) -> Dataset:
 def _read_text(text: str, source: str, options: ReadOptions) -> Dataset:
     lines, start = split_lines(text, source), text[:20_000]
     if "##" in start:
-        from nirapp.formats.jcamp import is_jcamp, read_jcamp
+        from nirapp.formats.jcamp.reading import is_jcamp, read_jcamp
 
         if is_jcamp(lines):
             return read_jcamp(lines, source, options.sheet)
     # Saved again from a spreadsheet, the marker's line gains separators.
     marked = [line.strip() for line in lines[:100] if line.lstrip().startswith(">>>>>")]
     if marked and marked[0].count(">>>>>") == 1 and not marked[0].endswith((",", ";")):
-        from nirapp.formats.ocean_text import read_ocean
+        from nirapp.formats.instruments.ocean_text import read_ocean
 
         return read_ocean(lines, source)
     return _read_grid(read_grid(lines, source), options)
@@ -83,8 +83,10 @@ def _choose_sheet(
 
 
 def _read_container(data: bytes, source: str, options: ReadOptions, spectra: bool) -> Dataset:
-    from nirapp.formats import archives, procspec, workbooks
+    from nirapp.formats import archives
+    from nirapp.formats.instruments import procspec
     from nirapp.formats.spectra import parsing
+    from nirapp.formats.tables import workbooks
 
     with parsing(source, "a workbook or ProcSpec file"):
         archive = archives.open_zip(data, source) if data.startswith(b"PK") else None
@@ -97,7 +99,7 @@ def _read_container(data: bytes, source: str, options: ReadOptions, spectra: boo
 def read_file(path: Path, options: ReadOptions, *, spectra: bool = True) -> Dataset:
     """`spectra` says which kind of sheet to prefer in a workbook that has both."""
     if checked_size(path) > LONG_BYTES and b"\0" not in read_start(path, 256):
-        from nirapp.formats.long_tables import read_long_table
+        from nirapp.formats.tables.long_tables import read_long_table
 
         if dataset := read_long_table(path, options):
             return dataset
@@ -106,7 +108,7 @@ def read_file(path: Path, options: ReadOptions, *, spectra: bool = True) -> Data
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # zip, or Excel 97
         return _read_container(data, path.name, options, spectra)
     if b"\0\0\0" in data[:256]:
-        from nirapp.formats import vendors
+        from nirapp.formats.instruments import vendors
 
         if data.startswith(vendors.OPUS_SIGNATURE):
             return vendors.read_opus(path)

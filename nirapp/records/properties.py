@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.companions.feature_names import PHOTO_FEATURES
 from nirapp.records.dataset import MISSING, Dataset, folded
 
 BOOKKEEPING = frozenset({

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from chemometrics.companions.descriptive import describe_values
 from chemometrics.plots import Plot
 from chemometrics.steps import parse_recipe
-from chemometrics.validation.descriptive import describe_values
 from nirapp.messages import clipped, render, some, tr
 from nirapp.records.calibration import EXCLUDED, TEST, Calibration
 from nirapp.records.files import require_expendable

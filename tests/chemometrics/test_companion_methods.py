@@ -4,15 +4,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage, stats
 
 from chemometrics import BPRegressor, GABPRegressor, NetworkSearch, OLSRegressor, Periods
-from chemometrics.features.leaves import (
+from chemometrics.companions.descriptive import describe_values
+from chemometrics.companions.influence import Influence
+from chemometrics.companions.leaves import (
     co_occurrence,
     colour_features,
     median_filter,
     texture_features,
 )
-from chemometrics.validation.descriptive import describe_values
 from chemometrics.validation.figures import willmott
-from chemometrics.validation.influence import Influence
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(120, 2))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
 from nirapp.formats.photographs import FILE_HEADINGS, WATER_LOSS

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.plots import Plot, Series
 from nirapp.gui.companions.mask_view import MaskView
 from nirapp.gui.dialogs import ask_folder, ask_open_many

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chemometrics.features.names import PHOTO_FEATURES
-from chemometrics.features.periods import PERIOD
+from chemometrics.companions.feature_names import PHOTO_FEATURES
+from chemometrics.companions.periods import PERIOD
 from chemometrics.steps import DEFAULT_RECIPE
 from chemometrics.validation.comparison import is_clearly_better
 from chemometrics.validation.figures import rmse

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from chemometrics.arrays import Floats, Mask, Texts
-from chemometrics.features.names import PHOTO_FEATURES
+from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.inference.transforms import is_flat
 from nirapp.messages import InputError, Message, some
 from nirapp.records.calibration import Inputs, Target

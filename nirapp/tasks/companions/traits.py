@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chemometrics.validation.descriptive import describe_values, grade_shares
+from chemometrics.companions.descriptive import describe_values, grade_shares
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset

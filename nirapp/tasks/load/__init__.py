@@ -49,7 +49,7 @@ def _read(path: Path, options: ReadOptions, boxcar: int | None, counts: bool) ->
 
         return session_dataset(read_session(path), path.name, boxcar, COUNTS if counts else None)
     from nirapp.formats.reading import read_file
-    from nirapp.formats.reference_sheet import with_moisture_in_percent
+    from nirapp.formats.tables.reference_sheet import with_moisture_in_percent
 
     return with_moisture_in_percent(read_file(path, options), options.moisture_as)
 

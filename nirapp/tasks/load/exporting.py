@@ -30,7 +30,7 @@ def save(content: Dataset | Output, path: Path, sources: Sequence[Path] = ()) ->
     require_expendable(path, sources)
     suffix = path.suffix.lower()
     if suffix in JCAMP_SUFFIXES:
-        from nirapp.formats.jcamp_writing import jcamp_chunks
+        from nirapp.formats.jcamp.writing import jcamp_chunks
 
         if not (isinstance(content, Dataset) and content.axis.size and content.axis_unit == "nm"):
             raise InputError("not_for_jcamp", "JCAMP-DX holds only spectra with wavelengths.")

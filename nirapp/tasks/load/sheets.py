@@ -11,7 +11,7 @@ import numpy as np
 
 from chemometrics.arrays import Indices, Mask, Texts
 from nirapp.formats.reading import read_file
-from nirapp.formats.reference_sheet import interpret
+from nirapp.formats.tables.reference_sheet import interpret
 from nirapp.messages import InputError, Message, some
 from nirapp.records.dataset import LOT_HEADINGS, Dataset, folded, texts
 from nirapp.records.labels import original_label

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from nirapp.formats import limits
-from nirapp.formats.jcamp_numbers import read_ordinates
+from nirapp.formats.jcamp.numbers import read_ordinates
 from nirapp.formats.reading import read_file
 from nirapp.messages import InputError
 from nirapp.records.request import ReadOptions

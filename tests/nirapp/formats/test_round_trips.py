@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from nirapp.formats.delimited import read_grid
-from nirapp.formats.layout import clean
-from nirapp.formats.long_tables import read_long_table
-from nirapp.formats.tables import read_table
+from nirapp.formats.tables.delimited import read_grid
+from nirapp.formats.tables.layout import clean
+from nirapp.formats.tables.long_tables import read_long_table
+from nirapp.formats.tables.samples import read_table
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset, texts
 from nirapp.records.request import ReadOptions

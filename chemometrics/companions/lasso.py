@@ -8,10 +8,10 @@ from sklearn.linear_model import LassoCV
 
 from chemometrics.arrays import Floats, Indices
 from chemometrics.base import Selector, unit_columns
+from chemometrics.companions.linear import least_squares
 from chemometrics.inference.transforms import Columns
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress
-from chemometrics.regression.linear import least_squares
 
 MIN_CORRELATION = 0.05
 MAX_VIF = 10.0

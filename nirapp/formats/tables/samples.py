@@ -11,9 +11,9 @@ import numpy as np
 
 from chemometrics.arrays import Floats, Texts
 from nirapp.formats import axis as axes
-from nirapp.formats.delimited import Grid
-from nirapp.formats.layout import Layout, clean, find_layout, id_rank
 from nirapp.formats.numbers import COMMA, POINT, decimal_mark, is_ambiguous, plain_number
+from nirapp.formats.tables.delimited import Grid
+from nirapp.formats.tables.layout import Layout, clean, find_layout, id_rank
 from nirapp.messages import InputError, Message, Question, some
 from nirapp.records.dataset import MISSING, Dataset, folded, texts
 from nirapp.records.quantities import STATED, UNSTATED

@@ -8,11 +8,11 @@ import numpy as np
 import pandas
 
 from chemometrics.arrays import Floats
-from nirapp.formats.delimited import encoding_of, read_grid, split_lines
-from nirapp.formats.layout import Layout, clean
 from nirapp.formats.limits import require_size
 from nirapp.formats.numbers import COMMA, POINT
-from nirapp.formats.tables import SUMMARY_ROWS, describe_samples, read_table
+from nirapp.formats.tables.delimited import encoding_of, read_grid, split_lines
+from nirapp.formats.tables.layout import Layout, clean
+from nirapp.formats.tables.samples import SUMMARY_ROWS, describe_samples, read_table
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset, folded
 from nirapp.records.files import read_start

@@ -4,11 +4,11 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from chemometrics.base import Regressor, generator, require_count
+from chemometrics.companions.backprop import Batch, Scaling
 from chemometrics.genetic import Genes, GeneticSearch
 from chemometrics.inference.models import Network
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress, part, silent
-from chemometrics.regression.backprop import Batch, Scaling
 from chemometrics.regression.pls import interleaved_folds
 
 WEIGHT_RANGE = 3.0

@@ -4,7 +4,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from chemometrics.base import Regressor, spread
-from chemometrics.features.periods import PERIOD
+from chemometrics.companions.periods import PERIOD
 from chemometrics.inference.models import Linear
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress

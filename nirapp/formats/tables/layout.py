@@ -10,8 +10,8 @@ from pathlib import PurePath
 import numpy as np
 
 from nirapp.formats.axis import find_axis, heading_value, names_axis
-from nirapp.formats.delimited import Grid
 from nirapp.formats.numbers import plain_number
+from nirapp.formats.tables.delimited import Grid
 from nirapp.messages import InputError, Question
 from nirapp.records.dataset import folded
 

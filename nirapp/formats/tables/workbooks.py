@@ -8,8 +8,8 @@ from datetime import date, datetime
 from typing import Any
 from xml.etree import ElementTree
 
-from nirapp.formats.delimited import Grid
 from nirapp.formats.limits import require_size
+from nirapp.formats.tables.delimited import Grid
 from nirapp.messages import InputError, some
 from nirapp.records.dataset import number_text
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.formats.axis import foreign_axis
-from nirapp.formats.jcamp_numbers import read_ordinates, require_ordered
+from nirapp.formats.jcamp.numbers import read_ordinates, require_ordered
 from nirapp.formats.limits import require_size
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import Question

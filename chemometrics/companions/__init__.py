@@ -1,0 +1,1 @@
+"""The numerics of the companion studies, whose predictors are not spectra."""

@@ -1,1 +1,0 @@
-"""Predictors that are not spectra: photographs and weather."""

@@ -1,0 +1,1 @@
+"""Spectrometer makers' own files."""
