@@ -3,6 +3,7 @@ import pytest
 from nirapp.gui.theme import apply_theme
 from nirapp.gui.window import MainWindow
 from nirapp.tasks.workspace import Workspace
+from tests.support.bench import Rig
 
 
 @pytest.fixture
@@ -25,3 +26,21 @@ def open_window(qtbot, qapp, private_home, tmp_path):
         window.shut_down()
         window.hide()
         window.deleteLater()
+
+
+@pytest.fixture
+def make_rig(tmp_path):
+    rigs = []
+
+    def make(calibration=None, **options):
+        rigs.append(Rig(tmp_path / f"session-{len(rigs)}.h5", calibration, **options))
+        return rigs[-1]
+
+    yield make
+    for rig in rigs:
+        rig.writer.close()
+
+
+@pytest.fixture
+def rig(make_rig):
+    return make_rig()
