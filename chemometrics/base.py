@@ -18,6 +18,7 @@ from chemometrics.inference.transforms import Columns, Transform
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
 from chemometrics.progress import Progress, silent
+from chemometrics.translatable import N_
 
 MIN_SAMPLES = 3
 
@@ -62,11 +63,20 @@ def finite_inverse(ranges: Floats) -> Floats:
 def error_by_count(errors: Floats, counts: ArrayLike) -> Plot:
     curve = Series("line", np.asarray(counts, dtype=float), errors)
     return Plot(
-        "Error against wavelength count",
-        "Number of wavelengths",
-        "RMSECV (used to choose)",
+        N_("Error against wavelength count"),
+        N_("Number of wavelengths"),
+        N_("RMSECV (used to choose)"),
         (curve,),
     )
+
+
+def _wavelength_headings(X: ArrayLike) -> Floats | None:
+    """Return a DataFrame's headings as numbers, unless they are words or count from 0."""
+    try:
+        headings = np.array(getattr(X, "columns", ()), dtype=float)
+    except (TypeError, ValueError):
+        return None
+    return None if np.array_equal(headings, np.arange(headings.size)) else headings
 
 
 class Step(BaseEstimator):
@@ -87,7 +97,25 @@ class Step(BaseEstimator):
         progress: Progress = silent,
         names: Sequence[str] | None = None,
     ) -> Self:
-        """Fit to X of shape (n_samples, n_wavelengths). Without `axis`, columns count from 0."""
+        """Fit the step, and return it.
+
+        Parameters
+        ----------
+        X : array or DataFrame of shape (n_samples, n_wavelengths)
+            One spectrum a row, with no missing value.
+        y : array of shape (n_samples,), optional
+            The reference values. Selectors and models need them, and three samples or more.
+        axis : array of shape (n_wavelengths,), optional
+            Each column's wavelength. By default a DataFrame's headings, if they are all numbers;
+            otherwise the columns count from 0.
+        progress : callable, optional
+            Is given an `Event` now and then, and cancels the fit by raising.
+        names : sequence of str, optional
+            Each column's name. By default a DataFrame's headings, if they are not wavelengths.
+        """
+        if axis is None:
+            axis = _wavelength_headings(X)
+        self.has_axis_ = axis is not None
         if self.__sklearn_tags__().target_tags.required:
             spectra, target = validate_data(
                 self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=MIN_SAMPLES
@@ -103,6 +131,8 @@ class Step(BaseEstimator):
                 axis=self.axis_.size,
                 columns=columns.size,
             )
+        if not names and not self.has_axis_:
+            names = list(getattr(self, "feature_names_in_", ()))
         self.names_ = list(names) if names else [f"[{place:g}]" for place in self.axis_]
         self.plots_: list[Diagnostic] = []
         with one_blas_thread():
@@ -123,6 +153,7 @@ class Step(BaseEstimator):
 
 class Pretreatment(TransformerMixin, Step):
     def transform(self, X: ArrayLike) -> Floats:
+        """Return the treated spectra, one a row. X has the columns that `fit` was given."""
         treated = self._apply(X)
         undefined = np.flatnonzero(np.isnan(treated).any(axis=1))
         if undefined.size:
@@ -143,9 +174,11 @@ class Selector(SelectorMixin, Step):
     def _keep(self, X: Floats, columns: Indices) -> Columns:
         self.selected_ = np.sort(columns)
         mean = X.mean(axis=0)
-        chosen = Series("points", self.axis_[self.selected_], mean[self.selected_], "Chosen")
-        series = (Series("line", self.axis_, mean, "Mean spectrum"), chosen)
-        self.plots_.append(Plot("Chosen wavelengths", WAVELENGTH, "Pretreated signal", series))
+        chosen = Series("points", self.axis_[self.selected_], mean[self.selected_], N_("Chosen"))
+        series = (Series("line", self.axis_, mean, N_("Mean spectrum")), chosen)
+        self.plots_.append(
+            Plot(N_("Chosen wavelengths"), WAVELENGTH, N_("Pretreated signal"), series)
+        )
         return Columns(self.selected_)
 
     def _get_support_mask(self) -> Mask:
@@ -155,6 +188,7 @@ class Selector(SelectorMixin, Step):
 
 class Regressor(RegressorMixin, Step):
     def predict(self, X: ArrayLike) -> Floats:
+        """Return shape (n_samples,). X has the columns that `fit` was given."""
         return self._apply(X)
 
 

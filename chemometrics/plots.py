@@ -8,6 +8,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats, Texts
 from chemometrics.inference.stored import Stored
+from chemometrics.translatable import N_
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ class Plot(Stored, kind="plot"):
     series: tuple[Series, ...]
 
 
-ROW = "Row"  # a listing's first heading, if its cells count the training rows from 0
-WAVELENGTH = "Wavelength (nm)"
-TIME = "Time"  # an axis in seconds since 1970, which is labelled with dates
+ROW = N_("Row")  # a listing's first heading, if its cells count the training rows from 0
+WAVELENGTH = N_("Wavelength (nm)")
+TIME = N_("Time")  # an axis in seconds since 1970, which is labelled with dates
 
 
 @dataclass(frozen=True)
@@ -55,3 +56,8 @@ class Listing(Stored, kind="listing"):
 
 
 Diagnostic = Plot | Listing
+
+
+def starred(text: str, is_chosen: bool) -> str:
+    """Mark the chosen row of a table."""
+    return f"{text} ★" if is_chosen else text

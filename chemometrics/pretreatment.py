@@ -1,9 +1,10 @@
 """Pretreatments: each spectrum is corrected by itself, whatever else is in its batch."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import OneToOneFeatureMixin
 
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, Texts
 from chemometrics.base import Pretreatment, require_count
 from chemometrics.errors import DataError
 from chemometrics.filters import savitzky_golay
@@ -21,7 +22,8 @@ from chemometrics.progress import Progress
 class SNV(OneToOneFeatureMixin, Pretreatment):
     """Standard normal variate: each spectrum less its mean, over its sample SD.
 
-    Removes the offset and gain that scatter adds. A flat spectrum has no SNV.
+    Removes the offset and gain that scatter adds. Maps (n_samples, n_wavelengths) to the same
+    shape. A flat spectrum has no SNV, and raises `DataError`.
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
@@ -29,13 +31,33 @@ class SNV(OneToOneFeatureMixin, Pretreatment):
 
 
 class Crop(Pretreatment):
-    """Keep the wavelengths from `low` to `high`, inclusive, in the axis's unit."""
+    """Keep a range of wavelengths.
+
+    The wavelengths come from `fit(X, axis=...)`, from `make_recipe`, or from a DataFrame's
+    headings. Without them, or if none is in the range, `fit` raises `DataError`.
+
+    Parameters
+    ----------
+    low, high : float or None, default None
+        The ends, inclusive, in the axis's unit. None leaves that end open.
+
+    Attributes
+    ----------
+    selected_ : ndarray of shape (n_kept,)
+        The columns that are kept.
+    """
 
     def __init__(self, low: float | None = None, high: float | None = None) -> None:
         self.low = low
         self.high = high
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
+        if not self.has_axis_ and (self.low, self.high) != (None, None):
+            raise DataError(
+                "crop_needs_wavelengths",
+                "The crop does not know the columns' wavelengths. Fit it to a DataFrame headed by "
+                "them, or give them to fit or make_recipe as axis.",
+            )
         low = -np.inf if self.low is None else self.low
         high = np.inf if self.high is None else self.high
         self.selected_ = np.flatnonzero((self.axis_ >= low) & (self.axis_ <= high))
@@ -48,25 +70,43 @@ class Crop(Pretreatment):
             )
         return Columns(self.selected_)
 
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Texts:
+        """Return the kept wavelengths as headings, so that a later step knows them too."""
+        return np.array([repr(nm) for nm in self.axis_[self.selected_].tolist()], dtype=object)
+
 
 class MSC(OneToOneFeatureMixin, Pretreatment):
-    """Multiplicative scatter correction: undo each spectrum's offset and gain against the mean."""
+    """Multiplicative scatter correction: undo each spectrum's offset and gain.
+
+    They are fitted against the mean of the spectra given to `fit`. Maps (n_samples, n_wavelengths)
+    to the same shape. A flat spectrum raises `DataError`.
+    """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
         return ScatterCorrection(X.mean(axis=0))
 
 
 class VectorNormaliser(OneToOneFeatureMixin, Pretreatment):
-    """Scale each spectrum to unit Euclidean length."""
+    """Scale each spectrum to unit Euclidean length.
+
+    Maps (n_samples, n_wavelengths) to the same shape. A spectrum of zeros raises `DataError`.
+    """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
         return UnitLength()
 
 
 class SavitzkyGolay(OneToOneFeatureMixin, Pretreatment):
-    """Smooth or differentiate by a moving parabola, per pixel.
+    """Smooth or differentiate by a moving parabola.
 
-    `window` is odd, and is narrowed if the spectrum is shorter.
+    Maps (n_samples, n_wavelengths) to the same shape. Derivatives are per pixel, not per nm.
+
+    Parameters
+    ----------
+    derivative : {0, 1, 2}, default 0
+        0 only smooths.
+    window : int, default 11
+        An odd number of pixels from 3 to 301. It is narrowed if the spectrum is shorter.
     """
 
     def __init__(self, derivative: int = 0, window: int = 11) -> None:
@@ -82,7 +122,16 @@ class SavitzkyGolay(OneToOneFeatureMixin, Pretreatment):
 
 
 class Detrend(OneToOneFeatureMixin, Pretreatment):
-    """Subtract from each spectrum its own best polynomial in wavelength."""
+    """Subtract from each spectrum its own best polynomial in wavelength.
+
+    Maps (n_samples, n_wavelengths) to the same shape. Without an axis, pixels count as evenly
+    spaced.
+
+    Parameters
+    ----------
+    degree : int, default 2
+        From 0 to 6.
+    """
 
     def __init__(self, degree: int = 2) -> None:
         self.degree = degree

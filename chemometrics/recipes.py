@@ -36,9 +36,12 @@ class Recipe(Pipeline):
         self.names = names
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, progress: Progress = silent) -> Self:
+        """Fit each step in turn to X of shape (n_samples, n_wavelengths), and return self."""
         axis, names = self.axis, self.names
-        # Pretreatments take no time to speak of.
-        costs = np.array([isinstance(step, Selector) for _, step in self.steps[:-1]] + [2.0])
+        # Pretreatments take no time to speak of, and a model about twice a selector's.
+        costs = np.array(
+            [1.0 if isinstance(step, Selector) else 0.0 for _, step in self.steps[:-1]] + [2.0]
+        )
         ends = costs.cumsum() / costs.sum()
         for (name, step), cost, end in zip(self.steps, costs / costs.sum(), ends, strict=True):
             step.fit(X, y, axis=axis, names=names, progress=part(progress, end - cost, end))
@@ -83,8 +86,21 @@ def make_recipe(
 ) -> Recipe:
     """Return an unfitted pipeline for a recipe such as "snv+spa+ga-elm".
 
-    `axis` gives each column's wavelength in nm; `crop` needs it. `names` are those of columns that
-    are not wavelengths.
+    Parameters
+    ----------
+    recipe : str
+        Steps joined by `+`, ending in a model. It is parsed, never evaluated.
+    random_state : int or None, default 0
+        The seed of every step that draws random numbers.
+    axis : array of shape (n_wavelengths,), optional
+        Each column's wavelength in nm. `crop` needs it.
+    names : sequence of str, optional
+        The names of columns that are not wavelengths.
+
+    Raises
+    ------
+    DataError
+        If a step or option is unknown, or the last step is not the only model.
     """
     steps: dict[str, Step] = {}
     for number, step in enumerate(parse_recipe(recipe), start=1):

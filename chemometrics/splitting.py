@@ -51,8 +51,14 @@ def _farthest_first(spaces: list[Floats], count: int) -> Indices:
 class SPXY(BaseCrossValidator, BaseEstimator):
     """One split whose calibration set spans both spectra and references (Galvão et al., 2005).
 
-    `test_size` is a share or a count. Samples of one group stay together. The test set lies
-    inside the calibration set's cloud, so its error flatters.
+    `split(X, y, groups)` yields one pair of row indices: calibration, then test. Samples of one
+    group stay together. The test set lies inside the calibration set's cloud, so its error
+    flatters.
+
+    Parameters
+    ----------
+    test_size : float or int, default 50/220
+        A share below 1, or a count, of the groups. At least two must be left.
     """
 
     def __init__(self, test_size: float = TEST_SHARE) -> None:
@@ -84,7 +90,13 @@ class SPXY(BaseCrossValidator, BaseEstimator):
 
 
 class KennardStone(SPXY):
-    """Like SPXY, but by the spectra alone (Kennard and Stone, 1969)."""
+    """Like `SPXY`, but by the spectra alone (Kennard and Stone, 1969), so `y` may be None.
+
+    Parameters
+    ----------
+    test_size : float or int, default 50/220
+        A share below 1, or a count, of the groups. At least two must be left.
+    """
 
     def _spaces(self, X: ArrayLike, y: ArrayLike | None) -> list[Floats]:
         return [check_array(X, dtype=float)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from chemometrics.errors import DataError
+from chemometrics.translatable import N_
 
 DEFAULT_RECIPE = "snv+spa+ga-elm"
 MAX_RECIPE_LENGTH = 500
@@ -30,71 +31,75 @@ PARAMETERS = {"hidden": "n_hidden", "components": "n_components"}
 
 STEPS = {
     "crop": StepKind(
-        "pretreatment", "Crop", "Keep a range of wavelengths", {"low": float, "high": float}
+        "pretreatment", "Crop", N_("Keep a range of wavelengths"), {"low": float, "high": float}
     ),
-    "snv": StepKind("pretreatment", "SNV", "Standard normal variate: removes scatter"),
-    "msc": StepKind("pretreatment", "MSC", "Multiplicative scatter correction"),
-    "vn": StepKind("pretreatment", "VectorNormaliser", "Vector normalisation: unit length"),
-    "sg0": StepKind("pretreatment", "SavitzkyGolay", "Savitzky–Golay smoothing", {"window": int}),
+    "snv": StepKind("pretreatment", "SNV", N_("Standard normal variate: removes scatter")),
+    "msc": StepKind("pretreatment", "MSC", N_("Multiplicative scatter correction")),
+    "vn": StepKind("pretreatment", "VectorNormaliser", N_("Vector normalisation: unit length")),
+    "sg0": StepKind(
+        "pretreatment", "SavitzkyGolay", N_("Savitzky–Golay smoothing"), {"window": int}
+    ),
     "sg1": StepKind(
-        "pretreatment", "SavitzkyGolay", "First derivative", {"window": int}, {"derivative": 1}
+        "pretreatment", "SavitzkyGolay", N_("First derivative"), {"window": int}, {"derivative": 1}
     ),
     "sg2": StepKind(
-        "pretreatment", "SavitzkyGolay", "Second derivative", {"window": int}, {"derivative": 2}
+        "pretreatment", "SavitzkyGolay", N_("Second derivative"), {"window": int}, {"derivative": 2}
     ),
-    "detrend": StepKind("pretreatment", "Detrend", "Remove a curved baseline", {"degree": int}),
+    "detrend": StepKind("pretreatment", "Detrend", N_("Remove a curved baseline"), {"degree": int}),
     "spa": StepKind(
         "selector",
         "SPA",
-        "Successive projections: the wavelengths that repeat each other least",
+        N_("Successive projections: the wavelengths that repeat each other least"),
         {"max_variables": int, "smooth": int, "pool": int},
         {"smooth": 2, "pool": 1},
     ),
     "si-pls": StepKind(
         "selector",
         "SiPLS",
-        "The combination of intervals on which PLS does best",
+        N_("The combination of intervals on which PLS does best"),
         {"intervals": int, "combine": int, "max_components": int},
     ),
     "ga-pls": StepKind(
         "selector",
         "GAPLS",
-        "The wavelengths that a genetic search with PLS keeps most often",
+        N_("The wavelengths that a genetic search with PLS keeps most often"),
         {"population": int, "generations": int, "runs": int, "max_components": int},
     ),
-    "auto": StepKind("model", "AutoRegressor", "A blend of models and pretreatments; no settings"),
-    "svm": StepKind("model", "SVMRegressor", "Support vector machine, with a grid search"),
-    "pls": StepKind("model", "PLSRegressor", "Partial least squares", {"components": int}),
+    "auto": StepKind(
+        "model", "AutoRegressor", N_("A blend of models and pretreatments; no settings")
+    ),
+    "svm": StepKind("model", "SVMRegressor", N_("Support vector machine, with a grid search")),
+    "pls": StepKind("model", "PLSRegressor", N_("Partial least squares"), {"components": int}),
     "elm": StepKind(
-        "model", "ELMRegressor", "Extreme learning machine", {"hidden": int, "activation": str}
+        "model", "ELMRegressor", N_("Extreme learning machine"), {"hidden": int, "activation": str}
     ),
     "ga-elm": StepKind(
         "model",
         "GAELMRegressor",
-        "Extreme learning machine with a hidden layer found by a genetic search",
+        N_("Extreme learning machine with a hidden layer found by a genetic search"),
         {"hidden": int, "activation": str, "population": int, "generations": int},
     ),
 }
 _HIDDEN_AND_EPOCHS: dict[str, type] = {"hidden": int, "epochs": int}
 _FOR_COLUMNS = {
-    "belsley": StepKind("pretreatment", "Belsley", "List influential rows; drops nothing"),
-    "periods": StepKind("pretreatment", "Periods", "Add every window of consecutive periods"),
-    "clusters": StepKind("selector", "VariableClusters", "The best variable of each cluster"),
-    "lasso": StepKind("selector", "LassoScreen", "Screen by correlation, Lasso and VIF"),
-    "ols": StepKind("model", "OLSRegressor", "Multiple linear regression"),
+    "belsley": StepKind("pretreatment", "Belsley", N_("List influential rows; drops nothing")),
+    "periods": StepKind("pretreatment", "Periods", N_("Add every window of consecutive periods")),
+    "clusters": StepKind("selector", "VariableClusters", N_("The best variable of each cluster")),
+    "lasso": StepKind("selector", "LassoScreen", N_("Screen by correlation, Lasso and VIF")),
+    "ols": StepKind("model", "OLSRegressor", N_("Multiple linear regression")),
     "bp": StepKind(
-        "model", "BPRegressor", "A network trained by backpropagation", _HIDDEN_AND_EPOCHS
+        "model", "BPRegressor", N_("A network trained by backpropagation"), _HIDDEN_AND_EPOCHS
     ),
     "ga-bp": StepKind(
-        "model", "GABPRegressor", "A network started by a genetic search", _HIDDEN_AND_EPOCHS
+        "model", "GABPRegressor", N_("A network started by a genetic search"), _HIDDEN_AND_EPOCHS
     ),
     "networks": StepKind(
         "model",
         "NetworkSearch",
-        "The simplest good network of two hidden layers",
+        N_("The simplest good network of two hidden layers"),
         {"candidates": int, "epochs": int},
     ),
-    "best": StepKind("model", "BestOf", "The best of several models, joined by /", {"of": str}),
+    "best": StepKind("model", "BestOf", N_("The best of several models, joined by /"), {"of": str}),
 }
 STEPS |= {name: replace(kind, for_spectra=False) for name, kind in _FOR_COLUMNS.items()}
 NAMED_RECIPES = {

@@ -49,7 +49,7 @@ class Batch:
         for layer, (ins, outs) in zip(self.layers(self.genes), pairwise(self.sizes.T), strict=True):
             for weights, n_in, n_out in zip(layer, ins, outs, strict=True):
                 drawn = rng.uniform(-1, 1, (n_in + 1, n_out)) * np.sqrt(24 / (n_in + n_out))
-                weights[:n_in, :n_out] = drawn[:-1] / (1 + 3 * (n_out == 1))
+                weights[:n_in, :n_out] = drawn[:-1] / (4 if n_out == 1 else 1)
                 weights[-1, :n_out] = drawn[-1] / 2
         self._is_real = self.genes != 0
 

@@ -5,10 +5,11 @@ import numpy as np
 from chemometrics.arrays import Floats
 from chemometrics.base import Regressor
 from chemometrics.inference.models import Model
-from chemometrics.plots import Listing
+from chemometrics.plots import Listing, starred
 from chemometrics.progress import Progress, part
 from chemometrics.recipes import make_recipe
 from chemometrics.regression.pls import interleaved_folds
+from chemometrics.translatable import N_
 from chemometrics.validation.figures import r_squared, rmse
 
 FOLDS = 3
@@ -16,7 +17,20 @@ SWEPT_SIZES = range(10, 101, 10)
 
 
 class BestOf(Regressor):
-    """`of` names models joined by `/`. `elm` stands for a sweep of its hidden size."""
+    """Compare several models on three inner folds, and keep the best.
+
+    Parameters
+    ----------
+    of : str, default "ols/bp"
+        Recipe steps that are models, joined by `/`. `elm` stands for 10, 20 … 100 neurons.
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
+
+    Attributes
+    ----------
+    best_ : str
+        The recipe that won.
+    """
 
     def __init__(self, of: str = "ols/bp", random_state: int | None = None) -> None:
         self.of = of
@@ -40,11 +54,17 @@ class BestOf(Regressor):
         errors = [rmse(one, y) for one in predicted]
         self.best_ = recipes[int(np.argmin(errors))]
         rows = [
-            (r + " ★" * (r == self.best_), f"{e:.4g}", f"{r_squared(p, y) or 0:.3f}")
-            for r, e, p in zip(recipes, errors, predicted, strict=True)
+            (
+                starred(recipe, recipe == self.best_),
+                f"{error:.4g}",
+                f"{r_squared(values, y) or 0:.3f}",
+            )
+            for recipe, error, values in zip(recipes, errors, predicted, strict=True)
         ]
         self.plots_.append(
-            Listing.of("Models compared", ("Model", "RMSECV (used to choose)", "R²"), rows)
+            Listing.of(
+                N_("Models compared"), (N_("Model"), N_("RMSECV (used to choose)"), "R²"), rows
+            )
         )
         # Linear regression explains the others, so it is shown even when it loses.
         wanted = dict.fromkeys([*(r for r in recipes if r == "ols"), self.best_])

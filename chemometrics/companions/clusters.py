@@ -8,6 +8,7 @@ from chemometrics.base import Selector, unit_columns
 from chemometrics.inference.transforms import Columns
 from chemometrics.plots import Listing, Plot, Series
 from chemometrics.progress import Progress
+from chemometrics.translatable import N_
 
 GROUPS = 2
 
@@ -15,7 +16,12 @@ GROUPS = 2
 class VariableClusters(Selector):
     """Cluster each family of variables in two, and keep from each the best correlated with y.
 
-    A family shares the word before the first underscore. The distance is 1 − |r|.
+    A family shares the word before the first underscore of its names. The distance is 1 − |r|.
+
+    Attributes
+    ----------
+    selected_ : ndarray of shape (n_selected,)
+        The chosen columns, rising: at most two a family.
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Columns:
@@ -31,8 +37,8 @@ class VariableClusters(Selector):
             for column, group in zip(members[order], groups[order], strict=True):
                 cells = [self.names_[column], str(group + 1), f"{r[column]:.3f}"]
                 rows.append([str(len(rows) + 1), *cells, "✓" if column in kept else ""])
-        headings = ("#", "Variable", "Cluster", "r", "Kept")
-        self.plots_.append(Listing.of("Variable clusters", headings, rows))
+        headings = ("#", N_("Variable"), N_("Cluster"), "r", N_("Kept"))
+        self.plots_.append(Listing.of(N_("Variable clusters"), headings, rows))
         self.selected_ = np.sort(kept)
         return Columns(self.selected_)
 
@@ -49,6 +55,6 @@ class VariableClusters(Selector):
         heights = np.c_[drawn["dcoord"], np.full(len(places), np.nan)]
         line = Series("line", np.c_[places, places[:, 3]].ravel(), heights.ravel(), family)
         self.plots_.append(
-            Plot("Dendrogram", "Variable, as numbered in the table", "1 − |r|", (line,))
+            Plot(N_("Dendrogram"), N_("Variable, as numbered in the table"), "1 − |r|", (line,))
         )
         return hierarchy.cut_tree(tree, GROUPS)[:, 0], np.array(drawn["leaves"])

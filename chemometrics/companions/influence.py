@@ -10,6 +10,7 @@ from chemometrics.base import Pretreatment, spread
 from chemometrics.inference.transforms import Steps
 from chemometrics.plots import ROW, Listing, Plot, Series
 from chemometrics.progress import Progress
+from chemometrics.translatable import N_
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,11 @@ class Influence:
 
 
 class Belsley(OneToOneFeatureMixin, Pretreatment):
-    """List the rows that pass at least three of the four cut-offs. Nothing is dropped."""
+    """List the rows that sway a linear regression of y on X (Belsley, Kuh and Welsch, 1980).
+
+    A row is listed in `plots_` if it passes at least three of the four cut-offs. X, of shape
+    (n_samples, n_variables), is passed on unchanged, and no row is dropped.
+    """
 
     needs_target = True
 
@@ -62,14 +67,16 @@ class Belsley(OneToOneFeatureMixin, Pretreatment):
         ]
         self.plots_.append(
             Listing.of(
-                "Influential rows",
-                (ROW, "Leverage", "Studentised residual", "DFFITS", "DFBETAS"),
+                N_("Influential rows"),
+                (ROW, N_("Leverage"), N_("Studentised residual"), "DFFITS", "DFBETAS"),
                 rows,
             )
         )
         series = tuple(
             Series("points", found.leverage[kind], found.studentised[kind], name)
-            for name, kind in (("Ordinary", ~odd), ("Influential", odd))
+            for name, kind in ((N_("Ordinary"), ~odd), (N_("Influential"), odd))
         )
-        self.plots_.append(Plot("Influence", "Leverage", "Studentised residual", series))
+        self.plots_.append(
+            Plot(N_("Influence"), N_("Leverage"), N_("Studentised residual"), series)
+        )
         return Steps(())

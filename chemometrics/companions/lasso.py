@@ -12,6 +12,7 @@ from chemometrics.companions.linear import least_squares
 from chemometrics.inference.transforms import Columns
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress
+from chemometrics.translatable import N_
 
 MIN_CORRELATION = 0.05
 MAX_VIF = 10.0
@@ -23,7 +24,15 @@ def variance_inflation(X: Floats) -> Floats:
 
 
 class LassoScreen(Selector):
-    """Drop what hardly correlates, let the Lasso pick, then prune by VIF and by extended BIC."""
+    """Drop what hardly correlates, let the Lasso pick, then prune by VIF and by extended BIC.
+
+    It keeps at least one variable, and at most one for every four samples.
+
+    Attributes
+    ----------
+    selected_ : ndarray of shape (n_selected,)
+        The chosen columns, rising.
+    """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Columns:
         unit, target = unit_columns(X), unit_columns(y[:, None])[:, 0]
@@ -65,9 +74,11 @@ class LassoScreen(Selector):
         self.selected_ = np.sort(kept)
         facts = zip(self.selected_, variance_inflation(X[:, self.selected_]), strict=True)
         rows = [(self.names_[column], f"{r[column]:.3f}", f"{vif:.2f}") for column, vif in facts]
-        self.plots_.append(Listing.of("Inputs kept", ("Variable", "r", "VIF"), rows))
+        self.plots_.append(Listing.of(N_("Inputs kept"), (N_("Variable"), "r", "VIF"), rows))
         strongest = [
             (self.names_[column], f"{r[column]:.3f}") for column in np.argsort(-abs(r))[:10]
         ]
-        self.plots_.append(Listing.of("Strongest correlations", ("Variable", "r"), strongest))
+        self.plots_.append(
+            Listing.of(N_("Strongest correlations"), (N_("Variable"), "r"), strongest)
+        )
         return Columns(self.selected_)

@@ -8,6 +8,7 @@ from chemometrics.companions.periods import PERIOD
 from chemometrics.inference.models import Linear
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress
+from chemometrics.translatable import N_
 
 
 def least_squares(X: Floats, y: Floats) -> Linear:
@@ -17,7 +18,11 @@ def least_squares(X: Floats, y: Floats) -> Linear:
 
 
 class OLSRegressor(Regressor):
-    """Least squares. An input's contribution is its share of the absolute standardised slopes."""
+    """Multiple linear regression by least squares, on X of shape (n_samples, n_variables).
+
+    For up to 40 variables, `plots_` holds the equation and each one's share of the absolute
+    standardised slopes.
+    """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Linear:
         model = least_squares(X, y)
@@ -31,14 +36,18 @@ class OLSRegressor(Regressor):
         rows = [(name, f"{share:.1%}") for name, share in zip(self.names_, shares, strict=True)]
         if is_weather.any() and not is_weather.all():
             rows += [
-                ("All weather", f"{shares[is_weather].sum():.1%}"),
-                ("All others", f"{shares[~is_weather].sum():.1%}"),
+                (N_("All weather"), f"{shares[is_weather].sum():.1%}"),
+                (N_("All others"), f"{shares[~is_weather].sum():.1%}"),
             ]
         if X.shape[1] <= 40:
             self.plots_.append(
                 Listing.of(
-                    "Linear regression", ("Equation",), [[f"y = {model.intercept:.6g}{terms}"]]
+                    N_("Linear regression"),
+                    (N_("Equation"),),
+                    [[f"y = {model.intercept:.6g}{terms}"]],
                 )
             )
-            self.plots_.append(Listing.of("Relative contributions", ("Variable", "Share"), rows))
+            self.plots_.append(
+                Listing.of(N_("Relative contributions"), (N_("Variable"), N_("Share")), rows)
+            )
         return model

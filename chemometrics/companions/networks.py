@@ -7,9 +7,10 @@ from chemometrics.base import Regressor, generator, require_count
 from chemometrics.companions.backprop import Batch, Scaling
 from chemometrics.genetic import Genes, GeneticSearch
 from chemometrics.inference.models import Network
-from chemometrics.plots import Listing
+from chemometrics.plots import Listing, starred
 from chemometrics.progress import Progress, part, silent
 from chemometrics.regression.pls import interleaved_folds
+from chemometrics.translatable import N_
 
 WEIGHT_RANGE = 3.0
 SMALLEST, LARGEST = 4, 20
@@ -17,7 +18,17 @@ KEPT, TABULATED = 15, 6
 
 
 class BPRegressor(Regressor):
-    """One sigmoid hidden layer, trained for `epochs` or to 1e-4 of the variance."""
+    """A network of one sigmoid hidden layer, trained by backpropagation.
+
+    Parameters
+    ----------
+    n_hidden : int, default 10
+        Hidden neurons, up to 500.
+    epochs : int, default 1000
+        Training ends sooner if the error falls to 1e-4 of the variance.
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
+    """
 
     def __init__(
         self, n_hidden: int = 10, epochs: int = 1000, random_state: int | None = None
@@ -41,7 +52,17 @@ class BPRegressor(Regressor):
 
 
 class GABPRegressor(BPRegressor):
-    """A BP network whose starting weights come from 50 generations of 30 members."""
+    """A `BPRegressor` whose starting weights come from 50 generations of 30 members.
+
+    Parameters
+    ----------
+    n_hidden : int, default 10
+        Hidden neurons, up to 500.
+    epochs : int, default 1000
+        Training ends sooner if the error falls to 1e-4 of the variance.
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
+    """
 
     def _start(self, batch: Batch, X: Genes, y: Genes, rng: np.random.Generator) -> None:
         search = GeneticSearch(
@@ -60,9 +81,23 @@ class GABPRegressor(BPRegressor):
 
 
 class NetworkSearch(Regressor):
-    """Try random pairs of hidden sizes from 4 to 20 on a held-out quarter.
+    """Try networks of two hidden layers, each of 4 to 20 neurons, on a held-out quarter.
 
     Of the best 15, the smallest within one standard error of the best is trained on everything.
+
+    Parameters
+    ----------
+    candidates : int, default 60
+        How many random pairs of sizes are tried.
+    epochs : int, default 500
+        Of each training.
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
+
+    Attributes
+    ----------
+    hidden_ : list of two int
+        The chosen sizes.
     """
 
     def __init__(
@@ -95,7 +130,7 @@ class NetworkSearch(Regressor):
             alike = np.atleast_2d(np.corrcoef(batch.predict(inputs)[shown]))
         rows = [
             [
-                f"{n + 1}: " + "-".join(map(str, batch.sizes[m])) + " ★" * bool(m == winner),
+                starred(f"{n + 1}: " + "-".join(map(str, batch.sizes[m])), bool(m == winner)),
                 str(weights[m]),
                 f"{scaling.y_sd * errors[m] ** 0.5:.4g}",
                 *(f"{r:.3f}" for r in alike[n]),
@@ -103,12 +138,12 @@ class NetworkSearch(Regressor):
             for n, m in enumerate(shown)
         ]
         headings = (
-            "Network",
-            "Weights",
-            "RMSE (used to choose)",
+            N_("Network"),
+            N_("Weights"),
+            N_("RMSE (used to choose)"),
             *(f"r {n + 1}" for n in range(len(shown))),
         )
-        self.plots_.append(Listing.of("The best networks", headings, rows))
+        self.plots_.append(Listing.of(N_("The best networks"), headings, rows))
         final = Batch(X.shape[1], [self.hidden_], rng)
         final.train(inputs, target, self.epochs, 0.01, part(progress, 0.9, 1))
         return final.network(0, scaling)

@@ -17,7 +17,13 @@ _AVERAGED = re.compile(r"t(emp.*|mean|min|max|avg)?_?|.*温.*", re.IGNORECASE)
 class Periods(Pretreatment):
     """From columns such as rain1 … rain14, add rain1–2 … rain13–14.
 
+    The names come from `fit(X, names=...)`, from `make_recipe`, or from a DataFrame's headings.
     Temperatures (names such as `temp` or `T`) are averaged, and other series are summed.
+
+    Attributes
+    ----------
+    names_out_ : list of str
+        The name of each output column: the inputs, then the windows.
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Banded:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from chemometrics.parallel import run_all
 from chemometrics.plots import Listing
 from chemometrics.progress import Event, Progress
 from chemometrics.regression.members import Member, kernel_members, linear_members
+from chemometrics.translatable import N_
 
 WINDOWS = (9, 25)
 SHARPNESS = 0.7  # times √n: more samples tell the members' errors apart better
@@ -68,13 +69,15 @@ def blend_weights(errors: Floats, samples: int) -> Floats:
 
 
 class AutoRegressor(Regressor):
-    """Ridge, PLS and kernel ridge on each pretreatment, weighted by cross-validated error.
+    """Ridge, PLS and kernel ridge on many pretreatments, weighted by cross-validated error.
 
-    Blending beats choosing, since the best member's lead is mostly noise.
+    It has no parameters, and takes spectra of shape (n_samples, n_wavelengths) that are not yet
+    pretreated. Blending beats choosing, since the best member's lead is mostly noise.
 
     Attributes
     ----------
-    weights_ : the weight of each (pretreatment, kind of model), largest first.
+    weights_ : dict of (str, str) to float
+        The weight of each pretreatment and kind of model, largest first. They sum to 1.
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Blend:
@@ -89,9 +92,7 @@ class AutoRegressor(Regressor):
             report(Event("auto", 0.5))
             return [(name, member) for member in members + kernel_members(treated, y)]
 
-        fitted = [
-            one for some in run_all(fit_members, list(bank), progress, "auto") for one in some
-        ]
+        fitted = list(chain.from_iterable(run_all(fit_members, list(bank), progress, "auto")))
         weights = blend_weights(np.array([member.error for _, member in fitted]), len(y))
         by_pretreatment: dict[str, list[tuple[float, Member]]] = defaultdict(list)
         shares: dict[tuple[str, str], float] = defaultdict(float)
@@ -102,7 +103,11 @@ class AutoRegressor(Regressor):
         self.weights_ = dict(sorted(shares.items(), key=lambda item: -item[1]))
         rows = [(*key, f"{share:.0%}") for key, share in self.weights_.items() if share >= 0.02]
         self.plots_.append(
-            Listing.of("What carries the weight", ("Pretreatment", "Model", "Weight"), rows)
+            Listing.of(
+                N_("What carries the weight"), (N_("Pretreatment"), N_("Model"), N_("Weight")), rows
+            )
         )
-        chains = tuple(Chain(bank[name], _merged(some)) for name, some in by_pretreatment.items())
+        chains = tuple(
+            Chain(bank[name], _merged(members)) for name, members in by_pretreatment.items()
+        )
         return Blend(chains, np.ones(len(chains)))

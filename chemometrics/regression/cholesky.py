@@ -5,6 +5,7 @@ the same LAPACK and BLAS routines through the pointers that scipy exports for co
 """
 
 import ctypes
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -20,14 +21,26 @@ _PRECISIONS: dict[str, tuple[str, Any]] = {
     "float32": ("s", ctypes.c_float),
     "float64": ("d", ctypes.c_double),
 }
+_PARAMETER = re.compile(r"(char|int|float|double|\w+_[sd]) \*")
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
 
+def require_c_ints(name: str, signature: str) -> None:
+    """Raise ImportError unless the routine takes pointers alone, with its sizes as C ints.
+
+    A LAPACK built with 64-bit integers would read past the sizes that are passed here.
+    """
+    parameters = signature.removeprefix("void (").removesuffix(")").split(", ")
+    if "int *" not in parameters or not all(map(_PARAMETER.fullmatch, parameters)):
+        raise ImportError(f"This build of scipy declares {name} as '{signature}'; use PyPI's.")
+
+
 @cache
 def _routine(module: Any, name: str) -> Callable[..., None]:
     exported = LowLevelCallable.from_cython(module, name)
+    require_c_ints(name, exported.signature)
     arguments = [ctypes.c_void_p] * exported.signature.count("*")
     address = _capsule_pointer(exported.function, exported.signature.encode())
     return ctypes.CFUNCTYPE(None, *arguments)(address)

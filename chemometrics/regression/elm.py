@@ -8,7 +8,7 @@ from chemometrics.arrays import Floats
 from chemometrics.base import Regressor, generator, require_choice, require_count, spread
 from chemometrics.inference.models import ACTIVATIONS, Blend, Linear, Network
 from chemometrics.progress import Progress
-from chemometrics.regression.ridge import Spectrum, fit_ridge
+from chemometrics.regression.ridge import GramDecomposition, fit_ridge
 
 MAX_HIDDEN = 2000
 # From nearly linear neurons to strongly curved ones.
@@ -62,7 +62,7 @@ def shape_inputs(X: Floats, y: Floats) -> Floats:
     """
     sd = spread(X)
     standard = (X - X.mean(axis=0)) / sd
-    squares = (Spectrum.of_features(standard).solve(y)[0] @ standard) ** 2
+    squares = (GramDecomposition.of_features(standard).solve(y)[0] @ standard) ** 2
     relevance = np.sqrt(squares / (squares.mean() or 1) + RELEVANCE_FLOOR)
     _, singular, components = np.linalg.svd(standard * relevance, full_matrices=False)
     singular = np.maximum(singular[:MAX_INPUTS] / (singular[0] or 1), 1e-5)
@@ -77,21 +77,24 @@ def choose_design(X: Floats, y: Floats, shape: Floats, layer: Floats, activation
     candidates = []
     for gain in GAINS:
         design = Design(X.mean(axis=0), gain * shape, activation, gain, penalty=0.0)
-        penalty, cost = Spectrum.of_features(design.features(layer, X)).evidence(y)
+        penalty, cost = GramDecomposition.of_features(design.features(layer, X)).evidence(y)
         candidates.append((cost, replace(design, penalty=penalty)))
     return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
 class ELMRegressor(Regressor):
-    """A regularised ELM with input weights and biases drawn from [−1, 1].
+    """A regularised extreme learning machine, with input weights and biases drawn from [−1, 1].
 
     Inputs are scaled by `shape_inputs` and share one gain. Without the ridge, a hundred output
     weights on about as many samples would fit noise.
 
     Parameters
     ----------
-    n_hidden : number of hidden neurons.
-    activation : "sigmoid", "sine" or "hardlim".
+    n_hidden : int, default 100
+        Hidden neurons, up to 2,000.
+    activation : {"sigmoid", "sine", "hardlim"}, default "sigmoid"
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
     """
 
     def __init__(

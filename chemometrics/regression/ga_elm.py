@@ -13,6 +13,7 @@ from chemometrics.plots import Listing, Plot, Series
 from chemometrics.progress import Progress
 from chemometrics.regression.cholesky import whiten_in_place
 from chemometrics.regression.elm import ELMRegressor
+from chemometrics.translatable import N_
 
 BATCH = 12  # fixed, so that the arithmetic is the same on any number of cores
 CROSSOVER = 0.8
@@ -45,13 +46,26 @@ def leave_one_out_rmse(
 class GAELMRegressor(ELMRegressor):
     """An ELM whose hidden layer is evolved to lower its leave-one-out error.
 
-    Fitness comes from the calibration samples alone. Crossover exchanges whole neurons. The
-    search runs in single precision; the choice of the winner and its fit are in double.
+    Fitness comes from the calibration samples alone. Crossover exchanges whole neurons. The search
+    runs in single precision; the choice of the winner and its fit are in double.
+
+    Parameters
+    ----------
+    n_hidden : int, default 100
+        Hidden neurons, up to 2,000.
+    population : int, default 50
+        Hidden layers in each generation.
+    generations : int, default 100
+        0 takes the best of the first population.
+    activation : {"sigmoid", "sine", "hardlim"}, default "sigmoid"
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
 
     Attributes
     ----------
-    fitness_ : the best leave-one-out RMSE in each generation. It was used to choose, so it is
-        no estimate of the error on new samples.
+    fitness_ : ndarray of shape (generations + 1,)
+        The best leave-one-out RMSE in each generation. It was used to choose, so it is no estimate
+        of the error on new samples.
     """
 
     def __init__(
@@ -99,12 +113,15 @@ class GAELMRegressor(ELMRegressor):
         self.fitness_ = evolution.best_errors
         generation = np.arange(len(self.fitness_), dtype=float)
         curves = (
-            Series("line", generation, self.fitness_, "Best"),
-            Series("line", generation, evolution.median_errors, "Median"),
+            Series("line", generation, self.fitness_, N_("Best")),
+            Series("line", generation, evolution.median_errors, N_("Median")),
         )
         self.plots_.append(
             Plot(
-                "Fitness by generation", "Generation", "Leave-one-out RMSE (used to choose)", curves
+                N_("Fitness by generation"),
+                N_("Generation"),
+                N_("Leave-one-out RMSE (used to choose)"),
+                curves,
             )
         )
         first_error, last_error = self.fitness_[[0, -1]]
@@ -113,9 +130,9 @@ class GAELMRegressor(ELMRegressor):
             f"{last_error:.4g}",
             f"{1 - last_error / (first_error or 1):.1%}",
         )
-        headings = ("First generation", "Last generation", "Gain")
+        headings = (N_("First generation"), N_("Last generation"), N_("Gain"))
         self.plots_.append(
-            Listing.of("What the search gained, on the samples it saw", headings, [gained])
+            Listing.of(N_("What the search gained, on the samples it saw"), headings, [gained])
         )
         finalists = np.concatenate([evolution.population[: BATCH - 1], layer[None]])
         exact = leave_one_out_rmse(finalists, inputs, target, self.activation, self.design_.penalty)

@@ -8,7 +8,8 @@ from chemometrics.arrays import Floats, distances
 from chemometrics.base import spread
 from chemometrics.inference.models import KERNELS, KernelExpansion, Linear
 from chemometrics.regression.pls import cross_validate_pls
-from chemometrics.regression.ridge import Spectrum
+from chemometrics.regression.ridge import GramDecomposition
+from chemometrics.translatable import N_
 
 REGION_COUNTS = (2, 3, 4)
 MIN_REGION = 8
@@ -27,7 +28,7 @@ class Member:
 
 def _ridge(features: Floats, y: Floats) -> tuple[Floats, float]:
     """Return the coefficients for centred features, and the leave-one-out mean square."""
-    duals, error = Spectrum.of_features(features).solve(y)
+    duals, error = GramDecomposition.of_features(features).solve(y)
     return duals @ features, error
 
 
@@ -41,14 +42,17 @@ def linear_members(X: Floats, y: Floats) -> list[Member]:
 
     sd = spread(X)
     coefficients, error = _ridge(centred / sd, y)
-    members = [member("ridge", *_ridge(centred, y)), member("ridge", coefficients / sd, error)]
+    members = [
+        member(N_("ridge"), *_ridge(centred, y)),
+        member(N_("ridge"), coefficients / sd, error),
+    ]
     for parts in REGION_COUNTS:
         if count < parts * MIN_REGION:
             break
         for region in np.array_split(np.arange(count), parts):
             coefficients = np.zeros(count)
             coefficients[region], error = _ridge(centred[:, region[0] : region[-1] + 1], y)
-            members.append(member("ridge on a region", coefficients, error))
+            members.append(member(N_("ridge on a region"), coefficients, error))
     predictions, path = cross_validate_pls(X, y, min(MAX_COMPONENTS, count, len(y) // 2))
     errors = np.mean((predictions - y) ** 2, axis=1)
     return [*members, member("PLS", path[errors.argmin()], float(errors.min()))]
@@ -56,7 +60,9 @@ def linear_members(X: Floats, y: Floats) -> list[Member]:
 
 def _exact_kernel_ridge(kernel: Floats, y: Floats) -> tuple[Floats, float]:
     means = kernel.mean(axis=0)
-    duals, error = Spectrum.of_gram(kernel - means - means[:, None] + means.mean()).solve(y)
+    duals, error = GramDecomposition.of_gram(kernel - means - means[:, None] + means.mean()).solve(
+        y
+    )
     return duals - duals.mean(), error
 
 
@@ -64,7 +70,7 @@ def _low_rank_kernel_ridge(
     kernel: Floats, among_landmarks: Floats, y: Floats
 ) -> tuple[Floats, float]:
     """Nyström's approximation: ridge on the kernel to the landmarks, whitened among them."""
-    landmarks = Spectrum.of_gram(among_landmarks)
+    landmarks = GramDecomposition.of_gram(among_landmarks)
     whitening = landmarks.directions / np.sqrt(landmarks.eigenvalues)
     coefficients, error = _ridge((kernel - kernel.mean(axis=0)) @ whitening, y)
     return whitening @ coefficients, error
@@ -90,5 +96,5 @@ def kernel_members(X: Floats, y: Floats) -> list[Member]:
         model = KernelExpansion(
             "matern", mean, scale, centres, np.array([length]), weights[None], intercept
         )
-        members.append(Member("kernel ridge", error, model))
+        members.append(Member(N_("kernel ridge"), error, model))
     return members

@@ -9,6 +9,7 @@ from chemometrics.base import Regressor, require_count
 from chemometrics.inference.models import Linear
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Progress
+from chemometrics.translatable import N_
 
 INNER_FOLDS = 10
 MAX_COMPONENTS = 100
@@ -70,10 +71,21 @@ def cross_validate_pls(X: Floats, y: Floats, components: int) -> tuple[Floats, F
 
 
 class PLSRegressor(Regressor):
-    """PLS on centred, unscaled spectra.
+    """Partial least squares for one property, on centred, unscaled spectra.
 
-    Without `n_components`, the count up to `max_components` with the lowest ten-fold
-    cross-validated error is used.
+    Parameters
+    ----------
+    n_components : int or None, default None
+        None takes the count with the lowest ten-fold cross-validated error.
+    max_components : int, default 25
+        The most that are tried, and never more than half the samples.
+
+    Attributes
+    ----------
+    n_components_ : int
+        The count that is used.
+    coef_ : ndarray of shape (n_wavelengths,)
+        The regression coefficients.
     """
 
     def __init__(self, n_components: int | None = None, max_components: int = 25) -> None:
@@ -92,6 +104,6 @@ class PLSRegressor(Regressor):
         self.coef_ = coefficients[self.n_components_ - 1]
         curve = Series("line", np.arange(1.0, most + 1), errors)
         self.plots_.append(
-            Plot("PLS components", "Components", "RMSECV (used to choose)", (curve,))
+            Plot(N_("PLS components"), N_("Components"), N_("RMSECV (used to choose)"), (curve,))
         )
         return Linear(self.coef_, float(y.mean() - X.mean(axis=0) @ self.coef_))

@@ -12,14 +12,14 @@ RELATIVE_PENALTIES = 10.0 ** np.arange(-12, 2.01, 0.25)
 
 
 @dataclass(frozen=True)
-class Spectrum:
+class GramDecomposition:
     """The eigenvalues of a centred Gram matrix, and their directions among the samples."""
 
     eigenvalues: Floats  # falling, all positive
     directions: Floats  # (n_samples, rank), orthonormal
 
     @classmethod
-    def of_features(cls, features: Floats) -> "Spectrum":
+    def of_features(cls, features: Floats) -> "GramDecomposition":
         centred = features - features.mean(axis=0)
         if len(centred) <= centred.shape[1]:
             return cls.of_gram(centred @ centred.T)
@@ -27,7 +27,7 @@ class Spectrum:
         return cls(columns.eigenvalues, centred @ (columns.directions / columns.eigenvalues**0.5))
 
     @classmethod
-    def of_gram(cls, gram: Floats) -> "Spectrum":
+    def of_gram(cls, gram: Floats) -> "GramDecomposition":
         values, vectors = np.linalg.eigh(gram)
         kept = np.flatnonzero(values > max(1e-13 * values[-1], 0))[::-1]
         return cls(values[kept], vectors[:, kept])

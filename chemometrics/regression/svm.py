@@ -13,6 +13,7 @@ from chemometrics.inference.models import KernelExpansion
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Event, Progress
 from chemometrics.regression.pls import interleaved_folds
+from chemometrics.translatable import N_
 
 GRID = np.arange(-10, 10.25, 0.5)  # log₂ of both C and γ
 EPSILON = 0.05  # of the references' SD
@@ -85,7 +86,15 @@ class GridSearch:
 class SVMRegressor(Regressor):
     """An RBF support vector machine on inputs scaled to a range of 1.
 
-    C and γ lie on a log₂ grid from −10 to 10 in steps of 0.5, chosen by five-fold error.
+    It has no parameters: C and γ are chosen by five-fold error, on a log₂ grid from −10 to 10 in
+    steps of 0.5. The search uses at most 400 samples, and the final fit all.
+
+    Attributes
+    ----------
+    C_, gamma_ : float
+        The chosen values.
+    error_ : float
+        Their mean squared error, as a share of the references' variance.
     """
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> KernelExpansion:
@@ -102,10 +111,10 @@ class SVMRegressor(Regressor):
         tried = GRID[np.array(list(search.errors))]
         best = GRID[np.array([cell])]
         series = (
-            Series("points", tried[:, 0], tried[:, 1], "Tried"),
-            Series("points", best[:, 0], best[:, 1], "Chosen"),
+            Series("points", tried[:, 0], tried[:, 1], N_("Tried")),
+            Series("points", best[:, 0], best[:, 1], N_("Chosen")),
         )
-        self.plots_.append(Plot("SVM search", "log₂ C", "log₂ γ", series))
+        self.plots_.append(Plot(N_("SVM search"), "log₂ C", "log₂ γ", series))
         return KernelExpansion(
             kernel="gaussian",
             mean=mean,

@@ -9,6 +9,7 @@ from chemometrics.inference.transforms import Transform
 from chemometrics.plots import WAVELENGTH, Plot, Series
 from chemometrics.progress import Progress, part
 from chemometrics.selection.subsets import bin_variables, subset_scorer
+from chemometrics.translatable import N_
 
 CROSSOVER = 0.8
 MUTATION = 0.005
@@ -17,13 +18,27 @@ STARTING_SHARE = 0.3  # of the wavelengths, in each first member
 
 
 class GAPLS(Selector):
-    """Keep the most often chosen wavelengths, as many as give the lowest RMSECV.
+    """Keep the wavelengths that a genetic search chooses most often, down to the lowest RMSECV.
 
-    One search follows noise, so the last populations of `runs` searches are pooled.
+    Parameters
+    ----------
+    population : int, default 50
+        Members in each generation.
+    generations : int, default 100
+        At most this many; a search ends once half its members are copies.
+    runs : int, default 3
+        One search follows noise, so the last populations of this many are pooled.
+    max_components : int, default 10
+        Each member is scored by its best PLS with at most this many components.
+    random_state : int or None, default None
+        The seed. The same seed and data give the same fit.
 
     Attributes
     ----------
-    frequency_ : the share of those members that hold each wavelength.
+    selected_ : ndarray of shape (n_selected,)
+        The chosen columns, rising.
+    frequency_ : ndarray of shape (n_wavelengths,)
+        The share of the pooled members that hold each wavelength.
     """
 
     scorer = staticmethod(subset_scorer)
@@ -69,6 +84,8 @@ class GAPLS(Selector):
             errors = score(rank < np.arange(1, count + 1)[:, None])
         self.frequency_ = frequency[bins]
         bars = Series("bars", self.axis_, self.frequency_)
-        self.plots_.append(Plot("How often the search kept each", WAVELENGTH, "Share", (bars,)))
+        self.plots_.append(
+            Plot(N_("How often the search kept each"), WAVELENGTH, N_("Share"), (bars,))
+        )
         self.plots_.append(error_by_count(errors, np.bincount(rank[bins]).cumsum()))
         return self._keep(X, np.flatnonzero(rank[bins] <= errors.argmin()))

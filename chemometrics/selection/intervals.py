@@ -12,18 +12,32 @@ from chemometrics.inference.transforms import Transform
 from chemometrics.plots import WAVELENGTH, Plot, Series
 from chemometrics.progress import Event, Progress
 from chemometrics.selection.subsets import bin_variables, subset_scorer
+from chemometrics.translatable import N_
 
 MAX_COMBINATIONS = 1_000_000
 REPORT_EVERY = 500
 
 
 class SiPLS(Selector):
-    """Cut the spectrum into equal intervals and keep the `combine` whose PLS cross-validates best.
+    """Cut the spectrum into equal intervals, and keep those on which PLS cross-validates best.
+
+    Parameters
+    ----------
+    intervals : int, default 20
+        How many the spectrum is cut into, up to 100.
+    combine : int, default 4
+        How many are kept. Every combination is tried, up to a million.
+    max_components : int, default 10
+        Each combination is scored by its best PLS with at most this many components.
 
     Attributes
     ----------
-    intervals_ : the numbers of the chosen intervals, from 0.
-    errors_ : the RMSECV of every combination, in the order of `itertools.combinations`.
+    selected_ : ndarray of shape (n_selected,)
+        The chosen columns, rising.
+    intervals_ : ndarray of shape (combine,)
+        The numbers of the chosen intervals, from 0.
+    errors_ : ndarray of shape (n_combinations,)
+        Each one's five-fold RMSECV, in the order of `itertools.combinations`.
     """
 
     scorer = staticmethod(subset_scorer)
@@ -57,8 +71,10 @@ class SiPLS(Selector):
         self.intervals_ = candidates[self.errors_.argmin()]
         ends = np.array([self.axis_[interval_of[bins] == one][[0, -1]] for one in self.intervals_])
         series = (
-            Series("line", self.axis_, X.mean(axis=0), "Mean spectrum"),
-            Series("bands", ends[:, 0], ends[:, 1], "Chosen"),
+            Series("line", self.axis_, X.mean(axis=0), N_("Mean spectrum")),
+            Series("bands", ends[:, 0], ends[:, 1], N_("Chosen")),
         )
-        self.plots_.append(Plot("Chosen intervals", WAVELENGTH, "Pretreated signal", series))
+        self.plots_.append(
+            Plot(N_("Chosen intervals"), WAVELENGTH, N_("Pretreated signal"), series)
+        )
         return self._keep(X, np.flatnonzero(np.isin(interval_of[bins], self.intervals_)))

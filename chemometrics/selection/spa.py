@@ -12,11 +12,12 @@ from chemometrics.filters import gaussian
 from chemometrics.inference.transforms import Steps, Transform
 from chemometrics.parallel import thread_map
 from chemometrics.progress import Event, Progress
+from chemometrics.translatable import N_
 
 BATCH_VALUES = 400_000  # basis vectors held at once, so that a batch of starts stays in cache
 MIN_SMOOTHED_WIDTH = 25  # SDs; a shorter spectrum has too few pixels to spare
 MAX_SMOOTHED_STARTS = 256  # once smoothed, neighbouring starts grow the same chain
-POOLED_TITLE = "Error of the best chain, before pooling"
+POOLED_TITLE = N_("Error of the best chain, before pooling")
 SPENT = 1e-12  # share of a column's squared length below which it is only rounding error
 
 
@@ -86,22 +87,27 @@ def search_chains(
 
 
 class SPA(Selector):
-    """Choose the least collinear wavelengths that predict best.
+    """Successive projections: choose the least collinear wavelengths that predict best.
 
-    From every starting wavelength a chain grows by the column that is longest after projecting
-    out those before it. The prefix with the lowest leave-one-out error wins. Chains stop at
-    `max_variables` or a third of the samples, beyond which they fit noise.
+    From every starting wavelength a chain grows by the column that is longest after projecting out
+    those before it. The prefix with the lowest leave-one-out error wins.
 
     Parameters
     ----------
-    smooth : SD in pixels of a Gaussian applied first, so that each wavelength is a narrow band.
-    pool : join the best chains up to `max_variables`. One chain's lead is mostly luck, and a
+    max_variables : int, default 50
+        Chains stop here or at a third of the samples, beyond which they fit noise.
+    smooth : int, default 0
+        SD in pixels of a Gaussian applied first, so that each wavelength is a narrow band.
+    pool : bool, default False
+        Join the best chains up to `max_variables`. One chain's lead is mostly luck, and a
         regularised model can use them all.
 
     Attributes
     ----------
-    selected_ : the chosen columns, rising.
-    errors_ : the best leave-one-out RMSE for 1, 2 … wavelengths.
+    selected_ : ndarray of shape (n_selected,)
+        The chosen columns, rising.
+    errors_ : ndarray of shape (chain_length,)
+        The best leave-one-out RMSE for 1, 2 … wavelengths.
     """
 
     def __init__(self, max_variables: int = 50, smooth: int = 0, pool: bool = False) -> None:

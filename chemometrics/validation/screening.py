@@ -89,10 +89,10 @@ def fit_screens(
     model: Model, spectra: Floats, columns: Indices, folds: Indices
 ) -> tuple[Screen, ...]:
     """Judge the shape always, and the level too if the model is sensitive to it."""
-    steps, some = shape_steps(spectra, columns), spectra[:20]
+    steps, few = shape_steps(spectra, columns), spectra[:20]
     screens = [fit_screen(steps, spectra, folds)]
     with np.errstate(all="ignore"):
-        ignores_level = np.allclose(model(1.5 * some + some.std()), model(some), rtol=1e-5)
+        ignores_level = np.allclose(model(1.5 * few + few.std()), model(few), rtol=1e-5)
     if steps and isinstance(steps[-1], NormalVariate) and not ignores_level:
         screens.append(fit_screen(steps[:-1], spectra, folds))
     return tuple(screens)

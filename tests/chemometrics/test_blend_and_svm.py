@@ -10,7 +10,7 @@ from chemometrics import AutoRegressor, PLSRegressor, SVMRegressor
 from chemometrics.inference.models import KERNELS
 from chemometrics.inference.transforms import apply_all
 from chemometrics.regression import auto, members
-from chemometrics.regression.ridge import Spectrum
+from chemometrics.regression.ridge import GramDecomposition
 from chemometrics.regression.svm import EPSILON
 from tests.support.spectra import mixtures
 
@@ -21,7 +21,7 @@ X, y = mixtures(70, 60)
 def test_a_ridge_member_is_ridge_with_its_leave_one_out_error(columns):
     some, values = X[:40, :columns], y[:40]
     member = members.linear_members(some, values)[0]
-    ridge = Ridge(Spectrum.of_features(some).evidence(values)[0], solver="svd")
+    ridge = Ridge(GramDecomposition.of_features(some).evidence(values)[0], solver="svd")
     assert_allclose(member.model(some), ridge.fit(some, values).predict(some), rtol=1e-6)
     left_out = cross_val_predict(ridge, some, values, cv=LeaveOneOut())
     assert member.error == pytest.approx(np.mean((left_out - values) ** 2), rel=1e-5)

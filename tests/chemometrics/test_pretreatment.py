@@ -1,12 +1,15 @@
 import numpy as np
+import pandas
 import pytest
 from numpy.testing import assert_allclose
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import savgol_filter
 from scipy.stats import zscore
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 
-from chemometrics import MSC, SNV, Detrend, SavitzkyGolay, VectorNormaliser
+from chemometrics import MSC, SNV, Crop, Detrend, SavitzkyGolay, VectorNormaliser
 from chemometrics.errors import DataError
 from chemometrics.filters import gaussian
 from tests.support.spectra import mixtures
@@ -51,3 +54,28 @@ def test_detrending_uses_the_axis():
     axis = np.geomspace(900, 2500, X.shape[1])
     trends = np.polynomial.polynomial.polyval(axis, np.polynomial.polynomial.polyfit(axis, X.T, 2))
     assert_allclose(Detrend().fit(X, axis=axis).transform(X), X - trends, atol=1e-9)
+
+
+WAVELENGTHS = 1000 + 100 * np.arange(12)
+
+
+@pytest.mark.parametrize("headings", [WAVELENGTHS, WAVELENGTHS.astype(str), WAVELENGTHS + 0.0])
+def test_a_crop_uses_a_dataframes_headings(headings):
+    X, y = mixtures(20, 12)
+    pipeline = make_pipeline(Crop(high=1800), LinearRegression())
+    pipeline.fit(pandas.DataFrame(X, columns=headings), y)
+    assert list(pipeline[0].selected_) == list(range(9))
+
+
+@pytest.mark.parametrize("headings", [None, range(12), list("abcdefghijkl")])
+def test_a_crop_without_wavelengths_raises(headings):
+    X, y = mixtures(20, 12)
+    spectra = X if headings is None else pandas.DataFrame(X, columns=headings)
+    with pytest.raises(DataError, match="does not know the columns' wavelengths"):
+        make_pipeline(Crop(high=1800), LinearRegression()).fit(spectra, y)
+
+
+def test_headings_reach_a_crop_through_steps_that_pass_them_on():
+    frame = pandas.DataFrame(mixtures(20, 12)[0], columns=WAVELENGTHS.astype(str))
+    steps = make_pipeline(Crop(low=1200), SNV(), Crop(high=1400)).set_output(transform="pandas")
+    assert list(steps.fit_transform(frame)) == ["1200.0", "1300.0", "1400.0"]

@@ -10,7 +10,7 @@ from chemometrics import ELMRegressor, GAELMRegressor, PLSRegressor
 from chemometrics.regression.elm import DIRECT_WEIGHT
 from chemometrics.regression.ga_elm import leave_one_out_rmse
 from chemometrics.regression.pls import cross_validate_pls, interleaved_folds
-from chemometrics.regression.ridge import Spectrum
+from chemometrics.regression.ridge import GramDecomposition
 from tests.support.spectra import mixtures
 
 X, y = mixtures(50, 12)
@@ -62,7 +62,7 @@ def test_fitness_is_the_error_of_refitting_without_each_sample(precision, tolera
 
 
 def test_evidence_is_the_gaussian_marginal_likelihood():
-    spectrum, centred = Spectrum.of_features(X), X - X.mean(axis=0)
+    spectrum, centred = GramDecomposition.of_features(X), X - X.mean(axis=0)
 
     def cost(penalty):
         covariance = np.eye(50) + centred @ centred.T / penalty

@@ -45,10 +45,11 @@ def test_si_pls_tries_every_combination():
 def test_planted_wavelengths_are_found(selector, repeat):
     X = np.random.default_rng(0).normal(size=(90, 40))
     y = X[:, 5] - X[:, 30]
+    planted = {5, 30}
     if isinstance(selector, SPA):  # it finds what is longest after projection, so plant just one
-        y = X[:, 5]
+        y, planted = X[:, 5], {5}
     chosen = selector.fit(X.repeat(repeat, axis=1), y).get_support(indices=True) // repeat
-    assert 5 in chosen
+    assert planted <= set(chosen)
     assert len(set(chosen)) <= 12
 
 
