@@ -19,10 +19,13 @@ from benchmarks.common import command, compare
 from nirapp.gui.window import MainWindow
 from nirapp.qt import start_qt
 from nirapp.records.calibration import Calibration
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.bench.choices import Choices
 from nirapp.tasks.bench.devices import MOCK
 from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Details
+from nirapp.tasks.lab import Lab
 from nirapp.tasks.workspace import Workspace
 from tests.support.standin import StandIn
 
@@ -84,7 +87,7 @@ def time_window(folder: Path, calibration: Path, minutes: int) -> None:
     bare = float(subprocess.check_output([sys.executable, "-c", BARE_LOOP]))
     start_qt(needs_display="DISPLAY" in os.environ)
     workspace = Workspace(folder, folder)
-    workspace.preferences.calibration = str(calibration)
+    workspace.prefer(calibration=str(calibration))
     window = MainWindow(workspace)
     window.show()
     for _ in range(3):  # connect, dark, reference
@@ -109,14 +112,14 @@ def time_window(folder: Path, calibration: Path, minutes: int) -> None:
 
 def time_long_session(folder: Path, calibration: Path) -> None:
     """Scans take no time here, so that only the cost of gates, prediction and storage is left."""
-    station = Station(Workspace(folder / "long", folder / "long"), real_time=False)
-    station.use_calibration(calibration)
-    station.connect(MOCK)
+    station, who = Station(Lab(folder / "long"), Choices(), real_time=False), Actor.named()
+    station.use_calibration(who, calibration)
+    station.connect(MOCK, lambda: folder / "long.h5")
     times: list[float] = []
     while len(times) < 10_050:
-        station.preferences.lot = lot = f"lot {len(times) // 50}"
+        station.choose_lot(lot := f"lot {len(times) // 50}")
         started = time.perf_counter()
-        while not station.advance(Details(lot=lot), lambda *_: None):
+        while not station.advance(who, Details(lot=lot)):
             pass
         station.judgement()
         times.append(time.perf_counter() - started)
@@ -132,6 +135,7 @@ def main() -> None:
     minutes = parser.parse_args().minutes
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        os.environ["NIRAPP_HOME"] = name
         simulate(folder / "fruit.h5", 220, seed=0)
         options = ("--target", "moisture", "-o", folder / "model.h5")
         command("-m", "nirapp", "calibrate", folder / "fruit.h5", *options)()

@@ -1,12 +1,14 @@
 """Timing, simulated inputs, and peers that run in environments of their own."""
 
 import compileall
+import io
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,10 +31,12 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
-def command(*arguments: object) -> Callable[[], str]:
+def command(*arguments: object, folder: Path | None = None) -> Callable[[], str]:
     """Return a call that runs Python in a fresh process, and gives its output."""
     words = [sys.executable, *map(str, arguments)]
-    return lambda: subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    return lambda: (
+        subprocess.run(words, check=True, capture_output=True, text=True, cwd=folder).stdout
+    )
 
 
 def compile_sources() -> None:
@@ -84,3 +88,13 @@ def peer_seconds(requirement: str, script: str, X: Floats, y: Floats) -> float:
             for threads in ({}, {"OPENBLAS_NUM_THREADS": "1"})
         ]
     return min(float(output.split()[-1]) for output in outputs)
+
+
+def first_release(folder: Path) -> Path:
+    """Unpack release 0.1.0 from the repository into `folder`. Python run from there imports it."""
+    archive = subprocess.check_output(
+        ["git", "archive", "--format=zip", "69ece63"], cwd=HERE.parent
+    )
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+    compileall.compile_dir(folder, quiet=1)
+    return folder

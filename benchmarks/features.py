@@ -16,33 +16,29 @@ from unittest import mock
 
 from PySide6.QtWidgets import QFileDialog
 
+import nirapp
 from benchmarks.common import compile_sources, run_nirapp, seconds
 from benchmarks.window import open_window, settle
-from nirapp.formats.writing import Output, write_csv
+from nirapp.formats.writing import Output
 from nirapp.gui.load.preview import Preview
 from nirapp.gui.window import MainWindow
-from nirapp.records.calibration import Calibration
-from nirapp.records.history import Library
-from nirapp.records.journal import SessionWriter, create_session, read_session
-from nirapp.records.request import CalibrationRequest, ReadOptions
-from nirapp.reports.calibration import save_report
-from nirapp.reports.certificate import issue
-from nirapp.tasks import control_chart as monitor
+from nirapp.records.request import ReadOptions
+from nirapp.reports.calibration import calibration_document
+from nirapp.reports.certificate import certificate_pdf
+from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.simulate import simulate
-from nirapp.tasks.calibrate import calibrate
-from nirapp.tasks.load import load
+from nirapp.tasks.lab import Lab
 from nirapp.tasks.load.exporting import exported, save
-from nirapp.tasks.load.importing import add_references, as_session
-from nirapp.tasks.load.sheets import read_references
+from nirapp.tasks.load.importing import import_into
+from nirapp.tasks.load.merging import merge_files
+from nirapp.tasks.load.sheets import read_sheet
 from nirapp.tasks.lots import dispute
-from nirapp.tasks.lots.certificate import certify
 from nirapp.tasks.lots.decision import Limits
-from nirapp.tasks.maintain.adjust import adjust
-from nirapp.tasks.maintain.validate import validate
-from nirapp.tasks.oven import worklist as oven
-from nirapp.tasks.predict import predict
+from nirapp.tasks.lots.issuing import LotRequest, issue
+from nirapp.tasks.maintain.monitor import add_sessions
+from nirapp.tasks.oven.methods import METHODS
+from nirapp.tasks.oven.weighing import WetDish, put_in
 from nirapp.tasks.review.browse import Review
-from nirapp.tasks.review.corrections import merge
 from nirapp.tasks.review.suggest import suggest
 
 FRUIT, NEW, HARVEST = Path("fruit.h5"), Path("new.h5"), Path("harvest.h5")
@@ -74,7 +70,7 @@ COMMANDS = {
 def write_inputs(count: int) -> None:
     for path, fruit, seed in ((FRUIT, count, 101), (NEW, count, 102), (HARVEST, 44, 103)):
         simulate(path, fruit, seed)
-    rows = load(FRUIT)
+    rows = nirapp.read(FRUIT)
     FOLDER.mkdir()
     for number, (sample, spectrum) in enumerate(zip(rows.samples, rows.values, strict=True)):
         lines = "".join(
@@ -82,57 +78,46 @@ def write_inputs(count: int) -> None:
         )
         header = "Integration Time (sec): 1.8E-2\n>>>>>Begin Spectral Data<<<<<\n"
         (FOLDER / f"{sample}_{number % 3 + 1}.txt").write_text(header + lines)
-    create_session(Path("bare.h5"), as_session(load(FOLDER)))
-    write_csv(SHEET, Output({"sample": list(rows.samples[::3]), "sugar": ["60"] * count}))
+    _import(FOLDER, Path("bare.h5"))
+    save(Output({"sample": list(rows.samples[::3]), "sugar": ["60"] * count}), SHEET)
 
 
 def _export(path: Path) -> None:
     save(exported(FRUIT, ReadOptions(), (), None), path)
 
 
-def _import(path: Path) -> None:
-    create_session(Path(f"{path.name}.h5"), as_session(load(path)))
+def _import(path: Path, session: Path) -> None:
+    import_into(Lab(), Actor.named(), session, nirapp.read(path), None)
 
 
 def through_the_library() -> Timed:
-    library, request = Library(Path("library")), CalibrationRequest((str(FRUIT),), "moisture")
-    yield "Calibrate", lambda: calibrate(request)[0].save(MODEL)
-    model = Calibration.load(MODEL)
-    yield "Its report", lambda: save_report(model, MODEL, Path("model.pdf"))
-    yield "Predict", lambda: predict(Calibration.load(MODEL), load(NEW))
-    yield "Validate", lambda: validate(model, load(NEW))
-    yield "Adjust, with 44 fruit", lambda: adjust(model, load(HARVEST))
-    yield (
-        "Chart oven checks",
-        lambda: monitor.add_checks(library, model, read_session(NEW), all_fruit=True),
-    )
-    yield "Suggest fruit", lambda: suggest(Review(read_session(Path("bare.h5")), None), 20)
+    lab, who = Lab(Path("library")), Actor.named()
+    yield "Calibrate", lambda: nirapp.calibrate(FRUIT, "moisture").save(MODEL)
+    model = nirapp.Calibration.load(MODEL)
+    yield "Its report", lambda: calibration_document(model, MODEL).pdf_bytes()
+    yield "Predict", lambda: nirapp.predict(MODEL, NEW)
+    yield "Validate", lambda: nirapp.validate(model, NEW)
+    yield "Adjust, with 44 fruit", lambda: nirapp.adjust(model, HARVEST)
+    yield "Chart oven checks", lambda: add_sessions(lab, who, model, [NEW])
+    yield "Suggest fruit", lambda: suggest(lab, Review(lab.read(Path("bare.h5")), None), 20)
     for kind in ("CSV", "xlsx"):
         yield f"Export {kind}", partial(_export, IMPORTS[kind])
     for kind, path in IMPORTS.items():
-        yield f"Import {kind}", partial(_import, path)
+        yield f"Import {kind}", partial(_import, path, Path(f"{path.name}.h5"))
+    imported = Path("out.csv.h5")
     yield (
         "Import references",
-        lambda: add_references(read_session(FRUIT), read_references(SHEET, ReadOptions())),
+        lambda: import_into(lab, who, imported, None, read_sheet(SHEET, ReadOptions())),
     )
-    yield (
-        "Merge two sessions",
-        lambda: merge([(path.name, read_session(path)) for path in (FRUIT, NEW)]),
+    yield "Merge two sessions", lambda: merge_files(lab, who, [FRUIT, NEW], Path("both.h5"))
+    dish = WetDish("1", ["sim-001"], 20, 30, METHODS["105c"])
+    yield "Weigh for the oven", lambda: put_in(lab, who, NEW, dish)
+    certify = partial(
+        issue, lab, who, LotRequest(NEW, LOT, model, Limits(high=40)), certificate_pdf
     )
-    with SessionWriter(NEW) as writer:
-        yield (
-            "Weigh for the oven",
-            lambda: oven.put_in(writer, ["sim-001"], "1", (20, 30), oven.METHODS["105c"]),
-        )
-
-        def certificate(name: str, library: Library | None) -> None:
-            issue(
-                certify(writer.snapshot(), LOT, model, Limits(high=40)), writer, Path(name), library
-            )
-
-        yield "Certificate", partial(certificate, "lot.pdf", None)
-        yield "Dispute file", partial(certificate, "lot.zip", library)
-    yield "Verify it", lambda: dispute.verify(Path("lot.zip"))
+    yield "Certificate", lambda: certify(pdf=Path("library.pdf"))
+    yield "Dispute file", lambda: certify(dispute=Path("library.zip"))
+    yield "Verify it", lambda: dispute.verify(Path("library.zip"))
 
 
 @contextlib.contextmanager
@@ -179,7 +164,8 @@ def through_the_window(window: MainWindow) -> Timed:
     with mock.patch.object(QFileDialog, "getOpenFileNames", return_value=([str(NEW)], "")):
         yield "Chart oven checks", maintain.monitor.add_sessions
     bench = window.show_page("bench")
-    window.workspace.preferences.lot = LOT
+    bench.details.lot.setText(LOT)
+    bench.details.confirm()
     bench.use_calibration(MODEL)
     yield "Continue a session", lambda: bench.open_session(NEW)
     yield "Weigh for the oven", bench.send_to_oven
@@ -204,7 +190,9 @@ def main(counts: list[int]) -> None:
             for feature, work in through_the_library():
                 table[feature]["library", count] = seconds(work, 1)
             for feature, words in COMMANDS.items():
-                may_fail = words.startswith(("validate", "monitor"))  # their verdict is status 1
+                may_fail = words.startswith(
+                    ("validate", "monitor", "lot")
+                )  # their verdict is status 1
                 table[feature]["command", count] = run_nirapp(*words.split(), may_fail=may_fail)[0]
             window = open_window(Path(folder) / "window")
             for feature, work in through_the_window(window):

@@ -3,9 +3,11 @@
 import os
 import statistics
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from benchmarks.common import command, compare, compile_sources, run_nirapp, seconds
+from benchmarks.common import command, compare, compile_sources, first_release, seconds
 
 ROUNDS = 15
 # Both end as soon as their window is painted.
@@ -25,28 +27,47 @@ QApplication.exec = lambda application: (application.processEvents(), os._exit(0
 main([])
 os._exit(1)
 """
+TIMED = (
+    ("The window", "a bare pyqtgraph window", BARE_WINDOW),
+    ("--help", "importing argparse", "import argparse"),
+    ("predict on a session", "importing numpy and h5py", "import numpy, h5py"),
+    ("predict on a CSV", "importing numpy and h5py", "import numpy, h5py"),
+)
+
+
+def calls(folder: Path, release: Path | None) -> list[Callable[[], str]]:
+    """Return what is timed, on files that this release wrote itself."""
+    folder.mkdir()
+    os.environ["NIRAPP_HOME"] = str(folder)
+    fruit, one, model = (folder / f"{stem}.h5" for stem in ("fruit", "one", "model"))
+    nirapp = partial(command, "-m", "nirapp", folder=release)
+    nirapp("simulate", fruit)()
+    nirapp("simulate", one, "--fruit", 1, "--seed", 1)()
+    nirapp("export", one, "-o", table := one.with_suffix(".csv"))()
+    nirapp("calibrate", fruit, "--target", "moisture", "-o", model)()
+    window = command("-c", OUR_WINDOW, folder=release)
+    return [
+        window,
+        nirapp("--help"),
+        nirapp("predict", model, one),
+        nirapp("predict", model, table),
+    ]
 
 
 def main() -> None:
     compile_sources()
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as name:
-        os.environ |= {"NIRAPP_HOME": name, "QT_QPA_PLATFORM": "offscreen"}
-        fruit, one, model = (Path(name) / f"{stem}.h5" for stem in ("fruit", "one", "model"))
-        run_nirapp("simulate", fruit)
-        run_nirapp("simulate", one, "--fruit", 1, "--seed", 1)
-        run_nirapp("export", one, "-o", table := one.with_suffix(".csv"))
-        run_nirapp("calibrate", fruit, "--target", "moisture", "-o", model)
-        predict, imports = ("-m", "nirapp", "predict", model), "import numpy, h5py"
-        for title, ours, peer, theirs in (
-            ("The window", ("-c", OUR_WINDOW), "a bare pyqtgraph window", BARE_WINDOW),
-            ("--help", ("-m", "nirapp", "--help"), "importing argparse", "import argparse"),
-            ("predict on a session", (*predict, one), imports, imports),
-            ("predict on a CSV", (*predict, table), imports, imports),
-        ):
-            pair = command(*ours), command("-c", theirs)
-            rounds = [[seconds(run, 1) for run in pair] for _ in range(ROUNDS)]
-            mine, other = map(statistics.median, zip(*rounds, strict=True))
+        folder = Path(name)
+        ours = calls(folder / "now", None)
+        earlier = calls(folder / "then", first_release(folder / "release"))
+        os.environ["NIRAPP_HOME"] = name
+        for (title, peer, script), now, then in zip(TIMED, ours, earlier, strict=True):
+            runs = now, then, command("-c", script)
+            rounds = [[seconds(run, 1) for run in runs] for _ in range(ROUNDS)]
+            mine, released, other = map(statistics.median, zip(*rounds, strict=True))
             compare(title, mine, peer, other)
+            compare(title, mine, "release 0.1.0", released)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ import csv
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,15 +17,16 @@ from instrument.acquisition import Acquirer, Settings
 from instrument.mock import MockSpectrometer
 from instrument.referencing import reflectance
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset, texts
+from nirapp.records.dataset import Dataset
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.session_dataset import session_dataset
+from nirapp.records.verdicts import Verdict
 from nirapp.tasks.bench.simulate import simulated_session
-from nirapp.tasks.calibrate import build
+from nirapp.tasks.calibrate.build import build
 from nirapp.tasks.calibrate.prepare import prepare
 from nirapp.tasks.calibrate.split import split
 from nirapp.tasks.load import load
-from nirapp.tasks.predict import REJECTED, predict
+from nirapp.tasks.predict import predict
 
 RECIPE = sys.argv[2] if len(sys.argv) > 2 else DEFAULT_RECIPE
 
@@ -38,8 +38,8 @@ def calibrated(rows: Dataset, target: str) -> Calibration:
 
 
 def rejected(calibration: Calibration, like: Dataset, spectra: Floats) -> list[bool]:
-    given = replace(like, samples=texts(map(str, range(len(spectra)))), values=spectra, columns={})
-    return list(predict(calibration, given).verdicts == REJECTED)
+    given = Dataset.from_arrays(spectra, like.axis, quantity=like.quantity)
+    return list(predict(calibration, given).verdicts == Verdict.REJECTED)
 
 
 def tasks(folder: Path) -> Iterator[tuple[str, Dataset, str]]:
@@ -48,7 +48,7 @@ def tasks(folder: Path) -> Iterator[tuple[str, Dataset, str]]:
             folder / task["data"] / "data.csv", where=[task["where"]] if task["where"] else []
         )
         samples = rows.averaged()
-        if not samples.find("set"):
+        if not samples.has("set"):
             yield (
                 task["data"],
                 samples.take(~np.isnan(samples.numbers(task["target"]))),

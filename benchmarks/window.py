@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
-from nirapp.gui.application import dress
+from nirapp.gui.application import apply_preferences
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.window import MainWindow
 from nirapp.qt import start_qt
@@ -16,7 +16,7 @@ from nirapp.tasks.workspace import Workspace
 def open_window(home: Path) -> MainWindow:
     start_qt(needs_display=False)
     workspace = Workspace(home, home)
-    dress(workspace)
+    apply_preferences(workspace)
     window = MainWindow(workspace)
     window.show()
     settle(window)

@@ -11,7 +11,7 @@ from chemometrics.inference.stored import Stored
 from chemometrics.translatable import N_
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Series(Stored, kind="series"):
     """For a line, `y` may hold one curve a row. Bands shade from each `x` to its `y`."""
 
@@ -22,7 +22,7 @@ class Series(Stored, kind="series"):
     colour: str = ""  # by default, the next of the theme's
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Plot(Stored, kind="plot"):
     """Texts are English, and are translated when drawn."""
 
@@ -37,7 +37,7 @@ WAVELENGTH = N_("Wavelength (nm)")
 TIME = N_("Time")  # an axis in seconds since 1970, which is labelled with dates
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Listing(Stored, kind="listing"):
     """A small table, for what a plot would not show."""
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.pipeline import Pipeline
 
 import chemometrics
-from chemometrics.arrays import Indices
+from chemometrics.arrays import Floats, Indices
 from chemometrics.base import Selector, Step
 from chemometrics.errors import DataError
 from chemometrics.inference.models import Chain
@@ -112,3 +112,15 @@ def make_recipe(
         name = f"{step.name}-{number}" if step.name in steps else step.name
         steps[name] = _estimator(step, random_state)
     return Recipe(list(steps.items()), axis=axis, names=names)
+
+
+def pretreated(recipe: str, spectra: Floats, axis: Floats) -> tuple[Floats, Floats]:
+    """Return the spectra and their axis after the spectral pretreatments that lead the recipe."""
+    steps = zip(parse_recipe(recipe), make_recipe(recipe, axis=axis).steps, strict=True)
+    for parsed, (_, step) in steps:
+        if parsed.kind.role != "pretreatment" or not parsed.kind.for_spectra:
+            break
+        spectra = step.fit(spectra, axis=axis).transform(spectra)
+        if isinstance(step, Crop):
+            axis = axis[step.selected_]
+    return spectra, axis

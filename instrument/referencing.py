@@ -1,8 +1,9 @@
 """From counts to reflectance. Each function takes one spectrum or a stack of them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from instrument.spectrometer import Floats
+Floats = NDArray[np.float64]  # not imported, since predicting needs nothing else of the instrument
 
 
 def boxcar(spectra: Floats, half_width: int) -> Floats:

@@ -1,32 +1,35 @@
 """The language of the window and of reports."""
 
-from functools import cache, partial
+import gettext
+import locale
+import os
+import sys
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from nirapp.assets import asset
+from nirapp.messages import set_translations
 
-from nirapp.messages import set_translator
-from nirapp.qt import resource
-
-CONTEXT = "nirapp"
-
-
-@cache
-def _chinese() -> tuple[QTranslator, QTranslator]:
-    """Return our texts, and Qt's own for its buttons and dialogs."""
-    ours, qts = QTranslator(), QTranslator()
-    ours.load(resource("translations/zh_CN.qm"))
-    qts.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
-    return ours, qts
+CHINESE = "zh_CN"
 
 
-def use_language(language: str) -> None:
-    """`language` is `en`, `zh_CN` or `system`."""
-    if language == "system":
-        language = QLocale.system().uiLanguages()[0]
-    if not language.startswith("zh"):
-        set_translator(str)
-        return
-    ours, qts = _chinese()
-    QCoreApplication.installTranslator(qts)
-    lookup = partial(ours.translate, CONTEXT)
-    set_translator(lambda text: lookup(text) or text)
+def system_language() -> str:
+    """Return a name such as `zh_CN.UTF-8` or `en_GB`, or nothing."""
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):  # gettext's own order
+        if language := os.environ.get(name):
+            return language
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return locale.getlocale()[0] or ""
+
+
+def is_chinese(preference: str) -> bool:
+    """`preference` is `system` or the name of a language."""
+    return (system_language() if preference == "system" else preference).startswith("zh")
+
+
+def use_language(preference: str) -> None:
+    if is_chinese(preference):
+        set_translations(gettext.translation("nirapp", asset("translations"), [CHINESE]))
+    else:
+        set_translations(None)

@@ -1,8 +1,11 @@
 """Messages are data: a stable code, a literal template, and values. Faces format them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from gettext import NullTranslations
 
 
 class Templated(Protocol):
@@ -17,7 +20,10 @@ class Templated(Protocol):
 
 
 class Message:
-    """The value `see` names a command-line option that helps. The window leaves it out."""
+    """Something to tell the user. `str` gives it in English, and `render` in their language.
+
+    The value `see` names a command-line option that helps. The window leaves it out.
+    """
 
     def __init__(self, code: str, template: str, /, **values: object) -> None:
         self.code, self.template, self.values = code, template, values
@@ -41,7 +47,7 @@ class Problem(Message, Exception):
 
 
 class InputError(Problem):
-    """Bad input or usage."""
+    """Bad input or usage. Its text names the cause, and `code` is stable between releases."""
 
 
 class Question(InputError):
@@ -60,17 +66,17 @@ class DiskError(Problem):
     """A file could not be written."""
 
 
-_translate: Callable[[str], str] = str
+_translations: "NullTranslations | None" = None
 
 
-def set_translator(translate: Callable[[str], str]) -> None:
-    global _translate
-    _translate = translate
+def set_translations(translations: "NullTranslations | None") -> None:
+    global _translations
+    _translations = translations
 
 
 def tr(text: str) -> str:
-    """Return the text in the user's language."""
-    return _translate(text)
+    """Return the text in the user's language. One that is no literal must be marked with `N_`."""
+    return _translations.gettext(text) if _translations and text else text
 
 
 def render(message: Templated) -> str:
@@ -85,7 +91,9 @@ def clipped(text: str, length: int) -> str:
     return text[:length] + "…" if len(text) > length else text
 
 
-def some(items: Iterable[object], limit: int = 8) -> str:
+def short_list(items: Iterable[object], limit: int = 8) -> str:
     """Return the first few items as a list for a sentence."""
     shown = [clipped(str(item), 60) for item in islice(items, limit + 1)]
-    return ", ".join(shown[:limit] + ["…"] * (len(shown) > limit)) or "-"
+    if len(shown) > limit:
+        shown[limit] = "…"
+    return ", ".join(shown) or "-"

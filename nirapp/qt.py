@@ -3,7 +3,6 @@
 import ctypes
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -75,8 +74,3 @@ def start_qt(*, needs_display: bool) -> None:
     qInstallMessageHandler(previous)
     application.setApplicationName("nirapp")
     application.setStyle("Fusion")
-
-
-def resource(name: str) -> str:
-    """Return the path of one of our icons or translations, as Qt wants it."""
-    return str(Path(import_module("nirapp.resources").__path__[0], name))

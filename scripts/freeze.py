@@ -22,7 +22,7 @@ sys.exit(main())
 
 
 def main() -> None:
-    # Pages, commands and estimators are imported by name, which PyInstaller cannot follow.
+    # The public names are imported by name, which PyInstaller cannot follow.
     packages = ("nirapp", "instrument", "chemometrics")
     sources = (
         path.relative_to(ROOT)

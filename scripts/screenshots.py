@@ -11,15 +11,16 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
 from chemometrics.progress import silent
-from nirapp.gui.application import dress
+from nirapp.gui.application import apply_preferences
 from nirapp.gui.window import MainWindow
 from nirapp.qt import start_qt
 from nirapp.records.journal import create_session, read_session
 from nirapp.records.rows import Standard
 from nirapp.tasks.bench.simulate import simulate
-from nirapp.tasks.control_chart import add_checks
 from nirapp.tasks.demo import demo_workspace
-from nirapp.tasks.oven.worklist import METHODS, put_in
+from nirapp.tasks.maintain.monitor import add_sessions
+from nirapp.tasks.oven.methods import METHODS
+from nirapp.tasks.oven.weighing import WetDish, put_in
 
 SIZE = (1366, 700)  # what a 1366 × 768 screen leaves a window
 
@@ -93,10 +94,11 @@ class Tour:
         self.shoot("review-tile")
 
     def oven(self) -> None:
-        page, writer = self.window.show_page("oven"), self.window.workspace.writer
-        assert writer
+        page, session = self.window.show_page("oven"), self.window.bench.view.session
+        lab, who = self.window.workspace.lab, self.window.workspace.who
+        assert session
         for dish in "123":
-            put_in(writer, [dish], dish, (20.1132, 29.4021), METHODS["105c"])
+            put_in(lab, who, session, WetDish(dish, [dish], 20.1132, 29.4021, METHODS["105c"]))
         page.refresh()
         for dish, grams in (("1", "27.1032"), ("1", "27.1021"), ("2", "26.9310")):
             page.dish.setText(dish)
@@ -113,7 +115,7 @@ class Tour:
             wait_until(lambda panel=panel: not panel.job.busy)  # type: ignore[misc]
             self.shoot(name)
         workspace = self.window.workspace
-        add_checks(workspace.library, page.calibration, workspace.read(harvest), all_fruit=True)
+        add_sessions(workspace.lab, workspace.who, page.calibration, [harvest])
         page.tabs.setCurrentWidget(page.monitor)
         page.monitor.mark("lamp")
         self.shoot("monitor")
@@ -124,8 +126,8 @@ def main(folder: str = "docs/images", theme: str = "light", language: str = "en"
         os.environ["NIRAPP_HOME"] = home
         start_qt(needs_display=False)
         workspace = demo_workspace(silent)
-        workspace.preferences.theme, workspace.preferences.language = theme, language
-        dress(workspace)
+        workspace.prefer(theme=theme, language=language)
+        apply_preferences(workspace)
         window = MainWindow(workspace)
         window.resize(*SIZE)
         window.show()

@@ -7,15 +7,21 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted((ROOT / "tests/format1/manual").glob("*.md"))  # the examples that 0.1.0 showed
+
+
+def showing(language):
+    """Pages with the same examples are run once."""
+    pages = {tuple(blocks(page, language)): page for page in RELEASED + PAGES}
+    pages = [page for examples, page in pages.items() if examples]
+    return pytest.mark.parametrize("page", pages, ids=lambda p: f"{p.parent.name}/{p.name}")
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
-)
+@showing("console")
 def test_the_commands_shown_run(page, run, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO())
@@ -29,10 +35,10 @@ def test_the_commands_shown_run(page, run, tmp_path, monkeypatch, request):
         assert outcome.status in allowed, f"{line}\n{outcome.err}"
 
 
-def test_the_library_example_runs(fruit_copy, monkeypatch):
+@showing("python")
+def test_the_library_examples_run(page, fruit_copy, monkeypatch):
     monkeypatch.chdir(fruit_copy.parent)
-    (example,) = blocks(ROOT / "docs/library.md", "python")
-    exec(example, {})
+    exec("".join(blocks(page, "python")), {})
     assert Path("library.h5").exists()
 
 

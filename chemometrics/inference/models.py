@@ -35,7 +35,7 @@ class Model(Stored):
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Linear(Model, kind="linear"):
     coefficients: Floats
     intercept: float
@@ -44,7 +44,7 @@ class Linear(Model, kind="linear"):
         return inputs @ self.coefficients + self.intercept
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Network(Model, kind="network"):
     """Hidden layers of shape (n_in, n_out), with any input scaling folded into the first."""
 
@@ -59,7 +59,7 @@ class Network(Model, kind="network"):
         return self.output(inputs)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Chain(Model, kind="chain"):
     steps: tuple[Transform, ...]
     model: Model
@@ -79,7 +79,7 @@ KERNELS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class KernelExpansion(Model, kind="kernel"):
     """A sum over centres and length scales. Distances are of (inputs − mean) · scale."""
 
@@ -101,7 +101,7 @@ class KernelExpansion(Model, kind="kernel"):
         return predicted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Blend(Model, kind="blend"):
     members: tuple[Model, ...]
     weights: Floats

@@ -10,7 +10,7 @@ from chemometrics.inference.stored import Stored
 from chemometrics.inference.transforms import Transform, apply_all
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Screen(Stored, kind="screen"):
     """Principal components of the calibration spectra, with limits on T² and Q."""
 
@@ -30,7 +30,7 @@ class Screen(Stored, kind="screen"):
         return t2 / self.t2_limit, np.einsum("ij,ij->i", residual, residual) / self.q_limit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Assessment:
     """One entry a spectrum. `predicted` is NaN where it cannot be evaluated."""
 
@@ -39,7 +39,7 @@ class Assessment:
     out_of_range: Mask
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Predictor(Stored, kind="predictor"):
     model: Model
     screens: tuple[Screen, ...]

@@ -5,7 +5,10 @@ from typing import Any, ClassVar
 
 
 class Stored:
-    """Base of frozen dataclasses whose `kind` and field names are part of the file format."""
+    """Base of frozen dataclasses whose `kind` and field names are part of the file format.
+
+    They hold arrays, so they go without `eq` and `repr`, which also halves the time to import them.
+    """
 
     kind: ClassVar[str]
     _classes: ClassVar[dict[str, type["Stored"]]] = {}

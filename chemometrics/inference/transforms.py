@@ -23,7 +23,7 @@ def apply_all(steps: Sequence[Transform], spectra: Floats) -> Floats:
     return spectra
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Steps(Transform, kind="steps"):
     steps: tuple[Transform, ...]
 
@@ -37,7 +37,7 @@ def is_flat(spectra: Floats) -> Mask:
     return np.asarray(high - low <= 1e-12 * np.maximum(abs(high), abs(low)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Columns(Transform, kind="columns"):
     indices: Indices
 
@@ -45,7 +45,7 @@ class Columns(Transform, kind="columns"):
         return spectra[:, self.indices]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class NormalVariate(Transform, kind="snv"):
     def __call__(self, spectra: Floats) -> Floats:
         centred = spectra - spectra.mean(axis=1, keepdims=True)
@@ -53,7 +53,7 @@ class NormalVariate(Transform, kind="snv"):
         return np.asarray(centred / np.where(is_flat(spectra), np.nan, np.sqrt(variance))[:, None])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ScatterCorrection(Transform, kind="msc"):
     reference: Floats
 
@@ -66,14 +66,14 @@ class ScatterCorrection(Transform, kind="msc"):
         return np.asarray(centred / gain[:, None] + self.reference.mean())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class UnitLength(Transform, kind="unit_length"):
     def __call__(self, spectra: Floats) -> Floats:
         lengths = np.linalg.norm(spectra, axis=1, keepdims=True)
         return np.asarray(spectra / np.where(lengths > 0, lengths, np.nan))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Filter(Transform, kind="filter"):
     """A moving window. Column j of the square `weights` gives the value at the window's place j.
 
@@ -92,7 +92,7 @@ class Filter(Transform, kind="filter"):
         return np.hstack([head, middle, tail])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Residual(Transform, kind="residual"):
     basis: Floats  # (n_variables, n_shapes), orthonormal
 
@@ -100,7 +100,7 @@ class Residual(Transform, kind="residual"):
         return np.asarray(spectra - (spectra @ self.basis) @ self.basis.T)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Banded(Transform, kind="banded"):
     """Each output is a weighted sum of a few inputs, plus an offset."""
 

@@ -1,89 +1,108 @@
 """The bench in a terminal."""
 
-import contextlib
 import sys
-import tempfile
-from argparse import Namespace
-from functools import partial
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from instrument.acquisition import Settings
-from instrument.isolation import list_devices
-from instrument.spectrometer import InstrumentError
-from nirapp.cli.terminal import print_facts, remember, say, stated_calibration
-from nirapp.formats.writing import csv_line
+from nirapp.cli.options import Command, actor, add_calibration_given, add_operator, whole_number
+from nirapp.cli.terminal import print_rows, progress_line, say
 from nirapp.messages import DiskError, InputError, Message
-from nirapp.records.calibration import Calibration
-from nirapp.records.history import Library
-from nirapp.records.journal import SessionWriter
-from nirapp.tasks.bench.devices import MOCK, open_device
-from nirapp.tasks.bench.gates import Refused
-from nirapp.tasks.bench.ledger import Ledger, Measured
-from nirapp.tasks.bench.machine import Bench, settings_of
-from nirapp.tasks.bench.steps import Details, Step
-from nirapp.tasks.control_chart import chart
-from nirapp.tasks.info import flat
-from nirapp.tasks.maintain.instrument_check import InstrumentCheck
-from nirapp.tasks.predict import COLUMNS, result_cells
-from nirapp.tasks.workspace import default_home
+
+if TYPE_CHECKING:
+    from instrument.acquisition import Settings
+    from nirapp.records.calibration import Calibration
+    from nirapp.tasks.actor import Actor
+    from nirapp.tasks.bench.ledger import Measured
+    from nirapp.tasks.bench.station import Station
+    from nirapp.tasks.bench.steps import Details
 
 MAX_UNATTENDED_REFUSALS = 5  # in a row, with nobody at the keyboard to mend the cause
 
 
-def devices_command(options: Namespace) -> None:
+def _add_backend(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--backend",
+        choices=("cseabreeze", "pyseabreeze"),
+        default="cseabreeze",
+        help="the seabreeze driver (default: %(default)s)",
+    )
+
+
+def _devices(options: Namespace) -> None:
+    from instrument.isolation import list_devices
+    from instrument.spectrometer import InstrumentError
+    from nirapp.tasks.bench.devices import MOCK
+
     devices = list_devices(options.backend)
     if not devices:
         say(InstrumentError.no_device())
     print("serial,model,simulated")
-    for model, serial in devices:
-        print(csv_line([serial, model, "false"]))
+    print_rows([serial, model, "false"] for model, serial in devices)
     print(f"{MOCK},Simulated NIRQuest 256-2.5,true")
 
 
-def _settings(options: Namespace, calibration: Calibration | None) -> Settings:
-    given = {name: v for name in vars(Settings()) if (v := getattr(options, name)) is not None}
+def add_acquisition(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--device", default="", metavar="mock|SERIAL", help="default: the only real instrument")
+    add("--integration-ms", type=float, metavar="MS", help="default: 18")
+    add("--scans", type=int, metavar="N", help="scans averaged (default: 32)")
+    add("--boxcar", type=int, metavar="N", help="pixels averaged on each side (default: 3)")
+    _add_backend(parser)
+    add_operator(parser)
+
+
+def acquisition_settings(options: Namespace, calibration: "Calibration | None") -> "Settings":
+    from instrument.acquisition import Settings
+    from nirapp.tasks.bench.machine import settings_of
+
+    typed = {
+        "integration_ms": options.integration_ms,
+        "scans": options.scans,
+        "boxcar": options.boxcar,
+    }
+    given = {name: value for name, value in typed.items() if value is not None}
     settings = settings_of(calibration, Settings(**given))
-    for name, value in given.items():
-        if calibration and getattr(settings, name) != value:
+    for name, needed in asdict(settings).items():
+        if calibration and given.get(name, needed) != needed:
             raise InputError(
                 "settings_conflict",
                 "The calibration was built with --{option} {needed}, and its settings rule. "
                 "Leave that option out.",
                 option=name.replace("_", "-"),
-                needed=getattr(settings, name),
+                needed=needed,
             )
     return settings
 
 
-def _ask(prefix: str, instruction: Message, bench: Bench) -> bool:
+def ask_step(prefix: str, instruction: Message, *, simulated: bool) -> bool:
     """Ask for a step, and return whether the operator is still there."""
-    if bench.info.simulated:
+    if simulated:
         say(f"{prefix}: {instruction} (simulated)")
         return True
     say(f"{prefix}: {instruction} Then press Enter.")
     return bool(sys.stdin.readline())
 
 
-def _prompt(bench: Bench) -> bool:
-    state = bench.state
-    prefix = f"point {state.point}/{len(state.done)}" if state.step == Step.POINT else state.step
-    if state.notice:
-        say(f"note: {state.notice}")
-    return _ask(prefix, state.instruction, bench)
+def _measure_one(station: "Station", who: "Actor", details: "Details") -> "Measured":
+    from nirapp.tasks.bench.gates import Refused
+    from nirapp.tasks.bench.steps import Step
 
-
-def _warn_of_alarm(calibration: Calibration, library: Library) -> None:
-    library.add(calibration)
-    if alarm := chart(library, calibration).alarm:
-        say(f"alarm: {alarm}")
-
-
-def _measure_one(bench: Bench) -> Measured:
+    bench = station.connected
     is_attended = sys.stdin.isatty() and not bench.info.simulated
     refusals: list[Exception] = []
-    while _prompt(bench):
+    while True:
+        state = bench.state
+        if state.notice:
+            say(f"note: {state.notice}")
+        prefix = (
+            f"point {state.point}/{len(state.done)}" if state.step == Step.POINT else state.step
+        )
+        if not ask_step(prefix, state.instruction, simulated=state.info.simulated):
+            break
         try:
-            if measured := bench.advance():
+            if measured := station.advance(who, details):
                 return measured
             if bench.step == Step.POINT:
                 refusals.clear()
@@ -91,9 +110,8 @@ def _measure_one(bench: Bench) -> Measured:
             refusals.append(refusal)
             if refusal.code == "id_taken":
                 raise InputError(refusal.code, refusal.template, **refusal.values) from None
-            if not is_attended and (
-                isinstance(refusal, DiskError) or len(refusals) >= MAX_UNATTENDED_REFUSALS
-            ):
+            is_hopeless = isinstance(refusal, DiskError) or len(refusals) >= MAX_UNATTENDED_REFUSALS
+            if is_hopeless and not is_attended:
                 raise
             say(f"refused: {refusal}")
     if refusals:
@@ -103,45 +121,87 @@ def _measure_one(bench: Bench) -> Measured:
     )
 
 
-def measure_command(options: Namespace) -> None:
-    calibration = stated_calibration(options) if options.calibration else None
-    settings = _settings(options, calibration)
-    device = open_device(options.device, options.backend, seed=options.seed)
-    with (
-        contextlib.closing(device.spectrometer),
-        SessionWriter(options.session, device.spectrometer.info.wavelengths) as writer,
-    ):
-        bench = Bench(device, Ledger(writer), settings, calibration)
-        bench.configure(settings, calibration, options.points)
-        bench.details = Details(**{name: getattr(options, name) for name in vars(Details())})
-        if calibration:
-            remember(partial(_warn_of_alarm, calibration))
+def _measure_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("session", type=Path, metavar="SESSION.h5")
+    add("--calibration", type=Path, metavar="CAL.h5", help="predict each fruit; its settings rule")
+    add_calibration_given(parser)
+    add("--fruit", type=whole_number(1), default=1, metavar="N", help="how many (default: 1)")
+    add("--sample", default="", metavar="ID", help="the first fruit's id; later ones count up")
+    add("--lot", default="")
+    add("--notes", default="")
+    add("--variety", default="")
+    add("--temperature", type=float, default=float("nan"), help="of the fruit, in °C")
+    add("--auto-exposure", action="store_true", help="find the time on the white tile first")
+    add("--points", type=int, default=3, metavar="N", help="points a fruit (default: 3)")
+    add("--seed", type=whole_number(0), metavar="N", help="for the mock")
+    add_acquisition(parser)
+
+
+def _measure(options: Namespace) -> None:
+    from dataclasses import replace
+
+    from nirapp.tasks.bench.choices import Choices
+    from nirapp.tasks.bench.station import Station
+    from nirapp.tasks.bench.steps import Details, Step
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.predict import COLUMNS, result_cells
+
+    who = actor(options)
+    details = Details(
+        options.sample, options.lot, options.notes, options.temperature, options.variety
+    )
+    station = Station(Lab(), Choices(backend=options.backend), real_time=False, seed=options.seed)
+    try:
+        notes = station.use_calibration(who, options.calibration, options.given)
+        settings = acquisition_settings(options, station.calibration)
+        station.configure(settings, options.points, station.choices.max_age_minutes)
+        notes += station.connect(options.device, lambda: options.session)
+        say(*(f"note: {note}" for note in notes))
+        if station.alarm:
+            say(f"alarm: {station.alarm}")
         if options.auto_exposure:
-            bench.retake(Step.EXPOSURE)
+            station.connected.retake(Step.EXPOSURE)
         for number in range(options.fruit):
-            measured = _measure_one(bench)
+            measured = _measure_one(station, who, details)
+            details = replace(details, sample="", notes="")
             sample, result = measured.fruit.sample, measured.result
-            if not number:
-                print(csv_line(COLUMNS))
             cells = result_cells(result, sample) if result else [sample] + [""] * (len(COLUMNS) - 1)
-            print(csv_line(cells), flush=True)
+            print_rows([cells] if number else [COLUMNS, cells])
+    finally:
+        say(*station.close())
 
 
-def check_command(options: Namespace) -> bool:
-    device = open_device(options.device, options.backend)
-    with (
-        contextlib.closing(device.spectrometer),
-        tempfile.TemporaryDirectory() as folder,
-        SessionWriter(Path(folder) / "unused.h5", device.spectrometer.info.wavelengths) as writer,
-    ):
-        bench = Bench(device, Ledger(writer), _settings(options, None))
-        routine = InstrumentCheck(bench, Library(default_home()))
-        checkup = None
-        while not checkup:
-            prefix = "sample" if routine.step == Step.POINT else routine.step
-            if not _ask(prefix, routine.instruction, bench):
-                raise InputError("check_ended", "The input ended before the check was finished.")
-            checkup = routine.advance()
-    say(*checkup.summary)
-    print_facts(flat(checkup.facts), options.json)
-    return checkup.passed
+def _simulate_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    kinds = ("jujube", "cane", "leaves", "weather")
+    add("--kind", choices=kinds, default="jujube", help="the others write a CSV")
+    add("session", type=Path, metavar="SESSION.h5")
+    add("--fruit", type=whole_number(1), default=220, metavar="N", help="default: 220")
+    add("--seed", type=whole_number(0), default=0, metavar="N", help="default: 0")
+
+
+def _simulate(options: Namespace) -> None:
+    if options.kind != "jujube":
+        from nirapp.tasks.companions.simulate import simulate_study
+
+        simulate_study(options.kind, options.session, options.seed)
+        say(f"Wrote simulated data to {options.session}.")
+        return
+    from nirapp.tasks.bench.simulate import simulate
+
+    with progress_line("Simulating") as progress:
+        simulate(options.session, options.fruit, options.seed, progress)
+    say(f"Wrote {options.fruit} simulated fruit to {options.session}.")
+
+
+COMMANDS = (
+    Command("devices", "list the spectrometers", _add_backend, _devices),
+    Command("measure", "measure fruit in the terminal", _measure_options, _measure),
+    Command(
+        "simulate",
+        "write a session of simulated fruit with oven values",
+        _simulate_options,
+        _simulate,
+    ),
+)

@@ -1,34 +1,55 @@
 """Commands that fit models."""
 
 import re
-from argparse import Namespace
-from dataclasses import replace
-from functools import partial
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from chemometrics.plots import Listing
-from nirapp.cli.terminal import (
-    print_facts,
-    print_table,
-    progress_line,
+from nirapp.cli.options import (
+    Command,
+    actor,
+    add_json,
+    add_operator,
+    add_reading,
+    add_sheet,
     read_options,
-    remember,
-    say,
-    start_reports,
+    whole_number,
 )
-from nirapp.records.calibration import Calibration, require_replaceable
-from nirapp.records.files import require_expendable
-from nirapp.records.history import Library
-from nirapp.records.request import CalibrationRequest
-from nirapp.tasks.calibrate import calibrate
-from nirapp.tasks.calibrate.prepare import load_rows, prepare
-from nirapp.tasks.calibrate.split import split
-from nirapp.tasks.calibrate.study import run_study, study_table
-from nirapp.tasks.calibrate.suspects import stored_suspects
-from nirapp.tasks.info import describe_calibration
+from nirapp.cli.terminal import print_facts, print_table, progress_line, say, start_reports
+
+if TYPE_CHECKING:
+    from nirapp.records.calibration import Calibration
+    from nirapp.records.request import CalibrationRequest
 
 
-def _request(options: Namespace) -> CalibrationRequest:
+def _add_request(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", nargs="+", metavar="DATA")
+    add(
+        "--target",
+        required=True,
+        metavar="NAME",
+        help="the column of reference values; calibrate takes several, as a,b",
+    )
+    add(
+        "--test",
+        default="",
+        metavar="spxy|kennard-stone|random|none|COLUMN=VALUE",
+        help="the test samples (default: whole lots or days if there are five, else spxy)",
+    )
+    add("--seed", type=whole_number(0), default=0, metavar="N", help="default: 0")
+    add("--exclude", action="append", default=[], metavar="ID=REASON", help="leave a sample out")
+    add("--predictors", default="", metavar="A,B,C*", help="columns to use in place of spectra")
+    add_sheet(parser)
+    add("--unit", default="", help="of the reference values")
+    add("--method", default="", help="how the reference values were determined")
+    add_reading(parser)
+
+
+def _request(options: Namespace) -> "CalibrationRequest":
+    from nirapp.records.request import CalibrationRequest
+
+    exclusions = (text.partition("=") for text in options.exclude)
     return CalibrationRequest(
         data=tuple(options.data),
         target=options.target,
@@ -36,76 +57,118 @@ def _request(options: Namespace) -> CalibrationRequest:
         seed=options.seed,
         where=tuple(options.where),
         reading=read_options(options),
-        exclusions=tuple(text.partition("=")[::2] for text in options.exclude),
-        references=options.references,
+        exclusions=tuple((sample, reason) for sample, _, reason in exclusions),
+        references=str(options.references or ""),
         predictors=tuple(filter(None, map(str.strip, options.predictors.split(",")))),
         unit=options.unit,
         method=options.method,
     )
 
 
-def calibrate_command(options: Namespace) -> None:
-    """Several targets give one file each, named after the output and the target."""
-    targets = [options.target]
-    if "," in options.target and not (rows := load_rows(_request(options))).find(options.target):
-        targets = [name.strip() for name in options.target.split(",")]
-        for target in targets:
-            rows.column(target)
-    for target in targets:
-        one = Namespace(**vars(options) | {"target": target})
-        if len(targets) > 1:
-            suffix = "-" + re.sub(r"\W+", "_", target)
-            one.output = one.output.with_stem(one.output.stem + suffix)
-            one.report = one.report and one.report.with_stem(one.report.stem + suffix)
-        _calibrate(one)
+def _recipe_help() -> str:
+    import textwrap
+
+    from chemometrics.steps import NAMED_RECIPES, STEPS
+
+    lines = ["recipe steps, joined by +:"]
+    for name, kind in STEPS.items():
+        options = f" ({', '.join(kind.options)})" if kind.options else ""
+        lines += textwrap.wrap(
+            f"  {name:11}{kind.summary}{options}", 79, subsequent_indent=" " * 13
+        )
+    return "\n".join([*lines, *(f"  {name} is {recipe}" for name, recipe in NAMED_RECIPES.items())])
 
 
-def _keep_replaced(path: Path, library: Library) -> None:
-    library.add(earlier := Calibration.load(path))
-    say(f"note: {path} is replaced. Its calibration is kept as {library.path_of(earlier.id)}.")
+def _calibrate_options(parser: ArgumentParser) -> None:
+    from chemometrics.steps import DEFAULT_RECIPE
+
+    _add_request(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="CAL.h5")
+    add("--recipe", default=DEFAULT_RECIPE, metavar="R", help="default: %(default)s")
+    add("--report", type=Path, metavar="FILE.pdf")
+    add("--name", default="", help="shown at the bench (default: the file's name)")
+    add("--notes", default="")
+    add_operator(parser)
+    add_json(parser)
+    parser.epilog = _recipe_help()
 
 
-def _calibrate(options: Namespace) -> None:
-    require_replaceable(options.output)
-    if options.report:
-        require_expendable(options.report, map(Path, options.data))
-    name = options.name or options.output.stem
-    request = replace(_request(options), recipe=options.recipe, name=name, notes=options.notes)
-    with progress_line("Calibrating") as progress:
-        calibration, notes = calibrate(request, progress)
-    if options.output.exists() and options.output.stat().st_size:
-        remember(partial(_keep_replaced, options.output))
-    calibration.save(options.output)
-    remember(lambda library: library.add(calibration))
-    if options.report:
-        from nirapp.reports.calibration import save_report
+def _say_findings(calibration: "Calibration") -> None:
+    from chemometrics.plots import Listing
+    from nirapp.tasks.calibrate.suspects import stored_suspects
 
-        start_reports()
-
-        save_report(calibration, options.output, options.report)
-    say(*notes)
     for sample, reason in stored_suspects(calibration):
         say(f"suspect: {sample}: {reason}")
     for listing in calibration.plots:
         if isinstance(listing, Listing):
             say(f"{listing.title} ({', '.join(listing.headings).lower()}):")
             say(*("  " + ", ".join(row) for row in listing.rows))
-    print_facts(describe_calibration(calibration), options.json)
 
 
-def study_command(options: Namespace) -> None:
-    from nirapp.reports.study import study_document
+def _calibrate(options: Namespace) -> None:
+    """Several targets give one file each, named after the output and the target."""
+    from dataclasses import replace
 
+    from nirapp.tasks.calibrate import calibrate
+    from nirapp.tasks.calibrate.prepare import source_of, targets_of
+    from nirapp.tasks.info import describe_calibration
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.outputs import require_safe_output, write_output
+    from nirapp.tasks.versions import replaced_by, save_calibration
+
+    request = replace(_request(options), recipe=options.recipe, notes=options.notes)
+    targets, inputs = targets_of(request), source_of(request).files
+    for target in targets:
+        suffix = "-" + re.sub(r"\W+", "_", target) if len(targets) > 1 else ""
+        output = options.output.with_stem(options.output.stem + suffix)
+        report = options.report and options.report.with_stem(options.report.stem + suffix)
+        replaced_by(output)
+        if report:
+            require_safe_output(report, inputs)
+        with progress_line("Calibrating") as progress:
+            named = replace(request, target=target, name=options.name or output.stem)
+            calibration, notes = calibrate(named, progress)
+        say(*save_calibration(Lab(), actor(options), calibration, output))
+        if report:
+            start_reports()
+            from nirapp.reports.calibration import calibration_document
+
+            write_output(report, calibration_document(calibration, output).pdf_bytes(), inputs)
+        say(*notes)
+        _say_findings(calibration)
+        print_facts(describe_calibration(calibration), options.json)
+
+
+def _study_options(parser: ArgumentParser) -> None:
+    _add_request(parser)
+    add = parser.add_argument
+    add("-o", "--report", type=Path, metavar="FILE.pdf", help="default: NAME-study.pdf, here")
+    add(
+        "--generations", type=whole_number(0), default=100, metavar="N", help="default: %(default)s"
+    )
+
+
+def _study(options: Namespace) -> None:
     start_reports()
+    from nirapp.reports.study import study_document
+    from nirapp.tasks.calibrate.prepare import source_of
+    from nirapp.tasks.calibrate.study import run_study, study_table
+    from nirapp.tasks.outputs import require_safe_output, write_output
 
     request = _request(options)
-    path = options.report or Path(f"{Path(request.data[0]).stem}-study.pdf")
-    require_expendable(path, map(Path, request.data))
-    prepared = prepare(request, load_rows(request))
-    say(*prepared.samples.notes)
+    inputs = source_of(request).files
+    path = options.report or Path(f"{inputs[0].stem}-study.pdf")
+    require_safe_output(path, inputs)
     with progress_line("Comparing") as progress:
-        chosen = split(prepared, request.test, request.seed)
-        study = run_study(prepared, chosen, request.seed, options.generations, progress)
+        study = run_study(request, options.generations, progress)
+    say(*study.prepared.samples.notes)
     print_table(study_table(study))
-    study_document(study).save(path)
+    write_output(path, study_document(study).pdf_bytes(), inputs)
     say(f"The report is in {path}.")
+
+
+COMMANDS = (
+    Command("calibrate", "build a calibration", _calibrate_options, _calibrate),
+    Command("study", "compare pretreatments, selectors and models", _study_options, _study),
+)

@@ -1,42 +1,24 @@
-"""Commands that read and write data without fitting anything."""
+"""Saying what a file holds."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from nirapp.cli.terminal import deliver, print_facts, print_table, progress_line, read_options, say
-from nirapp.tasks.info import describe
-from nirapp.tasks.load import load
-from nirapp.tasks.load.exporting import exported
-
-
-def simulate_command(options: Namespace) -> None:
-    from nirapp.tasks.bench.simulate import simulate
-
-    if options.kind != "jujube":
-        from nirapp.tasks.companions.simulate import simulate_study
-
-        simulate_study(options.kind, options.session, options.seed)
-        say(f"Wrote simulated data to {options.session}.")
-        return
-    with progress_line("Simulating") as progress:
-        simulate(options.session, options.fruit, options.seed, progress)
-    say(f"Wrote {options.fruit} simulated fruit to {options.session}.")
+from nirapp.cli.options import Command, add_json, add_reading, read_options
+from nirapp.cli.terminal import print_facts
 
 
-def export_command(options: Namespace) -> None:
-    dataset = exported(options.data, read_options(options), options.where, options.quantity)
-    say(*dataset.notes)
-    deliver(dataset, options)
+def _info_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add_json(parser)
+    add_reading(parser, where=False)
 
 
-def traits_command(options: Namespace) -> None:
-    from nirapp.tasks.companions.traits import trait_table
+def _info(options: Namespace) -> bool:
+    from nirapp.tasks.info import describe
 
-    print_table(
-        trait_table(load(options.data, read_options(options), options.where), options.grade)
-    )
-
-
-def info_command(options: Namespace) -> bool:
     facts = describe(options.file, read_options(options))
     print_facts(facts, options.json)
     return bool(facts.get("reproduced", True))
+
+
+COMMANDS = (Command("info", "say what a file holds, and verify it", _info_options, _info),)

@@ -1,71 +1,81 @@
-"""Commands that put data into sessions."""
+"""Commands that bring data in and out."""
 
-from argparse import Namespace
-from dataclasses import replace
-from itertools import product
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from nirapp.cli.terminal import progress_line, read_options, remember, say
-from nirapp.formats.writing import csv_line
-from nirapp.messages import InputError
-from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import texts
-from nirapp.records.files import is_hdf5
-from nirapp.records.journal import SessionWriter, create_session, read_session
-from nirapp.records.properties import properties
-from nirapp.records.rows import login_name
-from nirapp.tasks.control_chart import watch
-from nirapp.tasks.load import load_all
-from nirapp.tasks.load.folders import expand
-from nirapp.tasks.load.importing import import_into
-from nirapp.tasks.load.sheets import read_references
-from nirapp.tasks.review.browse import Review
-from nirapp.tasks.review.corrections import merge, merge_notes
+from nirapp.cli.options import (
+    QUANTITIES,
+    Command,
+    actor,
+    add_operator,
+    add_reading,
+    add_sheet,
+    read_options,
+)
+from nirapp.cli.terminal import deliver, progress_line, say
 
 
-def import_command(options: Namespace) -> None:
-    reading, rows, sheet = read_options(options), None, None
-    if not (options.files or options.references):
-        raise InputError("nothing_to_import", "Give files of spectra, or --references SHEET.")
-    if sessions := [path for path in expand(options.files, [options.session]) if is_hdf5(path)]:
-        raise InputError(
-            "import_session",
-            "{path} is a session: use nirapp merge, which keeps all of it.",
-            path=sessions[0],
-        )
+def _import_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("session", type=Path, metavar="SESSION.h5")
+    add("files", type=Path, nargs="*", metavar="FILE", help="spectra: files or folders")
+    add_sheet(parser)
+    add("--method", default="", help="how the sheet's values were determined")
+    add("--basis", default="", help="such as: whole fruit, wet basis")
+    add("--lot", default="", help="of the imported spectra")
+    add_operator(parser)
+    add_reading(parser)
+
+
+def _import(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.load.importing import import_into, of_lot, read_spectra
+    from nirapp.tasks.load.sheets import determined_by, read_sheet
+
+    reading, spectra, sheet = read_options(options), None, None
+    skip = [options.session]
     if options.references:
-        sheet = read_references(options.references, reading)
-        for name, fact in product(properties(sheet), ("method", "basis")):
-            if getattr(options, fact):
-                sheet.columns[f"{name}_{fact}"] = texts([getattr(options, fact)] * len(sheet))
+        sheet = determined_by(
+            read_sheet(options.references, reading), options.method, options.basis
+        )
+        skip.append(options.references)
     if options.files:
         with progress_line("Reading") as progress:
-            skip = [options.session, *filter(None, [options.references])]
-            rows = load_all(options.files, reading, skip=skip, progress=progress).where(
-                options.where
-            )
-        if not rows.axis.size:
-            raise rows.no_spectra()
-        if options.lot:
-            lots = {rows.find("lot") or "lot": texts([options.lot] * len(rows))}
-            rows = replace(rows, columns=rows.columns | lots)
-    axis = (rows.axis, rows.axis_unit) if rows else ()
-    with SessionWriter(options.session, *axis) as writer:
-        say(*writer.rewrite(lambda session: import_into(session, rows, sheet, login_name())))
-        if sheet:
-            remember(lambda library: watch(library, writer.snapshot()))
+            spectra = read_spectra(options.files, reading, skip, progress)
+        spectra = of_lot(spectra.where(options.where), options.lot)
+    say(*import_into(Lab(), actor(options), options.session, spectra, sheet).notes)
 
 
-def merge_command(options: Namespace) -> None:
-    sessions = [(path.name, read_session(path)) for path in options.sessions]
-    say(*merge_notes(create_session(options.output, merge(sessions, login_name()))))
+def _merge_options(parser: ArgumentParser) -> None:
+    parser.add_argument("sessions", type=Path, nargs="+", metavar="SESSION.h5")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="NEW.h5")
+    add_operator(parser)
 
 
-def suggest_command(options: Namespace) -> None:
-    from nirapp.tasks.review.suggest import suggest
+def _merge(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.load.merging import merge_files
 
-    review = Review(read_session(options.session), options.session)
-    calibration = Calibration.load(options.calibration) if options.calibration else None
-    rows = suggest(review, options.count, calibration)
-    print("sample,lot")
-    for row in rows:
-        print(csv_line([review.facts.samples[row], review.facts.optional("lot")[row]]))
+    say(*merge_files(Lab(), actor(options), options.sessions, options.output))
+
+
+def _export_options(parser: ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".csv, .xlsx or .jdx")
+    parser.add_argument("--quantity", choices=QUANTITIES, help="convert the spectra to this")
+    add_reading(parser)
+
+
+def _export(options: Namespace) -> None:
+    from nirapp.tasks.load.exporting import exported
+
+    dataset = exported(options.data, read_options(options), options.where, options.quantity)
+    say(*dataset.notes)
+    deliver(dataset, options.output, [options.data])
+
+
+COMMANDS = (
+    Command("import", "add spectra or reference values to a session", _import_options, _import),
+    Command("merge", "join sessions into a new one", _merge_options, _merge),
+    Command("export", "write one row a sample", _export_options, _export),
+)

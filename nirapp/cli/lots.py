@@ -1,36 +1,50 @@
 """Judging a lot in a terminal."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from nirapp.cli.terminal import print_facts, say, start_reports, stated_calibration
-from nirapp.records.history import Library
-from nirapp.records.journal import SessionWriter, read_session
-from nirapp.tasks.info import flat
-from nirapp.tasks.lots.certificate import certify
-from nirapp.tasks.lots.decision import FAIL, Limits
-from nirapp.tasks.workspace import default_home
+from nirapp.cli.options import Command, actor, add_calibration_given, add_json, add_operator
+from nirapp.cli.terminal import print_facts, say, start_reports
 
 
-def lot_command(options: Namespace) -> bool:
-    calibration = stated_calibration(options)
+def _lot_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("calibration", type=Path, metavar="CAL.h5")
+    add("session", type=Path, metavar="SESSION.h5")
+    add("--lot", required=True)
+    add("--min", type=float, help="the lowest mean that passes")
+    add("--max", type=float, help="the highest mean that passes")
+    add("--certificate", type=Path, metavar="FILE.pdf")
+    add("--dispute", type=Path, metavar="FILE.zip", help="all that is needed to reproduce it")
+    add_operator(parser)
+    add_calibration_given(parser)
+    add_json(parser)
+
+
+def _lot(options: Namespace) -> bool:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.decision import Limits
+    from nirapp.tasks.lots.issuing import LotRequest, draft_certificate, issue
+    from nirapp.tasks.versions import open_calibration
+
+    lab, who = Lab(), actor(options)
+    calibration, notes = open_calibration(lab, who, options.calibration, options.given)
     limits = Limits(options.min, options.max)
-    wanted = [(options.certificate, None), (options.dispute, Library(default_home()))]
-    certificate = certify(read_session(options.session), options.lot, calibration, limits)
-    for path, library in wanted:
-        if path:
-            from nirapp.reports.certificate import issue
+    request = LotRequest(options.session, options.lot, calibration, limits)
+    if options.certificate or options.dispute:
+        start_reports()
+        from nirapp.reports.certificate import certificate_pdf
 
-            start_reports()
+        certificate, more = issue(
+            lab, who, request, certificate_pdf, pdf=options.certificate, dispute=options.dispute
+        )
+        notes += more
+    else:
+        certificate = draft_certificate(lab, who, request)
+    judgement, facts = certificate.judgement, certificate.facts
+    say(*notes, judgement.decision, judgement.interval_note)
+    print_facts(facts if certificate.is_issued else facts | {"certificate": None}, options.json)
+    return judgement.may_be_released
 
-            with SessionWriter(options.session) as writer:
-                certificate = certify(
-                    writer.snapshot(), options.lot, calibration, limits, options.operator
-                )
-                issue(certificate, writer, path, library)
-    judgement = certificate.judgement
-    is_issued = certificate.is_issued or options.certificate or options.dispute
-    say(judgement.decision, judgement.interval_note)
-    print_facts(
-        flat(certificate.facts | ({} if is_issued else {"certificate": None})), options.json
-    )
-    return judgement.decision is not FAIL
+
+COMMANDS = (Command("lot", "judge a lot, and issue its certificate", _lot_options, _lot),)

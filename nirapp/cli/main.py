@@ -6,21 +6,74 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 
-from nirapp.cli.parser import COMMANDS, build_parser
+import nirapp
+from nirapp.cli import (
+    bench,
+    calibrate,
+    companions,
+    info,
+    load,
+    lots,
+    maintain,
+    oven,
+    predict,
+    review,
+    window,
+)
 
 YOUNG_OBJECTS = 50_000
 DONE, FAILED, BAD_INPUT, FAULT, BUG, INTERRUPTED = 0, 1, 2, 3, 4, 130
+COMMANDS = {
+    command.name: command
+    for module in (
+        window,
+        bench,
+        lots,
+        oven,
+        load,
+        review,
+        calibrate,
+        predict,
+        maintain,
+        companions,
+        info,
+    )
+    for command in module.COMMANDS
+}
+
+
+def build_parser(wanted: str) -> argparse.ArgumentParser:
+    """If `wanted` is a command, the others are left out: building them takes time."""
+    parser = argparse.ArgumentParser(
+        prog="nirapp",
+        usage="nirapp [FILE]\n       nirapp COMMAND ...",
+        description="Near-infrared spectroscopy at the bench. With no command, opens the window.",
+        epilog="exit status: 0 done, 1 a check failed or a lot did not pass, 2 bad input, "
+        "3 instrument or disk fault, 4 a bug",
+    )
+    parser.add_argument("--version", action="version", version=f"nirapp {nirapp.__version__}")
+    subparsers = parser.add_subparsers(metavar="COMMAND", prog="nirapp", required=True)
+    for command in [COMMANDS[wanted]] if wanted in COMMANDS else COMMANDS.values():
+        subparser = subparsers.add_parser(
+            command.name,
+            help=command.summary,
+            description=command.summary.capitalize() + ".",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        if command.name == wanted:
+            subparser.set_defaults(run=command.run)
+            command.add_options(subparser)
+    return parser
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
     if not arguments:
-        return argparse.Namespace(command="open", file=None)
+        return argparse.Namespace(run=window.open_window, file=None)
     first = Path(arguments[0])
     if len(arguments) == 1 and arguments[0] not in COMMANDS and (first.suffix or first.exists()):
-        return argparse.Namespace(command="open", file=first)
+        return argparse.Namespace(run=window.open_window, file=first)
     return build_parser(arguments[0]).parse_args(arguments)
 
 
@@ -42,10 +95,8 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = _parse(sys.argv[1:] if arguments is None else arguments)
-    module = COMMANDS[options.command][0] if options.command in COMMANDS else "window"
     try:
-        command = getattr(import_module(f"nirapp.cli.{module}"), f"{options.command}_command")
-        passed = command(options)
+        passed = options.run(options)
         if sys.stdout:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -57,8 +108,8 @@ def main(arguments: list[str] | None = None) -> int:
     except Exception as error:
         status, text = _status(error), str(error) or "out of memory"
         if status == BUG:
+            from nirapp.tasks.lab import default_home
             from nirapp.tasks.log import log_bug, start_log
-            from nirapp.tasks.workspace import default_home
 
             start_log(default_home())
             text = str(log_bug(error, default_home()))

@@ -1,41 +1,40 @@
 """Applying a calibration to files, or to a folder as it fills."""
 
-import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from nirapp.cli.terminal import deliver, read_options, say
-from nirapp.formats.writing import csv_line
-from nirapp.messages import InputError, Message
-from nirapp.records.calibration import Calibration
-from nirapp.tasks.load import load
-from nirapp.tasks.predict import COLUMNS, predict, result_cells
+from nirapp.cli.companions import watch_folder
+from nirapp.cli.options import Command, add_reading, source
+from nirapp.cli.terminal import deliver, say
 
-SIMULATED = Message("simulated_results", "These results are simulated.")
+SIMULATED = "These results are simulated."
 
 
-def _watch(calibration: Calibration, options: Namespace) -> None:
-    from nirapp.tasks.companions.folder_watch import FolderWatch
-
-    watch = FolderWatch(calibration, options.data)
-    say("Watching. Press Ctrl+C to stop.", *[SIMULATED] * calibration.simulated)
-    print(csv_line([*COLUMNS, "time"]), flush=True)
-    while True:
-        for outcome in watch.poll():
-            if isinstance(outcome, InputError):
-                say(outcome)
-            else:
-                cells = result_cells(outcome.result(0), outcome.samples.samples[0])
-                print(csv_line([*cells, outcome.samples.column("time")[0]]), flush=True)
-        time.sleep(1)
+def _predict_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--watch", action="store_true", help="keep predicting a folder's photographs")
+    add("calibration", type=Path, metavar="CAL.h5")
+    add("data", type=Path, metavar="DATA")
+    add("-o", "--output", type=Path, metavar="FILE", help=".csv or .xlsx")
+    add_reading(parser)
 
 
-def predict_command(options: Namespace) -> None:
+def _predict(options: Namespace) -> None:
+    from nirapp.records.calibration import Calibration
+    from nirapp.tasks.apply import apply_calibration
+    from nirapp.tasks.lab import Lab
+
     calibration = Calibration.load(options.calibration)
     if options.watch:
-        _watch(calibration, options)
-    dataset = load(options.data, read_options(options), options.where, boxcar=calibration.boxcar)
-    predictions = predict(calibration, dataset)
-    say(*predictions.samples.notes)
-    if calibration.simulated or dataset.simulated:
+        say("Watching. Press Ctrl+C to stop.")
+        if calibration.simulated:
+            say(SIMULATED)
+        watch_folder(calibration, options.data)
+    predictions = apply_calibration(Lab(), calibration, source(options))
+    say(*predictions.notes)
+    if predictions.simulated:
         say(SIMULATED)
-    deliver(predictions.output(), options)
+    deliver(predictions.output(), options.output, [options.data])
+
+
+COMMANDS = (Command("predict", "apply a calibration", _predict_options, _predict),)

@@ -1,23 +1,15 @@
 """Tables go to standard output; everything else goes to standard error."""
 
-import json
 import sys
-from argparse import Namespace
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chemometrics.progress import Event, Progress, silent
-from nirapp.formats.writing import Output, csv_chunks, csv_line
-from nirapp.messages import Problem
-from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset
-from nirapp.records.request import ReadOptions
-from nirapp.tasks.predict import require_stated
-
 if TYPE_CHECKING:
-    from nirapp.records.history import Library
+    from chemometrics.progress import Event, Progress
+    from nirapp.formats.writing import Output
+    from nirapp.records.dataset import Dataset
 
 
 def say(*messages: object) -> None:
@@ -25,33 +17,48 @@ def say(*messages: object) -> None:
         print(message, file=sys.stderr, flush=True)
 
 
-def read_options(options: Namespace) -> ReadOptions:
-    return ReadOptions(*(getattr(options, field.name) or "" for field in fields(ReadOptions)))
+def print_rows(rows: Iterable[Sequence[str]]) -> None:
+    from nirapp.formats.writing import csv_line
+
+    for row in rows:
+        print(csv_line(row), flush=True)
 
 
-def print_table(output: Output) -> None:
+def print_table(output: "Output") -> None:
+    from nirapp.formats.writing import csv_chunks
+
     sys.stdout.writelines(csv_chunks(output))
 
 
+def _fact_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
 def print_facts(facts: Mapping[str, object], as_json: bool) -> None:
+    import json
+
+    from nirapp.formats.writing import flat
+
+    known = flat(dict(facts))
     if as_json:
-        print(json.dumps(facts, ensure_ascii=False))
-        return
-    print("name,value")
-    for name, value in facts.items():
-        if value is not None:
-            text = f"{value:.6g}" if isinstance(value, float) else str(value)
-            print(csv_line([name, text.lower() if isinstance(value, bool) else text]))
+        print(json.dumps(known, ensure_ascii=False))
+    else:
+        print("name,value")
+        print_rows([name, _fact_text(value)] for name, value in known.items() if value is not None)
 
 
 @contextmanager
-def progress_line(title: str) -> Iterator[Progress]:
+def progress_line(title: str) -> Iterator["Progress"]:
     """Show a percentage that overwrites itself, but only to a person."""
+    from chemometrics.progress import silent
+
     if not sys.stderr.isatty():
         yield silent
         return
 
-    def show(event: Event) -> None:
+    def show(event: "Event") -> None:
         print(f"\r{title} {event.fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
     try:
@@ -60,38 +67,23 @@ def progress_line(title: str) -> Iterator[Progress]:
         print("\r" + " " * (len(title) + 5), end="\r", file=sys.stderr)
 
 
-def remember(note: "Callable[[Library], object]") -> None:
-    """The history is a convenience: failing to keep it must not fail the command."""
-    from nirapp.records.history import Library
-    from nirapp.tasks.workspace import default_home
-
-    try:
-        note(Library(default_home()))
-    except Problem as problem:
-        say(f"note: {problem}")
-
-
 def start_reports() -> None:
     """Reports are in the window's language. Everything that the commands print stays English."""
-    from nirapp.qt import start_qt
-
-    start_qt(needs_display=False)
     from nirapp.language import use_language
+    from nirapp.qt import start_qt
     from nirapp.tasks.workspace import Workspace
 
+    start_qt(needs_display=False)
     use_language(Workspace().preferences.language)
 
 
-def stated_calibration(options: Namespace) -> Calibration:
-    calibration = Calibration.load(options.calibration).stated_as(options.given)
-    require_stated(calibration)
-    return calibration
+def deliver(content: "Output | Dataset", path: Path | None, inputs: Sequence[Path]) -> None:
+    """Save the table, or without a path print it."""
+    from nirapp.formats.writing import Output
 
-
-def deliver(output: Output | Dataset, options: Namespace) -> None:
-    if options.output:
+    if path:
         from nirapp.tasks.load.exporting import save
 
-        save(output, options.output, [options.data])
+        save(content, path, inputs)
     else:
-        print_table(Output.of_dataset(output) if isinstance(output, Dataset) else output)
+        print_table(content if isinstance(content, Output) else Output.of_dataset(content))

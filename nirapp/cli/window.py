@@ -2,22 +2,27 @@
 
 from argparse import Namespace
 
+from nirapp.cli.options import Command, no_options
 from nirapp.cli.terminal import progress_line
-from nirapp.qt import start_qt
-from nirapp.records.files import read_start
-from nirapp.tasks.workspace import Workspace
 
 
-def open_command(options: Namespace) -> None:
-    if options.file and not options.file.is_dir():
-        read_start(options.file, 1)
+def open_window(options: Namespace) -> None:
+    from nirapp.qt import start_qt
+    from nirapp.tasks.workspace import Workspace
+
+    if options.file:
+        from nirapp.tasks.info import kind_of_file
+
+        kind_of_file(options.file)  # a mistyped name is reported here, and opens no window
     start_qt(needs_display=True)
     from nirapp.gui.application import run
 
     run(Workspace(), options.file)
 
 
-def demo_command(options: Namespace) -> None:
+def _demo(options: Namespace) -> None:
+    from nirapp.qt import start_qt
+
     start_qt(needs_display=True)
     from nirapp.gui.application import run
     from nirapp.tasks.demo import demo_workspace
@@ -25,3 +30,10 @@ def demo_command(options: Namespace) -> None:
     with progress_line("Building a calibration from simulated fruit") as progress:
         workspace = demo_workspace(progress)
     run(workspace, None)
+
+
+COMMANDS = (
+    Command(
+        "demo", "open the window with a simulated spectrometer and calibration", no_options, _demo
+    ),
+)

@@ -1,7 +1,6 @@
 """Photographs as rows of features, alone or named in a sheet."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -9,19 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from chemometrics.arrays import Floats, Mask, Texts
+from chemometrics.arrays import Floats, Mask
 from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.errors import DataError
 from chemometrics.progress import Event, Progress, silent
 from nirapp.formats.spectra import parsing
 from nirapp.messages import InputError, Message
-from nirapp.records.dataset import Dataset, folded, number_text, texts
+from nirapp.records.cells import blanks, folded, numbered, texts
+from nirapp.records.dataset import Dataset
 from nirapp.records.files import is_photograph, read_start
+from nirapp.records.references import ReferenceColumn, References
+from nirapp.records.sample_info import SampleInfo
+from nirapp.records.targets import Target
 
 FILE_HEADINGS = ("file", "photo", "image", "文件", "照片")
 
 MAX_PIXELS = 60_000_000
 WATER_LOSS = "water_loss"
+_WEIGHT = re.compile(r"(weight|重量) ?\d*( ?\(k?g\))?")
 
 
 def read_photograph(path: Path) -> tuple[Floats, Any, Mask]:
@@ -49,36 +53,47 @@ def read_photograph(path: Path) -> tuple[Floats, Any, Mask]:
     return features, pixels, mask
 
 
-def _feature_columns(paths: list[Path], progress: Progress) -> dict[str, Texts]:
+def _features(paths: list[Path], progress: Progress) -> References:
     rows = []
     for number, path in enumerate(paths):
         progress(Event("photographs", number / len(paths)))
         rows.append(read_photograph(path)[0])
     return {
-        name: texts(map(number_text, cells))
-        for name, cells in zip(PHOTO_FEATURES, np.transpose(rows), strict=True)
+        Target(name): ReferenceColumn.of(values)
+        for name, values in zip(PHOTO_FEATURES, np.transpose(rows), strict=True)
     }
 
 
 def read_photographs(paths: list[Path], progress: Progress = silent) -> Dataset:
-    columns = _feature_columns(paths, progress)
-    times = (
-        datetime.fromtimestamp(path.stat().st_mtime).astimezone().isoformat(timespec="seconds")
-        for path in paths
+    """Return one row a photograph, with its features and the time of its file."""
+    features = _features(paths, progress)
+    times = [datetime.fromtimestamp(int(path.stat().st_mtime)).astimezone() for path in paths]
+    return Dataset.without_spectra(
+        texts(path.name for path in paths),
+        references=features,
+        info=SampleInfo.of(len(paths), time=np.array(times, dtype=object)),
+        extra={"file": texts(str(path.resolve()) for path in paths)},
+        source=paths[0].parent.name,
     )
-    columns = {"file": texts(str(path.resolve()) for path in paths), "time": texts(times)} | columns
-    names = texts(path.name for path in paths)
-    return Dataset.without_spectra(names, columns, source=paths[0].parent.name)
 
 
-def _water_loss(sheet: Dataset, racks: list[str]) -> Floats:
-    """Return (start − now) / start in %, averaged over racks. A run starts at its first row."""
-    weights = np.column_stack([sheet.numbers(rack) for rack in racks])
-    starts = defaultdict[str, list[int]](list)
-    for row, run in enumerate(sheet.optional("run")):
-        starts[run].append(row)
-    first = weights[[starts[run][0] for run in sheet.optional("run")]]
-    if sheet.find("start weight"):
+def file_heading(table: Dataset) -> str | None:
+    """Return the heading of the column that names each row's photograph."""
+    return next((heading for heading in table.extra if folded(heading) in FILE_HEADINGS), None)
+
+
+def photograph_of(table: Dataset, row: int) -> Path | None:
+    heading = file_heading(table)
+    path = Path(table.extra[heading][row]) if heading else None
+    return path if path and is_photograph(path) and path.exists() else None
+
+
+def _water_loss(sheet: Dataset, weight_headings: list[str]) -> Floats:
+    """Return the mean (start − now) / start in %. A run starts at its first row."""
+    weights = np.column_stack([sheet.numbers(heading) for heading in weight_headings])
+    runs = numbered(sheet.column("run") if sheet.has("run") else blanks(len(sheet)))
+    first = weights[np.unique(runs, return_index=True)[1][runs]]
+    if sheet.has("start weight"):
         first = sheet.numbers("start weight")[:, None]
     if not np.all(first > 0) or np.any(weights > 1.05 * first):
         raise InputError(
@@ -92,10 +107,10 @@ def _water_loss(sheet: Dataset, racks: list[str]) -> Floats:
 
 def with_photographs(sheet: Dataset, folder: Path, progress: Progress = silent) -> Dataset:
     """Add the features of the photographs that a sheet names, and water loss from any weights."""
-    files = sheet.optional(*FILE_HEADINGS)
-    files = files if any(files) else sheet.samples
+    heading = file_heading(sheet)
+    files = sheet.extra[heading] if heading else sheet.samples
     paths = [folder / name.replace("\\", "/") for name in files]
-    if sheet.find(PHOTO_FEATURES[0]) or not any(map(is_photograph, paths)):
+    if not any(map(is_photograph, paths)) or sheet.has(PHOTO_FEATURES[0]):
         return sheet
     if unnamed := [
         sample for sample, path in zip(sheet.samples, paths, strict=True) if not is_photograph(path)
@@ -106,15 +121,12 @@ def with_photographs(sheet: Dataset, folder: Path, progress: Progress = silent) 
             source=sheet.source,
             sample=unnamed[0],
         )
-    columns = sheet.columns | {
-        sheet.find(*FILE_HEADINGS) or "file": texts(str(path.resolve()) for path in paths)
-    }
-    racks = [
-        name for name in columns if re.fullmatch(r"(weight|重量) ?\d*( ?\(k?g\))?", folded(name))
-    ]
-    if racks and not sheet.find(WATER_LOSS):
-        columns |= {
-            WATER_LOSS: texts(map(number_text, _water_loss(sheet, racks))),
-            f"{WATER_LOSS}_unit": texts(["%"] * len(sheet)),
-        }
-    return replace(sheet, columns=columns | _feature_columns(paths, progress))
+    references = dict(sheet.references)
+    weights = [one for one in sheet.headings.values() if _WEIGHT.fullmatch(folded(one))]
+    if weights and not sheet.has(WATER_LOSS):
+        references[Target(WATER_LOSS, "%")] = ReferenceColumn.of(_water_loss(sheet, weights))
+    return replace(
+        sheet,
+        references=references | _features(paths, progress),
+        extra=sheet.extra | {heading or "file": texts(str(path.resolve()) for path in paths)},
+    )

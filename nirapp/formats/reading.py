@@ -9,7 +9,7 @@ from nirapp.formats.limits import checked_size
 from nirapp.formats.tables.delimited import Grid, decode, read_grid, split_lines
 from nirapp.formats.tables.layout import no_rows
 from nirapp.formats.tables.samples import read_table
-from nirapp.messages import InputError, Question, some
+from nirapp.messages import InputError, Question, short_list
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import read_start, reading
 from nirapp.records.request import ReadOptions
@@ -54,7 +54,7 @@ def _choose_sheet(
             "{source} has no sheet '{sheet}'. Its sheets: {sheets}.",
             source=source,
             sheet=options.sheet,
-            sheets=some(sheets),
+            sheets=short_list(sheets),
         )
     outcomes: dict[str, Dataset | InputError] = {}
     for name, sheet in (named or sheets).items():
@@ -97,7 +97,10 @@ def _read_container(data: bytes, source: str, options: ReadOptions, spectra: boo
 
 
 def read_file(path: Path, options: ReadOptions, *, spectra: bool = True) -> Dataset:
-    """`spectra` says which kind of sheet to prefer in a workbook that has both."""
+    """Return the file's samples, with all their other columns still as text in `extra`.
+
+    `spectra` says which kind of sheet to prefer in a workbook that has both.
+    """
     if checked_size(path) > LONG_BYTES and b"\0" not in read_start(path, 256):
         from nirapp.formats.tables.long_tables import read_long_table
 

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from nirapp.formats.axis import axis_unit, in_rising_nm
 from nirapp.formats.numbers import COMMA, POINT, plain_number
 from nirapp.messages import InputError, Problem
-from nirapp.records.dataset import Dataset, texts
-from nirapp.records.quantities import REFLECTANCE, UNSTATED, looks_like_percent
+from nirapp.records.cells import texts
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import Quantity, looks_like_percent
 
 
 def machine_number(text: str) -> float:
@@ -44,7 +45,7 @@ def spectra_dataset(
     spectra: ArrayLike,
     axis_label: str,
     *,
-    quantity: str = UNSTATED,
+    quantity: Quantity = Quantity.UNSTATED,
     facts: Sequence[Mapping[str, str]] = (),
     names: Sequence[str] = (),
 ) -> Dataset:
@@ -54,8 +55,8 @@ def spectra_dataset(
     if positions.size < 2 or values.shape[1:] != positions.shape:
         raise ValueError("it has no spectrum that fits its axis")
     values[np.isinf(values)] = np.nan
-    if quantity == REFLECTANCE and looks_like_percent(values):
-        quantity = UNSTATED
+    if quantity == Quantity.REFLECTANCE and looks_like_percent(values):
+        quantity = Quantity.UNSTATED
     each = list(facts) * len(values) if len(facts) == 1 else facts
     headings = dict.fromkeys(name for known in each for name, cell in known.items() if cell)
     stem = PurePath(source).stem
@@ -65,7 +66,7 @@ def spectra_dataset(
             samples=texts(names or ([stem] if len(values) == 1 else numbered)),
             values=values,
             axis=positions,
-            columns={name: texts(known.get(name, "") for known in each) for name in headings},
+            extra={name: texts(known.get(name, "") for known in each) for name in headings},
             quantity=quantity,
             axis_unit=axis_unit(positions, axis_label, source),
             source=source,

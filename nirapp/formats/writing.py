@@ -2,21 +2,23 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.formats.numbers import plain_number
-from nirapp.records.dataset import Dataset, number_text
-from nirapp.records.files import write_atomically
+from nirapp.records.cells import number_text
+from nirapp.records.columns import text_columns
+from nirapp.records.dataset import Dataset
 
 BLOCK_ROWS = 500
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Output:
     """Columns of text, and optionally a block of spectra to their right."""
 
@@ -26,10 +28,10 @@ class Output:
 
     @classmethod
     def of_dataset(cls, dataset: Dataset) -> "Output":
-        columns = {"sample": dataset.samples} | dataset.columns
-        columns["quantity"] = np.full(len(dataset), dataset.quantity, dtype=object)
-        if not dataset.find("simulated"):
-            columns["simulated"] = np.full(len(dataset), "false", dtype=object)
+        columns = {"sample": dataset.samples} | text_columns(dataset)
+        columns["quantity"] = np.full(len(dataset), dataset.quantity.value, dtype=object)
+        if not dataset.has("simulated"):
+            columns["simulated"] = dataset.info.cells("simulated")
         return cls(
             {name: cells.tolist() for name, cells in columns.items()}, dataset.axis, dataset.values
         )
@@ -66,8 +68,18 @@ def csv_chunks(output: Output) -> Iterator[str]:
         yield "\n".join(lines) + "\n"
 
 
-def write_csv(path: Path, output: Output) -> None:
+def csv_file(output: Output) -> Iterator[bytes]:
     # Excel reads UTF-8 only after a byte-order mark, which some other programs trip over.
-    is_ascii = all("".join([name, *cells]).isascii() for name, cells in output.columns.items())
-    mark = [] if is_ascii else ["\ufeff"]
-    write_atomically(path, (text.encode() for part in (mark, csv_chunks(output)) for text in part))
+    if not all("".join([name, *cells]).isascii() for name, cells in output.columns.items()):
+        yield "\ufeff".encode()
+    yield from map(str.encode, csv_chunks(output))
+
+
+def flat(facts: dict[str, Any]) -> dict[str, Any]:
+    """Return facts fit for JSON, with None for whatever is absent."""
+    return {
+        name: None
+        if value == "" or (isinstance(value, float) and not math.isfinite(value))
+        else value
+        for name, value in facts.items()
+    }

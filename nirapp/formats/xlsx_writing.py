@@ -5,7 +5,7 @@ import math
 
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError
-from nirapp.records.dataset import number_text
+from nirapp.records.cells import number_text
 
 MAX_EXCEL_COLUMNS, MAX_EXCEL_ROWS = 16_384, 1_048_576
 

@@ -5,17 +5,17 @@ import sys
 import threading
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from nirapp.assets import asset
 from nirapp.gui.dialogs import tell
 from nirapp.gui.jobs import EXPECTED, Mailbox
 from nirapp.gui.theme import apply_theme
 from nirapp.gui.window import MainWindow
-from nirapp.language import use_language
+from nirapp.language import is_chinese, use_language
 from nirapp.messages import Templated
-from nirapp.qt import resource
 from nirapp.tasks.log import log_bug, start_log
 from nirapp.tasks.workspace import Workspace
 
@@ -37,17 +37,26 @@ def show_unexpected_errors(window: MainWindow) -> None:
     threading.excepthook = lambda failure: report(failure.exc_value or failure.exc_type())
 
 
-def dress(workspace: Workspace) -> QApplication:
+def apply_preferences(workspace: Workspace) -> QApplication:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    use_language(workspace.preferences.language)
+    language = workspace.preferences.language
+    if language == "system":  # Qt also knows the desktop's own setting
+        language = QLocale.system().uiLanguages()[0]
+    use_language(language)
+    if is_chinese(language):  # for Qt's own buttons and dialogs
+        translator = QTranslator(application)
+        translator.load(
+            "qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        )
+        application.installTranslator(translator)
     apply_theme(application, workspace.preferences.theme)
-    application.setWindowIcon(QIcon(resource("icon.svg")))
+    application.setWindowIcon(QIcon(str(asset("icon.svg"))))
     return application
 
 
 def run(workspace: Workspace, file: Path | None) -> None:
-    application = dress(workspace)
+    application = apply_preferences(workspace)
     window = MainWindow(workspace)
     show_unexpected_errors(window)
     window.show()

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from nirapp.gui.tips import Tips
-from nirapp.gui.widgets import Banner, Part, choice, column, label
+from nirapp.gui.widgets import Answer, Banner, Part, choice, column, label
 from nirapp.messages import Message, Question, Templated, render, tr
+from nirapp.records.quantities import Quantity
 
 DATA_PATTERNS = (
     "*.h5 *.csv *.tsv *.txt *.xlsx *.xls *.ods *.jdx *.dx *.spc *.ProcSpec *.jaz *.0 *.001 *.zip "
@@ -41,7 +42,8 @@ class _Browsing:
 
 
 def _data_kinds() -> str:
-    return f"{tr('Data')} ({DATA_PATTERNS});;{tr('All files')} (*)"
+    data, everything = tr("Data"), tr("All files")
+    return f"{data} ({DATA_PATTERNS});;{everything} (*)"
 
 
 def ask_open(parent: QWidget, title: str, folder: Path, *, any_data: bool = False) -> Path | None:
@@ -97,7 +99,10 @@ def tell(
     box = _box(
         parent, message, QMessageBox.Icon.Warning if is_bad else QMessageBox.Icon.Information
     )
-    box.exec() if wait else box.show()
+    if wait:
+        box.exec()
+    else:
+        box.show()
 
 
 def confirm(parent: QWidget, question: Message) -> bool:
@@ -111,7 +116,7 @@ class FormDialog(QDialog):
     """Runs `submit` on OK, and stays open with everything entered if it raises a problem."""
 
     def __init__(
-        self, parent: QWidget, title: str, submit: Callable[[], Message | None], *parts: Part
+        self, parent: QWidget, title: str, submit: Callable[[], Answer], *parts: Part
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -144,6 +149,18 @@ class FormDialog(QDialog):
 
 def ask_question(parent: QWidget, question: Question, answer: Callable[[str], None]) -> None:
     """The window's form of a message that names a command-line option."""
-    choices = choice((tr(value), value) for value in question.choices)
+    worded = {
+        "rows": tr("rows"),
+        "columns": tr("columns"),
+        "point": tr("point"),
+        "comma": tr("comma"),
+        "percent": tr("percent"),
+        "fraction": tr("fraction"),
+        "points": tr("points"),
+        "samples": tr("samples"),
+        "dmy": tr("day, month, year"),
+        "mdy": tr("month, day, year"),
+    } | {quantity: tr(quantity) for quantity in Quantity}
+    choices = choice((worded.get(value, value), str(value)) for value in question.choices)
     text = label(render(question), wrap=True)
     FormDialog(parent, "nirapp", lambda: answer(choices.currentData()), text, choices).open()

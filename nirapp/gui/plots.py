@@ -7,12 +7,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from nirapp.formats.writing import write_csv
+from nirapp.formats.writing import csv_file
 from nirapp.gui.dialogs import ask_save, file_name, tell
 from nirapp.messages import Problem, tr
-from nirapp.records.files import require_expendable, write_atomically
 from nirapp.reports.plot_files import plot_table, png_bytes, svg_bytes
 from nirapp.reports.plot_view import PlotView
+from nirapp.tasks.outputs import write_output
 
 EXPORT_SIZE = QSize(900, 560)
 
@@ -20,12 +20,11 @@ EXPORT_SIZE = QSize(900, 560)
 def save_plot(view: PlotView, path: Path) -> None:
     assert view.plot
     plot = replace(view.plot, title=view.title)
-    require_expendable(path)
     if path.suffix.lower() == ".csv":
-        write_csv(path, plot_table(plot))
+        write_output(path, csv_file(plot_table(plot)))
     else:
         draw = svg_bytes if path.suffix.lower() == ".svg" else png_bytes
-        write_atomically(path, [draw(plot, EXPORT_SIZE)])
+        write_output(path, draw(plot, EXPORT_SIZE))
 
 
 def mark_simulated(page: QWidget, simulated: bool) -> None:

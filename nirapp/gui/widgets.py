@@ -23,11 +23,12 @@ from PySide6.QtWidgets import (
 
 from nirapp.formats.numbers import plain_number
 from nirapp.messages import InputError, Message, Problem, Templated, render
-from nirapp.records.dataset import number_text
+from nirapp.records.cells import number_text
 
 GAP = 8
 SIGNS = {"": "ⓘ", "good": "✓", "caution": "⚠", "bad": "✕"}
 STRETCH = None  # in a row or column: empty space that grows
+Answer = Message | Sequence[Message] | None  # what was done, then any notes
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
@@ -87,8 +88,8 @@ def fill(box: QComboBox, choices: Iterable[tuple[str, Any]], current: Any = None
     box.blockSignals(True)
     box.clear()
     for text, value in choices:
-        box.addItem(text, value)
-    box.setCurrentIndex(max(0, box.findData(current)))
+        box.addItem(text, str(value) if isinstance(value, str) else value)  # not an enum
+    box.setCurrentIndex(max(0, box.findData(str(current) if isinstance(current, str) else current)))
     box.blockSignals(False)
 
 
@@ -170,13 +171,15 @@ class Banner(QLabel):
         set_tone(self, tone)
         self.setVisible(bool(given))
 
-    def attempt(self, action: Callable[[], Message | None]) -> bool:
+    def attempt(self, action: Callable[[], Answer]) -> bool:
         """Run a quick action, and show its answer or its problem. Returns whether it worked."""
         try:
-            self.say(action(), tone="good")
+            answer = action()
         except Problem as problem:
             self.say(problem)
             return False
+        messages = answer if isinstance(answer, Sequence) else [answer] if answer else []
+        self.say(*messages[:1], tone="good", notes=messages[1:])
         return True
 
 

@@ -1,10 +1,9 @@
 """The main window: its pages and menus."""
 
 from collections.abc import Callable
-from functools import partial
-from importlib import import_module
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import (
@@ -18,29 +17,25 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 import nirapp
+from instrument.isolation import BACKENDS
+from nirapp.assets import asset
 from nirapp.gui.bench.page import BenchPage
 from nirapp.gui.dialogs import ask_open, ask_open_many, ask_save, tell
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.theme import THEMES, apply_theme
 from nirapp.gui.tips import Tips
-from nirapp.messages import Message, Problem, tr, word
-from nirapp.qt import resource
-from nirapp.records import hdf5
-from nirapp.records.calibration import Calibration
-from nirapp.records.journal import require_unused
-from nirapp.tasks.bench.station import Station
+from nirapp.messages import Message, Problem, render, tr, word
 from nirapp.tasks.log import log_path
 from nirapp.tasks.workspace import Workspace
 
-# Module and class of each page after the bench. They load when first shown, for a quick start.
-PAGES = {
-    "oven": ("oven.page", "OvenPage"),
-    "calibrate": ("calibrate.page", "WizardPage"),
-    "review": ("review.page", "ReviewPage"),
-    "maintain": ("maintain.page", "MaintainPage"),
-}
+if TYPE_CHECKING:  # each page but the bench loads when it is first shown, for a quick start
+    from nirapp.gui.calibrate.page import WizardPage
+    from nirapp.gui.maintain.page import MaintainPage
+    from nirapp.gui.oven.page import OvenPage
+    from nirapp.gui.review.page import ReviewPage
 
-
+PAGES = ("bench", "oven", "calibrate", "review", "maintain")
+Page = TypeVar("Page", bound=QWidget)
 KEYS = Message(
     "keys",
     "At the bench\n"
@@ -64,55 +59,100 @@ def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -
     return item
 
 
+def _choices(
+    menu: QMenu, texts: dict[str, str], current: str, choose: Callable[[str], None]
+) -> None:
+    group = QActionGroup(menu)
+    for value, text in texts.items():
+        item = group.addAction(_add(menu, text, partial(choose, value)))
+        item.setCheckable(True)
+        item.setChecked(value == current)
+
+
 class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace, *, real_time: bool = True) -> None:
         super().__init__()
         self.setWindowTitle("nirapp")
         self.workspace = workspace
-        self.bench = BenchPage(Station(workspace, real_time=real_time))
-        self.bench.oven_wanted.connect(lambda sample: self.page("oven").weigh_wet(sample))
-        self._pages: dict[str, Any] = {}
+        self.bench = BenchPage(workspace, real_time=real_time)
+        self.bench.oven_wanted.connect(lambda sample: self.oven.weigh_wet(sample))
+        self._close_checks = [self.bench.may_close]
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.bench, tr("Bench"))
         for title in (tr("Oven"), tr("Calibrate"), tr("Review"), tr("Maintain")):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
-        for index, name in enumerate(("bench", *PAGES)):
-            self.tabs.setTabIcon(index, QIcon(resource(f"icons/{name}.svg")))
+        for index, name in enumerate(PAGES):
+            self.tabs.setTabIcon(index, QIcon(str(asset(f"icons/{name}.svg"))))
         self.tabs.currentChanged.connect(self._load_page)
         self.installEventFilter(Tips(self))
         self.setCentralWidget(self.tabs)
         self._build_menus()
         self.setAcceptDrops(True)
         self.resize(1340, 700)
+        self.bench.worker.reported.connect(self._tell_of_preferences)
 
-    def page(self, name: str) -> Any:
-        if name not in self._pages:
-            module, class_name = PAGES[name]
-            page = getattr(import_module(f"nirapp.gui.{module}"), class_name)(self.workspace)
-            self._pages[name] = page
-            if hasattr(page, "history_changed"):
-                page.history_changed.connect(self.bench.reload)
-            if hasattr(page, "weighed"):
-                page.weighed.connect(self.bench.announce)
-            if hasattr(page, "attach_bench"):
-                page.attach_bench(self.bench)
-            if hasattr(page, "use_wanted"):
-                page.use_wanted.connect(self._use_calibration)
-            self._holder(name).layout().addWidget(page)
-        return self._pages[name]
+    def _placed(self, name: str, page: Page) -> Page:
+        holder = self.tabs.widget(PAGES.index(name))
+        layout = holder.layout() if holder else None
+        assert layout is not None
+        layout.addWidget(page)
+        return page
 
-    def _holder(self, name: str) -> Any:
-        return self.tabs.widget(1 + list(PAGES).index(name))
+    @cached_property
+    def oven(self) -> "OvenPage":
+        from nirapp.gui.oven.page import OvenPage
+
+        page = OvenPage(self.workspace, lambda: self.bench.view.session)
+        page.history_changed.connect(self.bench.reload)
+        page.weighed.connect(self.bench.announce)
+        return self._placed("oven", page)
+
+    @cached_property
+    def calibrate(self) -> "WizardPage":
+        from nirapp.gui.calibrate.page import WizardPage
+
+        page = WizardPage(self.workspace)
+        page.use_wanted.connect(self.open_path)
+        self._close_checks.append(page.may_close)
+        return self._placed("calibrate", page)
+
+    @cached_property
+    def review(self) -> "ReviewPage":
+        from nirapp.gui.review.page import ReviewPage
+
+        page = ReviewPage(self.workspace, lambda: self.bench.view.session)
+        page.history_changed.connect(self.bench.reload)
+        return self._placed("review", page)
+
+    @cached_property
+    def maintain(self) -> "MaintainPage":
+        from nirapp.gui.maintain.page import MaintainPage
+
+        page = MaintainPage(self.workspace, self.bench)
+        page.history_changed.connect(self.bench.reload)
+        page.use_wanted.connect(self.open_path)
+        return self._placed("maintain", page)
 
     def show_page(self, name: str) -> Any:
-        self.tabs.setCurrentWidget(self.bench if name == "bench" else self._holder(name))
-        return self.bench if name == "bench" else self.page(name)
+        """Show one of `PAGES`, and return it."""
+        self.tabs.setCurrentIndex(PAGES.index(name))
+        return self._load_page(PAGES.index(name))
 
-    def _load_page(self, index: int) -> None:
-        if index:
-            self.page(list(PAGES)[index - 1])
+    def _load_page(self, index: int) -> QWidget:
+        pages: dict[str, Callable[[], QWidget]] = {
+            "bench": lambda: self.bench,
+            "oven": lambda: self.oven,
+            "calibrate": lambda: self.calibrate,
+            "review": lambda: self.review,
+            "maintain": lambda: self.maintain,
+        }
+        return pages[PAGES[index]]()
+
+    def _tell_of_preferences(self) -> None:
+        if problem := self.workspace.take_problem():
+            self.statusBar().showMessage(render(problem))
 
     def _build_menus(self) -> None:
         bar = self.menuBar()
@@ -135,17 +175,14 @@ class MainWindow(QMainWindow):
         themes = zip(
             THEMES, (tr("Follow the system"), tr("Light theme"), tr("Dark theme")), strict=True
         )
-        self._options(view.addMenu(tr("&Theme")), "theme", dict(themes), self._apply_theme)
+        preferences = self.workspace.preferences
+        _choices(view.addMenu(tr("&Theme")), dict(themes), preferences.theme, self._use_theme)
         languages = {"system": tr("Follow the system"), "en": "English", "zh_CN": "简体中文"}
-        restart = word("The language changes at the next start.\n语言将在下次启动时更改。")
-        self._options(
-            view.addMenu(tr("&Language")),
-            "language",
-            languages,
-            lambda: tell(self, restart, is_bad=False),
-        )
-        drivers = {"cseabreeze": "cseabreeze", "pyseabreeze": "pyseabreeze"}
-        self._options(view.addMenu(tr("Spectrometer &driver")), "backend", drivers, lambda: None)
+        _choices(view.addMenu(tr("&Language")), languages, preferences.language, self._use_language)
+        drivers = {backend: backend for backend in BACKENDS}
+        driver_menu = view.addMenu(tr("Spectrometer &driver"))
+        _choices(driver_menu, drivers, preferences.backend, self.bench.choose_backend)
+
         about = Message(
             "about", "nirapp {version}, under the MIT licence.", version=nirapp.__version__
         )
@@ -154,24 +191,16 @@ class MainWindow(QMainWindow):
         self.log_action = _add(help_menu, tr("Open the &log"), self._open_log)
         _add(help_menu, tr("&About"), lambda: tell(self, about, is_bad=False))
 
-    def _options(
-        self, menu: QMenu, name: str, options: dict[str, str], then: Callable[[], None]
-    ) -> None:
-        def choose(value: str) -> None:
-            setattr(self.workspace.preferences, name, value)
-            self.workspace.save()
-            then()
-
-        group = QActionGroup(menu)
-        for value, text in options.items():
-            item = group.addAction(_add(menu, text, partial(choose, value)))
-            item.setCheckable(True)
-            item.setChecked(getattr(self.workspace.preferences, name) == value)
-
-    def _apply_theme(self) -> None:
+    def _use_theme(self, theme: str) -> None:
+        self.workspace.prefer(theme=theme)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        apply_theme(application, self.workspace.preferences.theme)
+        apply_theme(application, theme)
+
+    def _use_language(self, language: str) -> None:
+        self.workspace.prefer(language=language)
+        in_both = word("The language changes at the next start.\n语言将在下次启动时更改。")
+        tell(self, in_both, is_bad=False)
 
     def _open_log(self) -> None:
         path = log_path(self.workspace.home)
@@ -191,8 +220,7 @@ class MainWindow(QMainWindow):
     def _new_session(self) -> None:
         def start() -> None:
             if path := ask_save(self, tr("New session"), self.workspace.new_session_path()):
-                require_unused(path)
-                self.bench.open_session(path)
+                self.bench.start_session(path)
 
         self.show_page("bench").banner.attempt(start)
 
@@ -202,35 +230,30 @@ class MainWindow(QMainWindow):
 
     def open_path(self, *paths: Path) -> None:
         """A calibration goes to the bench; data goes to the wizard if it shows, or to review."""
+        from nirapp.tasks.info import FileKind, kind_of_file
+
         try:
-            if (
-                len(paths) == 1
-                and paths[0].is_file()
-                and hdf5.kind_of(paths[0]) == hdf5.CALIBRATION
-            ):
-                self._use_calibration(paths[0])
-                self.workspace.remember(paths[0])
-            elif paths[0].suffix.lower() == ".zip":
+            kind = kind_of_file(paths[0]) if len(paths) == 1 else FileKind.DATA
+            if kind == FileKind.BENCH_CALIBRATION:
+                self.show_page("bench").use_calibration(paths[0])
+            elif kind == FileKind.COMPANION_CALIBRATION:
+                self.show_page("maintain").add(paths[0])
+            elif kind == FileKind.DISPUTE_FILE:
                 self._verify(paths[0])
-            elif self.tabs.currentWidget() is self._holder("calibrate"):
-                self.page("calibrate").go(0)
-                self.page("calibrate").data.add(list(paths))
+            elif PAGES[self.tabs.currentIndex()] == "calibrate":
+                self.calibrate.go(0)
+                self.calibrate.data.add(list(paths))
             else:
                 self.show_page("review").open(paths)
+            if kind != FileKind.DATA:
+                self.workspace.remember(paths[0])
         except Problem as problem:
             tell(self, problem)
-
-    def _use_calibration(self, path: Path) -> None:
-        if Calibration.load(path).inputs.names.size:  # readings or photographs, not spectra
-            self.show_page("maintain").add(path)
-        else:
-            self.show_page("bench").use_calibration(path)
 
     def _verify(self, path: Path) -> None:
         from nirapp.tasks.lots import dispute
 
         facts = dispute.verify(path)
-        self.workspace.remember(path)
         tell(self, dispute.verdict(facts), is_bad=not facts["reproduced"])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -242,8 +265,7 @@ class MainWindow(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        pages = (self.bench, *self._pages.values())
-        event.setAccepted(all(page.may_close() for page in pages if hasattr(page, "may_close")))
+        event.setAccepted(all(may_close() for may_close in self._close_checks))
 
     def shut_down(self) -> None:
         for job in self.findChildren(JobBar):

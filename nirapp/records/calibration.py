@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,49 +16,58 @@ from chemometrics.inference.predictor import Predictor
 from chemometrics.inference.stored import from_tree, to_tree
 from chemometrics.plots import Diagnostic
 from nirapp.messages import InputError
-from nirapp.records import hdf5
-from nirapp.records.files import require_folder
-from nirapp.records.quantities import UNSTATED
+from nirapp.records import hdf5, migrations
+from nirapp.records.cells import numbered
+from nirapp.records.facts import Facts
+from nirapp.records.files import reading
+from nirapp.records.ids import new_id
+from nirapp.records.quantities import Quantity
 from nirapp.records.request import CalibrationRequest
-from nirapp.records.rows import new_id, now
+from nirapp.records.targets import Target
+from nirapp.records.times import now
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    from chemometrics.validation.lots import SharedError
+
 CHECK_SAMPLES = 3
 CHECK_TOLERANCE = 1e-6  # of the reference range: room for another processor's rounding
 
-CALIBRATION, TEST, EXCLUDED = "calibration", "test", "excluded"
-INHERITED = "inherited"  # in an adjusted version, the samples that its ancestors learned from
+
+class Role(StrEnum):
+    CALIBRATION = "calibration"
+    TEST = "test"
+    EXCLUDED = "excluded"
+    INHERITED = "inherited"  # in an adjusted version, a sample that its ancestors learned from
 
 
-@dataclass(frozen=True)
+class InputKind(StrEnum):
+    SPECTRA = "spectra"
+    COLUMNS = "columns"
+    PHOTOGRAPHS = "photographs"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Inputs:
     """What the model is to be given. Settings that are unknown or were mixed are NaN."""
 
+    kind: InputKind
     axis: Floats
     axis_unit: str
     names: Texts  # of predictors that are not wavelengths
-    quantity: str  # as modelled
-    given_as: str  # as the calibration data came
+    quantity: Quantity  # as modelled
+    given_as: Quantity  # as the calibration data came
     instrument: str
     integration_ms: float
     scans: float
     boxcar: float
 
 
-@dataclass(frozen=True)
-class Target:
-    property: str
-    unit: str
-    method: str
-    basis: str
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Samples:
     """One entry a sample, including the test samples and those excluded."""
 
     sample: Texts
-    role: Texts
+    role: Texts  # each a `Role`
     reason: Texts  # for an exclusion
     lot: Texts
     group: Indices  # samples that no split or fold parts
@@ -70,7 +80,7 @@ class Samples:
     @property
     def own(self) -> Mask:
         """Which samples are this version's calibration set."""
-        return np.asarray(self.role == CALIBRATION)
+        return np.asarray(self.role == Role.CALIBRATION)
 
     @property
     def residuals(self) -> Floats:
@@ -78,34 +88,93 @@ class Samples:
         return (self.cross_validated - self.reference)[self.own]
 
     @property
+    def judged(self) -> tuple[Floats, Floats]:
+        """Predictions and references of the test samples, or without those, out of fold."""
+        test = self.role == Role.TEST
+        if test.sum() > 1:
+            return self.predicted[test], self.reference[test]
+        return self.cross_validated[self.own], self.reference[self.own]
+
+    @property
     def learned(self) -> Mask:
         """Which samples this calibration, or a parent, was fitted to."""
-        return np.isin(self.role, (CALIBRATION, INHERITED))
+        return np.isin(self.role, (Role.CALIBRATION, Role.INHERITED))
 
 
-@dataclass(frozen=True)
+class _LoadedFile(NamedTuple):
+    content: bytes
+    checksum: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
+    """A fitted model with its interval, outlier screen and samples. It never changes."""
+
     request: CalibrationRequest
     inputs: Inputs
     target: Target
     predictor: Predictor
     samples: Samples
     plots: tuple[Diagnostic, ...]
-    facts: dict[str, Any]  # JSON: the split, data hash, conditions seen, and so on
+    facts: Facts
     simulated: bool
     name: str
     id: str = field(default_factory=new_id)
     parent: str = ""
     created: str = field(default_factory=now)
     software: str = nirapp.__version__
+    # Not an argument, so that a changed copy does not pass for the file.
+    _file: _LoadedFile | None = field(default=None, init=False, compare=False)
+
+    def __repr__(self) -> str:
+        error = np.sqrt(np.mean(self.samples.residuals**2))
+        label = ", simulated" if self.simulated else ""
+        return (
+            f"<Calibration {self.name!r}: {self.target.property} by {self.request.recipe}, "
+            f"{self.samples.own.sum()} samples, RMSECV {error:.3g}{label}>"
+        )
 
     @property
     def boxcar(self) -> int | None:
         return None if np.isnan(self.inputs.boxcar) else int(self.inputs.boxcar)
 
+    @property
+    def model_id(self) -> str:
+        """The id that it shares with every version that differs only in naming its quantity."""
+        return self.parent if self.facts.is_restated else self.id
+
+    @property
+    def made_from_parent_by(self) -> str:
+        if self.facts.is_restated:
+            return f"stated as {self.inputs.quantity}"
+        return self.facts.adjustment.method if self.facts.adjustment else ""
+
+    @cached_property
+    def shared_error(self) -> "SharedError":
+        """The error that the fruit of one lot have in common."""
+        from chemometrics.validation.lots import shared_error
+
+        samples = self.samples
+        return shared_error(samples.residuals, numbered(samples.lot[samples.own].tolist()))
+
     @cached_property
     def checksum(self) -> str:
-        return _digest(self._content())
+        """The SHA-256 of its content, in the format that it was first stored in."""
+        return self._file.checksum if self._file else _digest(self._content())
+
+    @cached_property
+    def file_bytes(self) -> bytes:
+        """Its file. One that was loaded is never written anew, so that its checksum holds."""
+        if self._file:
+            return self._file.content
+        spectra = self.samples.spectra[self.samples.own][:CHECK_SAMPLES]
+        header = {
+            "format": hdf5.CALIBRATION,
+            "format_version": migrations.CALIBRATION.version,
+            "checksum": self.checksum,
+            "check": {"spectra": spectra, "predicted": self.predictor.predict(spectra)},
+        }
+        return hdf5.to_bytes(header | self._content())
 
     def _content(self) -> hdf5.Tree:
         return {
@@ -116,42 +185,44 @@ class Calibration:
             "software": self.software,
             "simulated": self.simulated,
             "request": self.request.to_json(),
-            "facts": json.dumps(self.facts),
-            "inputs": vars(self.inputs),
-            "target": vars(self.target),
-            "samples": vars(self.samples),
+            "facts": self.facts.to_json(),
+            "inputs": asdict(self.inputs),
+            "target": asdict(self.target),
+            "samples": vars(self.samples),  # asdict would copy the spectra
             "predictor": to_tree(self.predictor),
             "plots": to_tree(self.plots),
         }
 
-    def to_tree(self) -> hdf5.Tree:
-        spectra = self.samples.spectra[self.samples.own][:CHECK_SAMPLES]
-        check = {"spectra": spectra, "predicted": self.predictor.predict(spectra)}
-        header = {"format": hdf5.CALIBRATION, "format_version": FORMAT_VERSION}
-        return header | {"checksum": self.checksum, "check": check} | self._content()
+    def save(self, path: str | Path) -> None:
+        """Write its file as `nirapp calibrate -o` does, and enter it in the history.
 
-    def save(self, path: Path) -> None:
-        require_replaceable(path)
-        hdf5.write_tree(path, self.to_tree())
+        A calibration that it replaces is kept in the history. Any other file is refused with
+        `InputError`, and so is its own parent.
+        """
+        from nirapp.library import save
+
+        save(self, Path(path))
 
     @classmethod
-    def load(cls, path: Path) -> "Calibration":
-        tree = hdf5.read_tree(path, hdf5.CALIBRATION, FORMAT_VERSION)
+    def load(cls, path: str | Path) -> "Calibration":
+        """Read a calibration of any release.
+
+        Raises `InputError` if the file is damaged, or does not give its stored predictions here.
+        """
+        path = Path(path)
+        if hdf5.kind_of(path) != hdf5.CALIBRATION:
+            raise hdf5.wrong_kind(path, hdf5.CALIBRATION)
+        with reading(path):
+            content = path.read_bytes()
+        tree = hdf5.read_tree(path, hdf5.CALIBRATION, migrations.CALIBRATION, content)
         with hdf5.interpreting(path):
             checksum, check = tree.pop("checksum"), tree.pop("check")
-            del tree["format"], tree["format_version"]
+            version = tree.pop("format_version")
+            del tree["format"]
             if _digest(tree) != checksum:
                 raise ValueError("its checksum does not match")
-            tree.update(
-                request=CalibrationRequest.from_json(tree["request"]),
-                facts=json.loads(tree["facts"]),
-                inputs=Inputs(**tree["inputs"]),
-                target=Target(**tree["target"]),
-                samples=Samples(**tree["samples"]),
-                predictor=from_tree(tree["predictor"]),
-                plots=from_tree(tree["plots"]),
-            )
-            calibration = cls(**tree)
+            migrations.CALIBRATION.upgrade(tree, version, path)
+            calibration = cls._from_content(tree)
             predictor = calibration.predictor
             error = abs(predictor.predict(check["spectra"]) - check["predicted"]).max()
         if not error <= CHECK_TOLERANCE * (predictor.high - predictor.low):
@@ -160,33 +231,41 @@ class Calibration:
                 "{path} does not reproduce its stored predictions here, so it is not used.",
                 path=path,
             )
-        return calibration._with_checksum(checksum)
+        object.__setattr__(calibration, "_file", _LoadedFile(content, checksum))
+        return calibration
 
-    def stated_as(self, quantity: str) -> "Calibration":
-        """Return the same calibration, once the user has said what its spectra were."""
-        if not quantity or self.inputs.quantity != UNSTATED:
+    @classmethod
+    def _from_content(cls, tree: hdf5.Tree) -> "Calibration":
+        inputs = tree["inputs"]
+        inputs.update(
+            kind=InputKind(inputs["kind"]),
+            quantity=Quantity(inputs["quantity"]),
+            given_as=Quantity(inputs["given_as"]),
+        )
+        tree.update(
+            request=CalibrationRequest.from_json(tree["request"]),
+            facts=Facts.from_json(tree["facts"]),
+            inputs=Inputs(**inputs),
+            target=Target(**tree["target"]),
+            samples=Samples(**tree["samples"]),
+            predictor=from_tree(tree["predictor"]),
+            plots=from_tree(tree["plots"]),
+        )
+        return cls(**tree)
+
+    def stating(self, quantity: Quantity) -> "Calibration":
+        """Return a child version that says what its spectra were; itself, if it says so already.
+
+        The same statement gives the same id in every installation.
+        """
+        if self.inputs.quantity != Quantity.UNSTATED or quantity == Quantity.UNSTATED:
             return self
-        stated = replace(self, inputs=replace(self.inputs, quantity=quantity, given_as=quantity))
-        vars(stated)["as_stored"] = self
-        return stated._with_checksum(self.checksum)
-
-    @cached_property
-    def as_stored(self) -> "Calibration":
-        return replace(self)._with_checksum(self.checksum)
-
-    def _with_checksum(self, checksum: str) -> "Calibration":
-        vars(self)["checksum"] = checksum  # results must name the file as it is stored
-        return self
-
-
-def require_replaceable(path: Path) -> None:
-    """A slip in the output name must not destroy a session or a table."""
-    require_folder(path)
-    if path.exists() and path.stat().st_size and hdf5.kind_of(path) != hdf5.CALIBRATION:
-        raise InputError(
-            "would_overwrite",
-            "{path} exists and is not a calibration, so it is kept. Choose another name.",
-            path=path,
+        return replace(
+            self,
+            id=hashlib.sha256(f"{self.checksum} {quantity}".encode()).hexdigest()[:32],
+            parent=self.id,
+            inputs=replace(self.inputs, quantity=quantity, given_as=quantity),
+            facts=replace(self.facts, is_restated=True),
         )
 
 

@@ -41,18 +41,6 @@ def require_folder(path: Path) -> None:
         raise InputError("no_folder", "The folder {folder} does not exist.", folder=path.parent)
 
 
-def require_expendable(path: Path, sources: Iterable[Path] = ()) -> None:
-    """A slip in the name of a table or report must not destroy what it was made from."""
-    require_folder(path)
-    if path.is_file() and (is_hdf5(path) or any(s.exists() and path.samefile(s) for s in sources)):
-        raise InputError(
-            "would_overwrite_data",
-            "{path} holds measurements or a calibration, so it is not overwritten. "
-            "Choose another name.",
-            path=path,
-        )
-
-
 def _unwritable(path: Path, error: OSError) -> DiskError:
     return DiskError(
         "unwritable",

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from nirapp.messages import InputError, Message
 from nirapp.records.files import is_hdf5, require_unpacked_size, write_atomically
+from nirapp.records.migrations import StoredFormat
 
 if TYPE_CHECKING:  # each use imports it, so that the window appears without waiting for it
     import h5py
@@ -54,7 +55,9 @@ def _write(group: "h5py.Group", tree: Tree) -> None:
                 }
             group.create_dataset(name, data=data, **options)
         else:
-            group.attrs[name] = _encoded([value]).reshape(()) if isinstance(value, str) else value
+            group.attrs[name] = (
+                _encoded([str(value)]).reshape(()) if isinstance(value, str) else value
+            )
 
 
 def to_bytes(tree: Tree) -> bytes:
@@ -71,33 +74,48 @@ def write_tree(path: Path, tree: Tree) -> None:
     write_atomically(path, [to_bytes(tree)])
 
 
-def _attributes(group: "h5py.Group") -> Tree:
-    plain = {name: np.asarray(value).item() for name, value in group.attrs.items()}
-    return {name: v.decode() if isinstance(v, bytes) else v for name, v in plain.items()}
+def _attributes(group: "h5py.h5g.GroupID") -> Tree:
+    from h5py import h5a
+
+    tree = {}
+    for index in range(h5a.get_num_attrs(group)):
+        attribute = h5a.open(group, index=index)
+        attribute.read(stored := np.empty(attribute.shape, attribute.dtype))
+        value = stored.item()
+        tree[attribute.name.decode()] = value.decode() if isinstance(value, bytes) else value
+    return tree
 
 
 class _Reader:
+    """Uses h5py's low-level interface, since the usual one doubles the time of a prediction."""
+
     def __init__(self, path: Path) -> None:
         self._path, self._unpacked = path, 0
 
-    def group(self, group: "h5py.Group", depth: int = 0) -> Tree:
-        import h5py
+    def group(self, group: "h5py.h5g.GroupID", depth: int = 0) -> Tree:
+        from h5py import h5g, h5l, h5o
 
         tree = _attributes(group)
-        for name in group:
-            if depth > MAX_DEPTH or not isinstance(group.get(name, getlink=True), h5py.HardLink):
+        for raw_name in group:
+            name = raw_name.decode()
+            if depth > MAX_DEPTH or group.links.get_info(raw_name).type != h5l.TYPE_HARD:
                 raise ValueError(f"{name} is a link")
-            item = group[name]
-            is_group = isinstance(item, h5py.Group)
-            tree[name] = self.group(item, depth + 1) if is_group else self._array(item)
+            item = h5o.open(group, raw_name)
+            is_group = isinstance(item, h5g.GroupID)
+            tree[name] = self.group(item, depth + 1) if is_group else self._array(item, name)
         return tree
 
-    def _array(self, dataset: "h5py.Dataset") -> NDArray[Any]:
-        if dataset.external or dataset.is_virtual:
-            raise ValueError(f"{dataset.name} is kept in another file")
-        self._unpacked += math.prod(dataset.shape) * dataset.dtype.itemsize
+    def _array(self, dataset: "h5py.h5d.DatasetID", name: str) -> NDArray[Any]:
+        from h5py import h5d, h5s
+
+        storage, shape, dtype = dataset.get_create_plist(), dataset.shape, dataset.dtype
+        if storage.get_external_count() or storage.get_layout() == h5d.VIRTUAL:
+            raise ValueError(f"{name} is kept in another file")
+        self._unpacked += math.prod(shape) * dtype.itemsize
         require_unpacked_size(self._path, self._unpacked, MAX_UNPACKED_BYTES)
-        values: NDArray[Any] = dataset[()]
+        values = np.empty(shape, dtype)
+        if values.size:
+            dataset.read(h5s.ALL, h5s.ALL, values)
         if values.dtype.kind in "SO":
             return np.array([text.decode() for text in values.tolist()], dtype=object)
         return values
@@ -118,19 +136,20 @@ def interpreting(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator["h5py.File"]:
+def _opened(path: Path, content: bytes | None = None) -> Iterator["h5py.File"]:
     import h5py
 
-    with interpreting(path), h5py.File(path, "r", locking=False) as file:
-        yield file
+    with interpreting(path):
+        if content is None:
+            file = h5py.File(path, "r", locking=False)
+        else:
+            file = h5py.File(h5py.h5f.open_file_image(content), "r")
+        with file:
+            yield file
 
 
-def kind_of(path: Path) -> str | None:
-    """Return SESSION, CALIBRATION, or None for a file that is not HDF5."""
-    if not is_hdf5(path):
-        return None
-    with _opened(path) as file:
-        kind = _attributes(file)["format"] if "format" in file.attrs else None
+def _kind(file: "h5py.File", path: Path) -> str:
+    kind = _attributes(file["/"].id)["format"] if "format" in file.attrs else None
     if kind not in _KIND_NAMES:
         raise InputError(
             "foreign_hdf5", "{path} is an HDF5 file, but not one of nirapp's.", path=path
@@ -138,19 +157,26 @@ def kind_of(path: Path) -> str | None:
     return str(kind)
 
 
-def newer_format(path: Path, found: int) -> InputError:
-    return InputError(
-        "newer_format",
-        "{path} was written by a newer nirapp (format {found}). Update nirapp to open it.",
-        path=path,
-        found=found,
-    )
-
-
-def read_tree(path: Path, kind: str, version: int) -> Tree:
-    if kind_of(path) != kind:
-        raise InputError("wrong_kind", "{path} is not {kind}.", path=path, kind=_KIND_NAMES[kind])
+def kind_of(path: Path) -> str | None:
+    """Return SESSION, CALIBRATION, or None for a file that is not HDF5."""
+    if not is_hdf5(path):
+        return None
     with _opened(path) as file:
-        if file.attrs["format_version"] > version:
-            raise newer_format(path, file.attrs["format_version"])
-        return _Reader(path).group(file)
+        return _kind(file, path)
+
+
+def wrong_kind(path: Path, wanted: str) -> InputError:
+    return InputError("wrong_kind", "{path} is not {kind}.", path=path, kind=_KIND_NAMES[wanted])
+
+
+def read_tree(
+    path: Path, kind: str, stored_format: StoredFormat[Tree], content: bytes | None = None
+) -> Tree:
+    """Return the file as it is stored, not yet upgraded. `content` is its bytes, if at hand."""
+    if not is_hdf5(path):
+        raise wrong_kind(path, kind)
+    with _opened(path, content) as file:
+        if _kind(file, path) != kind:
+            raise wrong_kind(path, kind)
+        stored_format.require_readable(file.attrs["format_version"], path)
+        return _Reader(path).group(file["/"].id)

@@ -3,41 +3,79 @@
 import contextlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from nirapp.messages import DiskError
+from nirapp.messages import DiskError, InputError
+from nirapp.records import migrations
 from nirapp.records.calibration import Calibration
-from nirapp.records.files import make_folder
-from nirapp.records.rows import new_id, now
+from nirapp.records.files import make_folder, write_atomically
+from nirapp.records.ids import new_id
+from nirapp.records.times import now, stored_time, time_text
 
-FORMAT_VERSION = 1
+
+class Kind(StrEnum):
+    """What an entry records. Its subject is a calibration's id, unless said otherwise."""
+
+    CALIBRATION = "calibration"  # its summary
+    STATED = "stated"  # which child version names the quantity of its spectra
+    USE = "use"  # on the instrument that the key names
+    VALIDATION = "validation"
+    CHARTED = "charted"  # all fruit of the session that the key names are its oven checks
+    ALARM = "alarm"
+    ACKNOWLEDGED = "acknowledged"  # the alarm with the same key
+    INSTRUMENT_CHECK = "instrument check"  # of the instrument with this serial number
+    CHANGE = "change"  # of a part of that instrument, or of any if the subject is empty
 
 
 @dataclass(frozen=True)
 class Entry:
-    subject: str  # a calibration's id, or an instrument's serial number
+    subject: str
     key: str
     time: str
     details: dict[str, Any]
 
 
-class Library:
+class OvenCheck(NamedTuple):
+    """One fruit's prediction against its reference value."""
+
+    fruit: str
+    revision: int  # grows with each change to the fruit, so that an old copy cannot undo one
+    sample: str
+    time: datetime | None
+    lot: str
+    shared: str  # the determination, if other fruit share it
+    error: float | None  # None once the fruit or its value has been withdrawn
+
+
+class History:
+    """`history.sqlite` and the folder `calibrations`. Any failure is a `DiskError`."""
+
     def __init__(self, home: Path) -> None:
         self._folder = home / "calibrations"
         self._file = home / "history.sqlite"
+
+    def _upgrade(self, db: sqlite3.Connection) -> None:
+        """A new history starts in format 1, so that each table is defined once."""
+        db.execute("BEGIN IMMEDIATE")  # another program may be upgrading it too
+        found = db.execute("PRAGMA user_version").fetchone()[0]
+        columns = "kind, subject, key, time, details, PRIMARY KEY (kind, subject, key)"
+        db.execute(f"CREATE TABLE IF NOT EXISTS entries ({columns})")
+        migrations.HISTORY.upgrade(db, found or 1, self._file)
+        db.execute(f"PRAGMA user_version = {migrations.HISTORY.version}")
+        db.commit()
 
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         make_folder(self._file.parent)
         try:
             with contextlib.closing(sqlite3.connect(self._file)) as db, db:
-                if not db.execute("PRAGMA user_version").fetchone()[0]:
-                    columns = "kind, subject, key, time, details, PRIMARY KEY (kind, subject, key)"
-                    db.execute(f"CREATE TABLE IF NOT EXISTS entries ({columns})")
-                    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                if db.execute("PRAGMA user_version").fetchone()[0] != migrations.HISTORY.version:
+                    self._upgrade(db)
                 yield db
         except sqlite3.Error as error:
             raise DiskError(
@@ -47,39 +85,99 @@ class Library:
                 detail=error,
             ) from error
 
-    def record(self, kind: str, subject: str, details: dict[str, Any], key: str = "") -> None:
-        """An entry with the same kind, subject and key is replaced."""
-        with self._database() as db:
-            row = (kind, subject, key or new_id(), now(), json.dumps(details))
-            db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
-
-    def entries(self, kind: str, subject: str | None = None) -> list[Entry]:
-        """Return them oldest first."""
+    def _select(self, query: str, *values: object) -> list[Any]:
         if not self._file.exists():
             return []
-        query = "SELECT subject, key, time, details FROM entries WHERE kind = ?"
         with self._database() as db:
-            rows = db.execute(f"{query} ORDER BY rowid", (kind,)).fetchall()
+            return db.execute(query, values).fetchall()
+
+    def record(self, kind: Kind, subject: str, details: dict[str, Any], key: str = "") -> None:
+        """An entry with the same kind, subject and key is replaced."""
+        with self._database() as db:
+            row = (str(kind), subject, key or new_id(), now(), json.dumps(details))
+            db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+
+    def entries(self, kind: Kind, subject: str | None = None) -> list[Entry]:
+        """Return them in the order that they were recorded."""
+        query = (
+            "SELECT subject, key, time, details FROM entries"
+            " WHERE kind = ? AND subject = coalesce(?, subject) ORDER BY rowid"
+        )
+        rows = self._select(query, str(kind), subject)
+        return [Entry(about, key, time, json.loads(details)) for about, key, time, details in rows]
+
+    def oven_checks(self, calibration_id: str) -> list[OvenCheck]:
+        query = "SELECT * FROM oven_checks WHERE calibration = ? ORDER BY rowid"
         return [
-            Entry(row[0], row[1], row[2], json.loads(row[3]))
-            for row in rows
-            if subject in (None, row[0])
+            OvenCheck(fruit, revision, sample, stored_time(time), lot, shared, error)
+            for _, fruit, revision, sample, time, lot, shared, error in self._select(
+                query, calibration_id
+            )
         ]
+
+    def calibrations_checked_by(self, fruit_ids: Iterable[str]) -> set[str]:
+        query = (
+            "SELECT DISTINCT calibration FROM oven_checks"
+            " WHERE fruit IN (SELECT value FROM json_each(?))"
+        )
+        return {row[0] for row in self._select(query, json.dumps(list(fruit_ids)))}
+
+    def record_oven_checks(self, calibration_id: str, checks: Iterable[OvenCheck]) -> None:
+        rows = [
+            (
+                calibration_id,
+                one.fruit,
+                one.revision,
+                one.sample,
+                time_text(one.time),
+                one.lot,
+                one.shared,
+                one.error,
+            )
+            for one in checks
+        ]
+        with self._database() as db:
+            db.executemany(
+                "INSERT OR REPLACE INTO oven_checks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows
+            )
 
     def path_of(self, calibration_id: str) -> Path:
         return self._folder / f"{''.join(filter(str.isalnum, calibration_id))}.h5"
 
-    def add(self, calibration: Calibration) -> None:
-        """Keep a copy, so that a result's calibration outlives its file."""
+    def add(self, calibration: Calibration, who: str) -> None:
+        """Keep a copy of its very bytes, so that a result's calibration outlives its file."""
         path = self.path_of(calibration.id)
-        if path.exists() and self.entries("calibration", calibration.id):
+        if path.exists() and self.entries(Kind.CALIBRATION, calibration.id):
             return
         make_folder(self._folder)
-        calibration.as_stored.save(path)
-        names = ("name", "created", "parent", "simulated")
-        summary = {name: getattr(calibration, name) for name in names} | {
+        write_atomically(path, [calibration.file_bytes])
+        summary = {
+            "name": calibration.name,
+            "created": calibration.created,
+            "parent": calibration.parent,
+            "simulated": calibration.simulated,
             "property": calibration.target.property,
             "recipe": calibration.request.recipe,
-            "adjustment": calibration.facts.get("adjustment", ""),
+            "adjustment": calibration.made_from_parent_by,
+            "who": who,
         }
-        self.record("calibration", calibration.id, summary, key="summary")
+        self.record(Kind.CALIBRATION, calibration.id, summary, key="summary")
+
+    def calibration(self, calibration_id: str) -> Calibration:
+        if not self.path_of(calibration_id).exists():
+            raise InputError(
+                "unknown_calibration",
+                "This installation does not have the calibration {id}. Add it under Maintain.",
+                id=calibration_id,
+            )
+        return Calibration.load(self.path_of(calibration_id))
+
+    def add_stated(self, parent: Calibration, child: Calibration, who: str) -> None:
+        self.add(parent, who)
+        self.add(child, who)
+        self.record(Kind.STATED, parent.id, {"child": child.id, "who": who}, key="latest")
+
+    def stated_version(self, calibration: Calibration) -> Calibration:
+        """Return the child that was last stated to name its quantity, or else the calibration."""
+        entries = self.entries(Kind.STATED, calibration.id)
+        return self.calibration(entries[-1].details["child"]) if entries else calibration

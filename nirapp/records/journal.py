@@ -4,22 +4,25 @@ import base64
 import contextlib
 import json
 import os
-import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
 
 import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.messages import DiskError, InputError
-from nirapp.records import hdf5
+from nirapp.records import hdf5, migrations
 from nirapp.records.files import require_folder
-from nirapp.records.rows import ROW_TYPES, Row, new_id
+from nirapp.records.ids import new_id
+from nirapp.records.rows import ROW_TYPES, Row
 from nirapp.records.session import Session
+
+if TYPE_CHECKING:
+    import sqlite3
 
 MAX_TEXT_LENGTH = 2000  # of anything typed; JSON columns may be longer
 _JSON_COLUMNS = ("details", "old", "new")
@@ -53,20 +56,27 @@ def _decode(table: str, cells: dict[str, Any]) -> Row:
     return ROW_TYPES[table](**cells)
 
 
-def _read_entries(path: Path) -> list[Entry]:
+def _read_entries(path: Path) -> tuple[int, list[Entry]]:
+    """Return the journal's format and its entries."""
     journal = journal_path(path)
+    nothing: tuple[int, list[Entry]] = (migrations.JOURNAL.version, [])
     if not journal.exists():
-        return []
+        return nothing
+    import sqlite3  # most sessions that are only read have no journal
+
     try:
         # Not `as_uri`, whose form for a Windows network share SQLite refuses.
         uri = f"file:{quote(os.fsencode(journal))}?mode=ro"
         with contextlib.closing(sqlite3.connect(uri, uri=True)) as db:
             if not db.execute("SELECT name FROM sqlite_master").fetchall():
-                return []  # its writer died before storing anything
-            return db.execute("SELECT * FROM entries ORDER BY sequence").fetchall()
+                return nothing  # its writer died before storing anything
+            version = db.execute("PRAGMA user_version").fetchone()[0] or 1
+            migrations.JOURNAL.require_readable(version, journal)
+            return version, db.execute("SELECT * FROM entries ORDER BY sequence").fetchall()
     except sqlite3.Error as error:
-        if not journal.exists():  # folded and removed just now
-            return []
+        # It was folded and removed just now, or its writer died while creating it.
+        if not journal.exists() or error.sqlite_errorname == "SQLITE_READONLY_ROLLBACK":
+            return nothing
         raise InputError(
             "journal_unreadable",
             "The newest fruit of {path} are in {journal}, which cannot be read ({detail}).",
@@ -79,7 +89,7 @@ def _read_entries(path: Path) -> list[Entry]:
 def read_session(path: Path) -> Session:
     """Return everything confirmed so far, without writing. The session may be open elsewhere."""
     # The journal first: if it is folded meanwhile, the file then holds at least as much.
-    entries = _read_entries(path)
+    version, entries = _read_entries(path)
     session = Session.from_file(path)
     if any(owner != session.id for _, owner, _ in entries):
         raise _foreign_journal(path)
@@ -87,7 +97,9 @@ def read_session(path: Path) -> Session:
     if not newer:
         return session
     with hdf5.interpreting(journal_path(path)):
-        rows = [_decode(*row) for _, text in newer for row in json.loads(text)]
+        stored = [(table, cells) for _, text in newer for table, cells in json.loads(text)]
+        migrations.JOURNAL.upgrade(stored, version, journal_path(path))
+        rows = [_decode(table, cells) for table, cells in stored]
         return replace(session.with_rows(rows), sequence=newer[-1][0])
 
 
@@ -149,7 +161,7 @@ class SessionWriter:
     def _open(self, axis: Floats | None, axis_unit: str) -> None:
         self._is_new = axis is not None and not self.path.exists()
         if axis is not None and self._is_new:
-            if _read_entries(self.path):
+            if _read_entries(self.path)[1]:
                 raise _foreign_journal(self.path)
             hdf5.write_tree(self.path, Session.empty(axis, axis_unit).to_tree())
         self._session = read_session(self.path)
@@ -169,11 +181,16 @@ class SessionWriter:
             detail=error,
         )
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> "sqlite3.Connection":
+        import sqlite3
+
+        if _read_entries(self.path)[0] != migrations.JOURNAL.version:
+            self.fold()  # one journal holds one format
         db = sqlite3.connect(journal_path(self.path), isolation_level=None, check_same_thread=False)
         try:
             db.execute("PRAGMA journal_mode=WAL")
             db.execute("PRAGMA synchronous=FULL")
+            db.execute(f"PRAGMA user_version = {migrations.JOURNAL.version}")
             db.execute(
                 "CREATE TABLE IF NOT EXISTS entries (sequence INTEGER PRIMARY KEY, session, rows)"
             )
@@ -184,6 +201,8 @@ class SessionWriter:
 
     def append(self, rows: Sequence[Row]) -> None:
         """Store all of the rows or none. Once this returns they survive a crash."""
+        import sqlite3
+
         text = json.dumps([_encode(row) for row in rows])
         with self._turn:
             entry = (self._sequence + 1, self._session.id, text)
@@ -213,7 +232,7 @@ class SessionWriter:
             self._disconnect()
             # Entries are numbered, so a journal that a reader holds open adds nothing twice.
             with contextlib.suppress(OSError):
-                for suffix in ("", "-wal", "-shm"):
+                for suffix in ("", "-wal", "-shm", "-journal"):
                     Path(f"{journal_path(self.path)}{suffix}").unlink(missing_ok=True)
         return answer
 

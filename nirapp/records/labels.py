@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from chemometrics.arrays import Texts
-from nirapp.records.dataset import texts
+from nirapp.records.cells import texts
 
 
 def unique_labels(labels: Iterable[str]) -> Texts:

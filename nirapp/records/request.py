@@ -2,8 +2,6 @@
 
 import json
 import os
-import shlex
-import subprocess
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -25,12 +23,15 @@ class ReadOptions:
     moisture_as: str = ""  # in a reference sheet: "percent" or "fraction"
     sheet: str = ""  # of a workbook, or the number of a JCAMP-DX block
     numbered_files: str = ""  # A_1, A_2 … are "points" or "samples"
+    dates: str = ""  # 03/04/2026 is "dmy" or "mdy"
 
 
 @dataclass(frozen=True)
 class CalibrationRequest:
-    data: tuple[str, ...]
-    target: str
+    """What `nirapp calibrate` is told. Each field is the option of the same name."""
+
+    data: tuple[str, ...]  # files and folders; none if the samples were given in memory
+    target: str  # the heading of the reference values
     recipe: str = DEFAULT_RECIPE
     test: str = ""  # empty: whole lots or days if there are five or more, else SPXY
     seed: int = 0
@@ -46,19 +47,34 @@ class CalibrationRequest:
 
     def arguments(self, output: str) -> list[str]:
         """Return the words after `nirapp` that build this calibration again."""
-        plain = ["target", "recipe", "test", "seed", "references", "unit", "method"]
-        options = [(name, getattr(self, name)) for name in (*plain, "name", "notes")]
-        options += vars(self.reading).items()
-        options.append(("predictors", ",".join(self.predictors)))
+        options = [
+            ("target", self.target),
+            ("recipe", self.recipe),
+            ("test", self.test),
+            ("seed", str(self.seed)),
+            ("references", self.references),
+            ("unit", self.unit),
+            ("method", self.method),
+            ("name", self.name),
+            ("notes", self.notes),
+            *asdict(self.reading).items(),
+            ("predictors", ",".join(self.predictors)),
+        ]
         options += [("where", condition) for condition in self.where]
         options += [("exclude", f"{sample}={reason}") for sample, reason in self.exclusions]
         words = ["calibrate", *self.data]
-        for name, value in options:
-            flag, text = f"--{name.replace('_', '-')}", str(value)
-            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text] if text else []
+        for name, text in options:
+            flag = f"--{name.replace('_', '-')}"
+            if text.startswith("-"):  # or it would be taken for an option
+                words.append(f"{flag}={text}")
+            elif text:
+                words += [flag, text]
         return [*words, "-o", output]
 
     def command_line(self, output: str) -> str:
+        import shlex
+        import subprocess
+
         join = subprocess.list2cmdline if os.name == "nt" else shlex.join
         return join(["nirapp", *self.arguments(output)])
 

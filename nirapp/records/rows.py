@@ -1,37 +1,14 @@
 """The rows of a session's tables. Table and field names are part of the file format."""
 
-import getpass
 import math
-import os
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import ClassVar
 
-import numpy as np
-
-from chemometrics.arrays import Floats, Texts
-
-
-def new_ids(count: int) -> Texts:
-    """Return random (version 4) UUIDs as 32 hex digits."""
-    digits = os.urandom(16 * count).hex()
-    parts = (digits[start : start + 32] for start in range(0, 32 * count, 32))
-    return np.array([f"{part[:12]}4{part[13:16]}a{part[17:]}" for part in parts], dtype=object)
-
-
-def new_id() -> str:
-    return str(new_ids(1)[0])
-
-
-def login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return ""
-
-
-def now() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
+from chemometrics.arrays import Floats
+from nirapp.records.ids import new_id
+from nirapp.records.quantities import Quantity
+from nirapp.records.targets import Target
+from nirapp.records.times import now
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +64,7 @@ class Point(Spectrum):
     TABLE = "points"
     fruit: str
     number: int
-    quantity: str = "counts"
+    quantity: str = Quantity.COUNTS
     dark: str = ""
     white: str = ""
     excluded: str = ""
@@ -106,6 +83,9 @@ class ReferenceValue(Row):
     dish: str = ""
     operator: str = ""
     excluded: str = ""
+
+    def target(self) -> Target:
+        return Target(self.property, self.unit, self.method, self.basis)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,8 +119,8 @@ class Result(Row):
     predicted: float
     lower: float
     upper: float
-    verdict: str
-    reason: str  # a code
+    verdict: str  # a `Verdict`
+    reason: str  # a `Reason`
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,16 +11,16 @@ import numpy as np
 
 import nirapp
 from chemometrics.arrays import Floats
-from nirapp.records import hdf5
-from nirapp.records.rows import ROW_TYPES, Edit, Fruit, Point, Row, new_id, now
+from nirapp.records import hdf5, migrations
+from nirapp.records.ids import new_id
+from nirapp.records.rows import ROW_TYPES, Edit, Fruit, Point, Row
 from nirapp.records.table import Table
-
-FORMAT_VERSION = 1
+from nirapp.records.times import now
 
 R = TypeVar("R", bound=Row)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Session:
     """An unchanging snapshot. Its tables hold current values; the edits keep the old ones."""
 
@@ -48,7 +48,10 @@ class Session:
         by_table: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
             by_table[row.TABLE].append(row)
-        added = (Table.of_rows(type(some[0]), some, self.axis.size) for some in by_table.values())
+        added = (
+            Table.of_rows(ROW_TYPES[name], alike, self.axis.size)
+            for name, alike in by_table.items()
+        )
         return self.extended(*added).replayed([row for row in rows if isinstance(row, Edit)])
 
     def extended(self, *added: Table[Row]) -> "Session":
@@ -68,7 +71,7 @@ class Session:
     def to_tree(self) -> hdf5.Tree:
         return {
             "format": hdf5.SESSION,
-            "format_version": FORMAT_VERSION,
+            "format_version": migrations.SESSION.version,
             "software": nirapp.__version__,
             "id": self.id,
             "created": self.created,
@@ -81,8 +84,9 @@ class Session:
     @classmethod
     def from_file(cls, path: Path) -> "Session":
         """Read the HDF5 file alone. `journal.read_session` also gets the newest fruit."""
-        tree = hdf5.read_tree(path, hdf5.SESSION, FORMAT_VERSION)
+        tree = hdf5.read_tree(path, hdf5.SESSION, migrations.SESSION)
         with hdf5.interpreting(path):
+            migrations.SESSION.upgrade(tree, tree["format_version"], path)
             tables = {name: Table.of_columns(kind, tree[name]) for name, kind in ROW_TYPES.items()}
             if tables[Point.TABLE]["values"].shape[1:] != tree["axis"].shape:
                 raise ValueError("the spectra do not fit the axis")

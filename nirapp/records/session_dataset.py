@@ -1,42 +1,55 @@
 """A session as a dataset: one row a point, with its fruit's facts and reference values."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Texts
 from instrument.referencing import reflectance
-from nirapp.messages import InputError, some
-from nirapp.records.dataset import Dataset, number_text, numbered, texts
+from nirapp.messages import InputError, short_list
+from nirapp.records.cells import blanks, numbered
+from nirapp.records.dataset import Dataset
 from nirapp.records.labels import unique_labels
-from nirapp.records.quantities import COUNTS, REFLECTANCE, convert
+from nirapp.records.quantities import CONVERTIBLE, Quantity, convert
+from nirapp.records.references import ReferenceColumn, References, joined_references
 from nirapp.records.rows import Fruit, Member, Point, ReferenceValue, Standard
+from nirapp.records.sample_info import SampleInfo
 from nirapp.records.session import Session
 from nirapp.records.table import Table
+from nirapp.records.targets import Target
+from nirapp.records.times import stored_times
 
 BLOCK_POINTS = 128  # small enough to stay in cache
 
 
-def _number_texts(values: Floats) -> Texts:
-    distinct, inverse = np.unique(values, return_inverse=True)
-    return texts(map(number_text, distinct))[inverse]
-
-
 def _runs(*keys: Iterable[object]) -> list[Indices]:
+    """Return the positions that have each combination of the keys."""
     groups = numbered(zip(*keys, strict=True))
     return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups)))[:-1]
 
 
-def common_quantity(points: Table[Point]) -> str:
-    present = set(np.where(points["white"] != "", REFLECTANCE, points["quantity"]).tolist())
-    return str(present.pop()) if len(present) == 1 else REFLECTANCE
+def _quantities(points: Table[Point]) -> set[Quantity]:
+    """Points that were measured against a white reference count as reflectance."""
+    stated = np.where(points["white"] != "", Quantity.REFLECTANCE, points["quantity"])
+    return set(map(Quantity, set(stated.tolist())))
+
+
+def common_quantity(points: Table[Point]) -> Quantity:
+    present = _quantities(points)
+    return present.pop() if len(present) == 1 else Quantity.REFLECTANCE
+
+
+def quantity_families(points: Table[Point]) -> set[Quantity]:
+    """Return the points' quantities, with all that convert into each other as reflectance."""
+    return {Quantity.REFLECTANCE if one in CONVERTIBLE else one for one in _quantities(points)}
 
 
 def point_spectra(
-    session: Session, points: Table[Point], boxcars: Floats, quantity: str | None = None
-) -> tuple[Floats, str]:
+    session: Session, points: Table[Point], boxcars: Floats, quantity: Quantity | None = None
+) -> tuple[Floats, Quantity]:
     """Return the spectra in one quantity: by default reflectance, or as they were imported."""
     measured = points["white"] != ""
     quantity = quantity or common_quantity(points)
@@ -45,8 +58,9 @@ def point_spectra(
     widths = np.nan_to_num(boxcars).astype(int).tolist()
     for run in _runs(points["dark"], points["white"], points["quantity"], widths):
         first = run[0]
-        if not measured[first] or quantity == COUNTS:
-            spectra[run] = convert(points["values"][run], points["quantity"][first], quantity)
+        if not measured[first] or quantity == Quantity.COUNTS:
+            stored_as = Quantity(points["quantity"][first])
+            spectra[run] = convert(points["values"][run], stored_as, quantity)
             continue
         dark, white = standards.positions([points["dark"][first], points["white"][first]])
         if min(dark, white) < 0:
@@ -63,15 +77,12 @@ def point_spectra(
                 widths[first],
                 nonlinearity,
             )
-            spectra[rows] = convert(share, REFLECTANCE, quantity)
+            spectra[rows] = convert(share, Quantity.REFLECTANCE, quantity)
     return spectra, quantity
 
 
-def reference_columns(session: Session) -> dict[str, Texts]:
-    """Return, for each fruit, the mean of its determinations of each property.
-
-    A property determined in several ways gets a column for each, so that they are never pooled.
-    """
+def fruit_references(session: Session) -> References:
+    """Return, for each fruit, the mean of its finished determinations of each target."""
     values, members, fruit = session[ReferenceValue], session[Member], session[Fruit]
     if not len(members):
         return {}
@@ -80,45 +91,45 @@ def reference_columns(session: Session) -> dict[str, Texts]:
     done = np.isfinite(values["value"]) & (values["excluded"] == "")
     usable = (determined >= 0) & (owners >= 0) & done[determined]
     determined, owners = determined[usable], owners[usable]
-    facts = {name: values[name][determined] for name in ("property", "unit", "method", "basis")}
-    runs = _runs(*facts.values())
-    ways = Counter(facts["property"][run[0]] for run in runs)
-    columns: dict[str, Texts] = {}
-    for run in runs:
-        name, *way = (cells[run[0]] for cells in facts.values())
-        if ways[name] > 1:
-            name = f"{name} [{'; '.join(filter(None, way)) or 'method not stated'}]"
+    ways = [values[name][determined] for name in ("property", "unit", "method", "basis")]
+    is_shared = np.bincount(determined)[determined] > 1
+    columns = []
+    for run in _runs(*ways):
         counts = np.bincount(owners[run], minlength=len(fruit))
         totals = np.bincount(owners[run], values["value"][determined[run]], len(fruit))
-        columns[name] = _number_texts(totals / np.where(counts, counts, np.nan))
-        for suffix, fact in zip(("unit", "method", "basis"), way, strict=True):
-            if fact:
-                columns[f"{name}_{suffix}"] = texts(fact if count else "" for count in counts)
-        shared = run[np.bincount(determined[run])[determined[run]] > 1]
-        if shared.size:
-            groups = np.full(len(fruit), "", dtype=object)
-            groups[owners[shared]] = values["id"][determined[shared]]
-            columns[f"{name}_group"] = groups
-    return columns
+        column = ReferenceColumn.of(totals / np.where(counts, counts, np.nan))
+        sharing = run[is_shared[run]]
+        column.shared[owners[sharing]] = values["id"][determined[sharing]]
+        columns.append((Target(*(cells[run[0]] for cells in ways)), column))
+    return joined_references(columns)
 
 
-def fruit_columns(session: Session) -> dict[str, Texts]:
+def fruit_dataset(session: Session) -> Dataset:
+    """Return one row a fruit, excluded ones too, without spectra or their settings."""
     fruit = session[Fruit]
-    columns = {
-        name: fruit[name] for name in ("lot", "time", "operator", "variety", "notes", "flag")
-    }
-    columns["temperature"] = _number_texts(fruit["temperature"])
-    imported: dict[str, Texts] = defaultdict(lambda: np.full(len(fruit), "", dtype=object))
+    info = SampleInfo.of(
+        len(fruit),
+        uuid=fruit["id"],
+        lot=fruit["lot"],
+        time=stored_times(fruit["time"]),
+        operator=fruit["operator"],
+        variety=fruit["variety"],
+        notes=fruit["notes"],
+        flag=fruit["flag"],
+        temperature=fruit["temperature"],
+        simulated=fruit["simulated"].astype(object),
+    )
+    extra: dict[str, Texts] = defaultdict(lambda: blanks(len(fruit)))
     for row in np.flatnonzero(fruit["details"] != ""):
         for name, cell in json.loads(fruit["details"][row]).items():
-            imported[name][row] = cell
-    filled = {name: cells for name, cells in columns.items() if (cells != "").any()}
-    simulated = texts(["false", "true"])[fruit["simulated"].astype(int)]
-    return dict(imported) | filled | reference_columns(session) | {"simulated": simulated}
+            extra[name][row] = cell
+    return Dataset.without_spectra(
+        fruit["sample"], references=fruit_references(session), info=info, extra=dict(extra)
+    )
 
 
 def session_dataset(
-    session: Session, source: str = "", boxcar: int | None = None, quantity: str | None = None
+    session: Session, source: str = "", boxcar: int | None = None, quantity: Quantity | None = None
 ) -> Dataset:
     """Excluded fruit and points are left out. `boxcar` overrides that of measured points."""
     fruit, points = session[Fruit], session[Point]
@@ -128,7 +139,7 @@ def session_dataset(
             "orphan_points",
             "{source} holds points of unknown fruit: {ids}.",
             source=source,
-            ids=some(points["fruit"][owners < 0], 3),
+            ids=short_list(points["fruit"][owners < 0], 3),
         )
     included = fruit["excluded"] == ""
     kept = (points["excluded"] == "") & included[owners]
@@ -137,17 +148,24 @@ def session_dataset(
     if boxcar is not None:
         boxcars = np.where(points["white"] != "", boxcar, boxcars)
     spectra, quantity = point_spectra(session, points, boxcars, quantity)
+
     labels = np.array(fruit["sample"])
     labels[included] = unique_labels(labels[included])
-    acquisition = {
-        "instrument": points["instrument"],
-        "integration_ms": _number_texts(points["integration_ms"]),
-        "scans": _number_texts(points["scans"]),
-        "boxcar": _number_texts(boxcars),
-    }
-    columns = {name: cells[owners] for name, cells in fruit_columns(session).items()}
-    columns |= {name: cells for name, cells in acquisition.items() if (cells != "").any()}
-    columns["uuid"] = points["fruit"]
-    return Dataset(
-        labels[owners], spectra, session.axis, columns, quantity, session.axis_unit, source
+    rows = fruit_dataset(session).take(owners)
+    info = replace(
+        rows.info,
+        instrument=points["instrument"],
+        integration_ms=points["integration_ms"],
+        scans=points["scans"],
+        boxcar=boxcars,
+    )
+    return replace(
+        rows,
+        samples=labels[owners],
+        values=spectra,
+        axis=session.axis,
+        axis_unit=session.axis_unit,
+        quantity=quantity,
+        info=info,
+        source=source,
     )

@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemometrics.arrays import Indices, Mask
-from nirapp.records.rows import Row, new_ids, now
+from nirapp.records.ids import new_ids
+from nirapp.records.rows import Row
+from nirapp.records.times import now
 
 R = TypeVar("R", bound=Row, covariant=True)
 
 _DTYPES: dict[object, type] = {str: object, bool: np.bool_, int: np.int64}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table(Generic[R]):
     row_type: type[R]
     columns: dict[str, NDArray[Any]]

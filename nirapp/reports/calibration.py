@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from chemometrics.companions.descriptive import describe_values
 from chemometrics.plots import Plot
 from chemometrics.steps import parse_recipe
-from nirapp.messages import clipped, render, some, tr
-from nirapp.records.calibration import EXCLUDED, TEST, Calibration
-from nirapp.records.files import require_expendable
+from nirapp.messages import clipped, render, short_list, tr
+from nirapp.records.calibration import Calibration, InputKind, Role
 from nirapp.reports.calibration_plots import ROLES, calibration_plots
+from nirapp.reports.companions import agreement_facts
 from nirapp.reports.document import Document
 from nirapp.reports.figures import histogram
 from nirapp.reports.glossary import explanation
@@ -21,7 +20,6 @@ from nirapp.reports.wording import (
     grade,
     method_text,
     moment,
-    nrmse_grade,
     share_text,
     split_text,
     with_error,
@@ -35,7 +33,7 @@ MAX_LISTED_WAVELENGTHS = 100
 
 def _test_facts(calibration: Calibration) -> list[tuple[str, str]]:
     samples, predictor = calibration.samples, calibration.predictor
-    if not (test := samples.role == TEST).any():
+    if not (test := samples.role == Role.TEST).any():
         return []
     errors = (samples.predicted - samples.reference)[test]
     inside = int(np.sum(abs(errors) <= predictor.half_width))
@@ -45,11 +43,13 @@ def _test_facts(calibration: Calibration) -> list[tuple[str, str]]:
         facts.append(
             (
                 tr("Test samples rejected"),
-                text.format(samples=some(samples.sample[test][unlike], 30)),
+                text.format(samples=short_list(samples.sample[test][unlike], 30)),
             )
         )
-    if calibration.facts["split"] in ("lots", "days"):
-        facts.append((tr("Held out for the test"), some(dict.fromkeys(samples.lot[test]), 30)))
+    if calibration.facts.split in ("lots", "days"):
+        facts.append(
+            (tr("Held out for the test"), short_list(dict.fromkeys(samples.lot[test]), 30))
+        )
     return facts
 
 
@@ -87,37 +87,16 @@ def _figures(document: Document, calibration: Calibration) -> None:
             *_test_facts(calibration),
         ]
     )
-    if calibration.inputs.names.size:
-        nrmse = figures["nrmse"]
-        spread = describe_values(calibration.samples.reference)
-        document.facts(
-            [
-                (
-                    tr("Plain linear regression"),
-                    f"RMSECV {figure(figures['linear_rmsecv'], 4)}, RMSEP "
-                    f"{figure(figures['linear_rmsep'], 4)}",
-                ),
-                (
-                    "R², d, c",
-                    ", ".join(
-                        figure(figures[name]) for name in ("r2", "willmott_d", "confidence_c")
-                    ),
-                ),
-                ("nRMSE", f"{nrmse:.1%} ({nrmse_grade(nrmse)})" if nrmse else ABSENT),
-                (
-                    tr("Reference values"),
-                    ", ".join(f"{name} {value:.4g}" for name, value in spread.items()),
-                ),
-            ]
-        )
-    if len(facts.get("compared", ())) > 1:
+    if facts.baseline:
+        document.facts(agreement_facts(calibration))
+    if len(facts.compared) > 1:
         text = tr("The recipe was chosen from {recipes}, so its RMSECV was used to choose.")
-        document.paragraph(text.format(recipes=", ".join(facts["compared"])))
-    if facts.get("tests_seen", 1) > 1:
+        document.paragraph(text.format(recipes=", ".join(facts.compared)))
+    if facts.tests_seen > 1:
         document.paragraph(
             tr("Several recipes' test scores were seen before choosing, so RMSEP flatters.")
         )
-    if facts["split"] in ("spxy", "kennard-stone"):
+    if facts.split in ("spxy", "kennard-stone"):
         document.paragraph(
             tr(
                 "This split picks test samples from inside the calibration's cloud, so RMSEP "
@@ -138,23 +117,24 @@ def _provenance(document: Document, calibration: Calibration) -> None:
     files = [Path(name).name for name in (*request.data, request.references) if name]
     steps = [f"{step}: {tr(step.kind.summary)}" for step in parse_recipe(request.recipe)]
     axis = f"{inputs.axis.size}: {inputs.axis[0]:g} – {inputs.axis[-1]:g} {inputs.axis_unit}"
-    skipped = ": ".join(filter(None, (str(facts["skipped"]), facts.get("skipped_ids"))))
+    skipped = ": ".join(filter(None, (str(facts.skipped), facts.skipped_ids)))
     document.heading(tr("Data and method"))
     document.facts(
         [
             (
                 tr("Data"),
-                some(files, 12) + "".join(f"; {condition}" for condition in request.where),
+                short_list(files or [facts.source], 12)
+                + "".join(f"; {condition}" for condition in request.where),
             ),
-            (tr("SHA-256 of the data"), facts["data_sha256"]),
+            (tr("SHA-256 of the data"), facts.data_sha256),
             (tr("Property"), with_unit(calibration.target)),
             (tr("Reference method"), method_text(calibration.target)),
             (tr("Instrument"), clipped(inputs.instrument, 300) or tr("not stated")),
             (tr("Settings"), settings),
-            (tr("Predictors"), ", ".join(inputs.names))
-            if inputs.names.size
-            else (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})"),
-            (tr("Split"), split_text(facts["split"], facts["folds_by"], *counts)),
+            (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})")
+            if inputs.kind == InputKind.SPECTRA
+            else (tr("Predictors"), ", ".join(inputs.names)),
+            (tr("Split"), split_text(facts.split, facts.folds_by, *counts)),
             (tr("Without a reference value"), skipped),
             (tr("Recipe"), "\n".join([request.recipe, *steps])),
             (tr("Seed"), request.seed),
@@ -180,13 +160,14 @@ def calibration_document(calibration: Calibration, path: Path) -> Document:
     samples = calibration.samples
     _provenance(document, calibration)
     _figures(document, calibration)
-    left_out = samples.role == EXCLUDED
+    left_out = samples.role == Role.EXCLUDED
     excluded = list(zip(samples.sample[left_out], samples.reason[left_out], strict=True))
     _sample_list(document, tr("Excluded by the user"), excluded)
     suspects = [(sample, render(reason)) for sample, reason in stored_suspects(calibration)]
     _sample_list(document, tr("Suspect in the calibration set, and kept"), suspects)
-    document.heading(tr("To build it again"))
-    document.paragraph(calibration.request.command_line(path.name))
+    if calibration.request.data:
+        document.heading(tr("To build it again"))
+        document.paragraph(calibration.request.command_line(path.name))
     document.heading(tr("Plots"), new_page=True)
     *main, others = calibration_plots(calibration)
     spread = histogram(samples.reference[samples.own])
@@ -196,8 +177,3 @@ def calibration_document(calibration: Calibration, path: Path) -> Document:
     document.diagnostics([*main, references, *others])
     _chosen_wavelengths(document, main[-1])
     return document
-
-
-def save_report(calibration: Calibration, calibration_path: Path, path: Path) -> None:
-    require_expendable(path, map(Path, calibration.request.data))
-    calibration_document(calibration, calibration_path).save(path)

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
-from chemometrics.validation.figures import correlation
 from nirapp.messages import tr
-from nirapp.records.calibration import CALIBRATION, TEST, Calibration
+from nirapp.records.calibration import Calibration, InputKind, Role
+from nirapp.reports.companions import correlation_plot
 from nirapp.reports.figures import agreement_plot, axis_label, residual_plot
 from nirapp.reports.wording import quantity_text
 
 WATER_BANDS_NM = np.array([[950.0, 990], [1160, 1210], [1410, 1480], [1900, 1970]])
-ROLES = (CALIBRATION, TEST)  # in the order of the plots' series
+ROLES = (Role.CALIBRATION, Role.TEST)  # in the order of the plots' series
 
 
 def _with_water_bands(plot: Plot, calibration: Calibration) -> Plot:
@@ -47,19 +47,8 @@ def calibration_plots(calibration: Calibration) -> tuple[Plot, Plot, Plot, list[
     ]
     spectral = [number for number, item in enumerate(calibration.plots) if _is_spectral(item)]
     used = drawn.pop(spectral[-1]) if spectral else None
-    if inputs.names.size:
-        r = np.array(
-            [
-                correlation(column, samples.reference[own]) or 0.0
-                for column in samples.spectra[own].T
-            ]
-        )
-        used = Plot(
-            tr("Correlation with the reference"),
-            tr("Variable"),
-            "r",
-            (Series("bars", inputs.axis, r),),
-        )
+    if inputs.kind != InputKind.SPECTRA:
+        used = correlation_plot(calibration)
     if not isinstance(used, Plot):
         mean = Series("line", inputs.axis, samples.spectra[own].mean(axis=0))
         whole = Plot(tr("Mean spectrum"), WAVELENGTH, quantity_text(inputs.quantity), (mean,))

@@ -1,22 +1,18 @@
 """A lot's one-page certificate."""
 
 from collections import Counter
-from dataclasses import replace
-from pathlib import Path
 
-from nirapp.messages import clipped, render, some, tr
-from nirapp.records.files import require_expendable, write_atomically
-from nirapp.records.history import Library
-from nirapp.records.journal import SessionWriter
+from nirapp.messages import clipped, render, short_list, tr
+from nirapp.records.cells import distinct
 from nirapp.records.rows import Fruit, Point
+from nirapp.records.times import seconds, stored_times
+from nirapp.records.verdicts import Verdict
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.reports.wording import ABSENT, method_text, moment, with_unit
 from nirapp.tasks.lots import decision as lots
 from nirapp.tasks.lots.certificate import Certificate
-from nirapp.tasks.lots.dispute import pack
-from nirapp.tasks.predict import REJECTED
 
 MAX_CELL = 90  # characters of anything typed, so that the certificate stays on one page
 MAX_LISTED = 6
@@ -29,12 +25,17 @@ def _short(text: str) -> str:
 
 def _exclusions(certificate: Certificate) -> list[tuple[str, str]]:
     fruit, points = certificate.fruit[Fruit], certificate.fruit[Point]
-    rejected = [fruit.row(r.fruit).sample for r in certificate.results if r.verdict == REJECTED]
+    rejected = [
+        fruit.row(r.fruit).sample for r in certificate.results if r.verdict == Verdict.REJECTED
+    ]
     excluded = [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded]
     spots = [f"{fruit.row(p.fruit).sample}/{p.number} ({p.excluded})" for p in points if p.excluded]
     kinds = (tr("Rejected readings"), tr("Fruit excluded"), tr("Points excluded"))
     return [
-        (kind, f"{len(items)}: {some(map(_short, items), MAX_LISTED)}" if items else tr("none"))
+        (
+            kind,
+            f"{len(items)}: {short_list(map(_short, items), MAX_LISTED)}" if items else tr("none"),
+        )
         for kind, items in zip(kinds, (rejected, excluded, spots), strict=True)
     ]
 
@@ -43,17 +44,21 @@ def certificate_document(certificate: Certificate) -> Document:
     calibration = certificate.calibration
     judgement = certificate.judgement
     fruit = certificate.fruit
-    target, times = calibration.target, sorted(fruit[Fruit]["time"])
+    target, times = (
+        calibration.target,
+        sorted(filter(None, stored_times(fruit[Fruit]["time"])), key=seconds),
+    )
+    measured = f"{moment(times[0])} – {moment(times[-1])}" if times else ABSENT
     used = fruit[Point].where(excluded="")
     title = tr("Lot certificate {number}").format(number=certificate.number)
     document = Document(title, simulated=fruit.simulated or calibration.simulated)
     document.facts(
         [
             (tr("Lot"), _short(certificate.lot)),
-            (tr("Measured"), f"{moment(times[0])} – {moment(times[-1])}"),
-            (tr("Issued"), certificate.issued),
-            (tr("Points a fruit"), some(sorted(set(Counter(used["fruit"]).values())))),
-            (tr("Operator"), _short(certificate.operator)),
+            (tr("Measured"), measured),
+            (tr("Issued"), f"{certificate.issued}, {_short(certificate.issued_by)}"),
+            (tr("Points a fruit"), short_list(sorted(set(Counter(used["fruit"]).values())))),
+            (tr("Operator"), _short(", ".join(distinct(fruit[Fruit]["operator"])))),
             (tr("Instrument"), _short(", ".join(dict.fromkeys(fruit[Point]["instrument"])))),
         ]
     )
@@ -85,23 +90,9 @@ def certificate_document(certificate: Certificate) -> Document:
     )
     document.heading(tr("Decision rule"))
     document.paragraph(f"{render(lots.RULE)} {render(judgement.interval_note)}")
-    document.paragraph(f"\n{tr('Signature')}: {'_' * 40}")
+    document.paragraph("\n" + tr("Signature") + ": " + "_" * 40)
     return document
 
 
-def issue(
-    certificate: Certificate, writer: SessionWriter, path: Path, library: Library | None = None
-) -> None:
-    """Write the PDF, or with a `library` the whole dispute file.
-
-    The number is recorded before the file appears, so that none is ever issued twice.
-    """
-    require_expendable(path)
-    pdf = certificate_document(certificate).pdf_bytes()
-    if not certificate.is_issued:
-        writer.append([event := certificate.as_event()])
-        certificate = replace(certificate, fruit=certificate.fruit.with_rows([event]))
-    if library:
-        pack(certificate, pdf, library, path)
-    else:
-        write_atomically(path, [pdf])
+def certificate_pdf(certificate: Certificate) -> bytes:
+    return certificate_document(certificate).pdf_bytes()

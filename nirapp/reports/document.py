@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
@@ -20,7 +19,6 @@ import nirapp
 from chemometrics.plots import Diagnostic, Listing, Plot
 from nirapp.messages import clipped, tr
 from nirapp.qt import start_qt
-from nirapp.records.files import write_atomically
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.plot_files import plot_image
 from nirapp.reports.wording import marked
@@ -150,6 +148,3 @@ class Document:
             (Qt.AlignmentFlag.AlignRight, f"{number + 1} / {self._document.pageCount()}"),
         ):
             painter.drawText(footer, side | Qt.AlignmentFlag.AlignBottom, text)
-
-    def save(self, path: Path) -> None:
-        write_atomically(path, [self.pdf_bytes()])

@@ -7,11 +7,11 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices, Mask
 from chemometrics.plots import Plot, Series
 from nirapp.messages import tr
-from nirapp.records.calibration import Target
 from nirapp.records.dataset import Dataset
+from nirapp.records.targets import Target
 from nirapp.reports.wording import (
     ABSENT,
-    in_unit,
+    in_brackets,
     interval,
     quantity_text,
     share_text,
@@ -89,14 +89,14 @@ def agreement_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:
     series = (*points, Series("guide", ends, ends))
     return Plot(
         tr("Predicted against reference"),
-        in_unit(tr("Reference value"), target.unit),
-        in_unit(tr("Predicted"), target.unit),
+        in_brackets(tr("Reference value"), target.unit),
+        in_brackets(tr("Predicted"), target.unit),
         series,
     )
 
 
 def error_label(target: Target) -> str:
-    return in_unit(tr("Predicted − reference"), target.unit)
+    return in_brackets(tr("Predicted − reference"), target.unit)
 
 
 def residual_plot(target: Target, *sets: tuple[str, Floats, Floats]) -> Plot:

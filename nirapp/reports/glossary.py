@@ -3,47 +3,57 @@
 import re
 
 from chemometrics.steps import STEPS
+from chemometrics.translatable import N_
 from nirapp.messages import tr
 
-# The translation script collects both sides.
 TERMS = {
-    "RMSEC": "Typical error on the samples the model was fitted to. It flatters.",
-    "RMSECV": "Typical error on samples left out of the fit, with every step repeated.",
-    "RMSEP": "Typical error on the test samples, which the model never saw.",
-    "Rc": "Correlation of predicted and reference values, on the calibration samples.",
-    "Rp": "Correlation of predicted and reference values, on the test samples.",
-    "RPD": "The spread of the reference values over the error. Above 3 is excellent.",
-    "SEP": "The scatter of the errors about their mean.",
-    "SEL": "The laboratory's own error, from duplicate reference values.",
-    "RPIQ": "The interquartile range of the reference values over the error.",
-    "RER": "The range of the reference values over the error.",
-    "RMS": "Root mean square: the typical size, whatever the sign.",
-    "SD": "Standard deviation.",
-    "Bias": "The mean of predicted minus reference.",
-    "Slope": "Of reference against predicted; it should be 1. t counts its standard errors from 1.",
-    "Residuals": "Each sample's predicted value minus its reference value.",
-    "Cross-validated": "Predicted by a model that was fitted without that sample.",
-    "95 % interval": "The reference value lies within it 19 times in 20.",
-    "Shared error": "The part of the error that a lot's fruit have in common.",
-    "Counts": "The detector's raw signal.",
-    "Reflectance": "The light from the sample as a share of that from the white tile.",
-    "Absorbance": "log(1 / reflectance). It rises with the amount of what absorbs.",
-    "Pretreatment": "Arithmetic on each spectrum that removes scatter and baseline.",
-    "Selector": "Chooses the wavelengths that the model is given.",
-    "Recipe": "The steps from spectrum to number, joined by +.",
+    "RMSEC": N_("Typical error on the samples the model was fitted to. It flatters."),
+    "RMSECV": N_("Typical error on samples left out of the fit, with every step repeated."),
+    "RMSEP": N_("Typical error on the test samples, which the model never saw."),
+    "Rc": N_("Correlation of predicted and reference values, on the calibration samples."),
+    "Rp": N_("Correlation of predicted and reference values, on the test samples."),
+    "RPD": N_("The spread of the reference values over the error. Above 3 is excellent."),
+    "SEP": N_("The scatter of the errors about their mean."),
+    "SEL": N_("The laboratory's own error, from duplicate reference values."),
+    "RPIQ": N_("The interquartile range of the reference values over the error."),
+    "RER": N_("The range of the reference values over the error."),
+    "RMS": N_("Root mean square: the typical size, whatever the sign."),
+    "SD": N_("Standard deviation."),
+    N_("Bias"): N_("The mean of predicted minus reference."),
+    N_("Slope"): N_(
+        "Of reference against predicted; it should be 1. t counts its standard errors from 1."
+    ),
+    N_("Residuals"): N_("Each sample's predicted value minus its reference value."),
+    N_("Cross-validated"): N_("Predicted by a model that was fitted without that sample."),
+    N_("95 % interval"): N_("The reference value lies within it 19 times in 20."),
+    N_("Shared error"): N_("The part of the error that a lot's fruit have in common."),
+    N_("Counts"): N_("The detector's raw signal."),
+    N_("Reflectance"): N_("The light from the sample as a share of that from the white tile."),
+    N_("Absorbance"): N_("log(1 / reflectance). It rises with the amount of what absorbs."),
+    N_("Pretreatment"): N_("Arithmetic on each spectrum that removes scatter and baseline."),
+    N_("Selector"): N_("Chooses the wavelengths that the model is given."),
+    N_("Recipe"): N_("The steps from spectrum to number, joined by +."),
     **{name.upper(): STEPS[name].summary for name in ("snv", "spa", "ga-elm", "pls")},
-    "PDS": "Maps a second instrument's spectra onto the first's, a few wavelengths at a time.",
-    "SPXY": "Gives the calibration the samples most spread out in spectrum and reference value.",
-    "Kennard–Stone": "Gives the calibration the samples most spread out in spectrum.",
-    "folds": "Parts of the calibration set, each left out once and then predicted.",
-    "Generation": "One round of the genetic search.",
-    "used to choose": "This error picked the winner, so it flatters.",
-    "Component": "A direction in which the spectra differ most. Like samples lie close together.",
-    "Oddness": "How unlike the other spectra here it is. Above 1 it is an outlier.",
-    "At the time": "The result that the bench gave when the fruit was measured.",
-    "Reference level": "The light from the white tile, beside the median of all its readings here.",
-    "Verdict": "Whether the sample is like those that the calibration was built on.",
-    "Control chart": "Oven checks in turn. Warning is at 2 and action at 3 times the usual error.",
+    "PDS": N_("Maps a second instrument's spectra onto the first's, a few wavelengths at a time."),
+    "SPXY": N_(
+        "Gives the calibration the samples most spread out in spectrum and reference value."
+    ),
+    N_("Kennard–Stone"): N_("Gives the calibration the samples most spread out in spectrum."),
+    N_("folds"): N_("Parts of the calibration set, each left out once and then predicted."),
+    N_("Generation"): N_("One round of the genetic search."),
+    N_("used to choose"): N_("This error picked the winner, so it flatters."),
+    N_("Component"): N_(
+        "A direction in which the spectra differ most. Like samples lie close together."
+    ),
+    N_("Oddness"): N_("How unlike the other spectra here it is. Above 1 it is an outlier."),
+    N_("At the time"): N_("The result that the bench gave when the fruit was measured."),
+    N_("Reference level"): N_(
+        "The light from the white tile, beside the median of all its readings here."
+    ),
+    N_("Verdict"): N_("Whether the sample is like those that the calibration was built on."),
+    N_("Control chart"): N_(
+        "Oven checks in turn. Warning is at 2 and action at 3 times the usual error."
+    ),
 }
 
 

@@ -3,7 +3,7 @@
 from chemometrics.plots import Plot
 from chemometrics.transfer import NONE
 from nirapp.messages import render, tr
-from nirapp.records.rows import now
+from nirapp.records.times import now
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import agreement_plot, residual_plot

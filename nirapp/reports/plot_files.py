@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from chemometrics.plots import TIME, Plot
 from nirapp.formats.writing import Output
-from nirapp.records.dataset import number_text
+from nirapp.records.cells import number_text
 from nirapp.reports import colours
 from nirapp.reports.plot_view import PlotView
 

@@ -55,6 +55,7 @@ class PlotView(QWidget):
     point_clicked = Signal(int, int)  # which series, and which of its points
 
     def __init__(self, fixed_colours: colours.Colours | None = None) -> None:
+        self._is_built = False
         super().__init__()
         self._fixed = fixed_colours
         self.plot: Plot | None = None
@@ -76,6 +77,7 @@ class PlotView(QWidget):
         layout.addWidget(self.canvas, 1)
         self.setMinimumSize(200, 140)
         self._paint_theme()
+        self._is_built = True
 
     @property
     def colours(self) -> colours.Colours:
@@ -91,14 +93,14 @@ class PlotView(QWidget):
             self.item.getAxis(side).setTextPen(self.colours.faint)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "item"):
+        if event.type() == QEvent.Type.PaletteChange and self._is_built:
             self._paint_theme()
             self.redraw()
         super().changeEvent(event)
 
     @property
     def title(self) -> str:
-        return marked(tr(self.plot.title if self.plot else ""), self.simulated)
+        return marked(tr(self.plot.title) if self.plot else "", self.simulated)
 
     @property
     def tip(self) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import datetime
 
 import numpy as np
 
@@ -10,13 +9,14 @@ from chemometrics.arrays import Floats, Indices, Texts
 from chemometrics.plots import TIME, WAVELENGTH, Plot, Series
 from nirapp.messages import tr
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import COUNTS
+from nirapp.records.quantities import Quantity
 from nirapp.records.rows import Point, Standard
 from nirapp.records.session_dataset import point_spectra
+from nirapp.records.times import Times, seconds
 from nirapp.reports.figures import MAX_CURVES, axis_label
-from nirapp.reports.wording import figure, moment, quantity_text
+from nirapp.reports.wording import figure, in_brackets, moment, quantity_text
 from nirapp.tasks.review.browse import Map, Review
-from nirapp.tasks.review.tile_history import WhiteHistory
+from nirapp.tasks.review.tile_history import TileHistory
 
 RAMP = ("#d9a400", "#7fb439", "#2aa187", "#2f7fb8", "#6a5acd")  # readable on both themes
 UNKNOWN = "#8a929c"
@@ -77,13 +77,11 @@ def score_plot(found: Map, rows: Indices, groups: Groups) -> Plot:
     )
 
 
-def timeline(times: Texts) -> tuple[Floats, str]:
+def timeline(times: Times) -> tuple[Floats, str]:
     """Return the seconds and their label; or the order, if a time is not known."""
-    try:
-        seconds = np.array([datetime.fromisoformat(time).timestamp() for time in times])
-    except (ValueError, OSError, OverflowError):
+    if not times.all():
         return np.arange(1.0, len(times) + 1), tr("Fruit, in order")
-    return seconds, TIME
+    return np.array([seconds(time) for time in times.tolist()]), TIME
 
 
 def scatter_plot(
@@ -98,7 +96,7 @@ def with_diagonal(plot: Plot) -> Plot:
     return replace(plot, series=(*plot.series, Series("guide", ends, ends)))
 
 
-def whites_plot(whites: WhiteHistory) -> Plot:
+def whites_plot(whites: TileHistory) -> Plot:
     """The references that differ most are named by their lot and time."""
     ranked = np.argsort(-abs(whites.changes).mean(axis=1))
     series = [
@@ -112,23 +110,22 @@ def whites_plot(whites: WhiteHistory) -> Plot:
     return Plot(tr("Reference level"), WAVELENGTH, tr("Change (%)"), tuple(series))
 
 
-def points_plot(review: Review, row: int, quantity: str) -> Plot:
+def _point_name(point: Point) -> str:
+    name = tr("Point {number}").format(number=point.number)
+    return in_brackets(name, tr("excluded")) if point.excluded else name
+
+
+def points_plot(review: Review, row: int, quantity: Quantity) -> Plot:
     """Return a fruit's points; in counts, with their dark and reference."""
     session, points = review.session, review.points_of(row)
     table = session[Point].take(session[Point].positions(point.id for point in points))
     spectra, _ = point_spectra(session, table, table["boxcar"], quantity)
     series = [
-        Series(
-            "line",
-            session.axis,
-            spectrum,
-            tr("Point {number}").format(number=point.number)
-            + f" ({tr('excluded')})" * bool(point.excluded),
-        )
+        Series("line", session.axis, spectrum, _point_name(point))
         for point, spectrum in zip(points, spectra, strict=True)
     ]
     for column, name in (("white", tr("Reference")), ("dark", tr("Dark"))):
-        if quantity == COUNTS and (used := set(table[column]) - {""}):
+        if quantity == Quantity.COUNTS and (used := set(table[column]) - {""}):
             series.append(
                 Series(
                     "line",

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from chemometrics import make_recipe
-from chemometrics.plots import Plot, Series
+from chemometrics.plots import Plot, Series, starred
 from nirapp.messages import tr
 from nirapp.reports.document import Document
 from nirapp.reports.figures import agreement_plot, spectra_plot
@@ -21,7 +21,7 @@ def _table(document: Document, title: str, trials: list[Trial], whole: bool = Fa
     document.heading(title)
     rows = [
         [
-            (t.recipe if whole else re.sub(r"\(.*\)", "", t.recipe)) + " ★" * (t is best),
+            starred(t.recipe if whole else re.sub(r"\(.*\)", "", t.recipe), t is best),
             *(figure(value, 4) for value in t.figures.values()),
         ]
         for t in trials
@@ -80,8 +80,9 @@ def study_document(study: Study) -> Document:
     _table(document, tr("Activations"), study.activations, whole=True)
     _hidden_sizes(document, study)
     _table(document, tr("Pretreatments and models"), study.models)
-    network = study.models[2].recipe
-    document.paragraph(tr("From here on, the networks are as in {recipe}.").format(recipe=network))
+    document.paragraph(
+        tr("From here on, the networks are as in {recipe}.").format(recipe=study.network)
+    )
     document.plots(_pretreated(study))
     _table(document, tr("Selectors"), study.selectors)
     plots = [

@@ -1,12 +1,14 @@
 """Numbers and labels as people read them, the same on screen and on paper."""
 
 import math
+from datetime import datetime
 
 from nirapp.messages import render, tr
-from nirapp.records.calibration import Target
 from nirapp.records.dataset import Dataset
 from nirapp.records.rows import Result
-from nirapp.tasks.predict import CAUTION, OK, REASONS, REJECTED
+from nirapp.records.targets import Target
+from nirapp.records.times import time_text
+from nirapp.records.verdicts import EXPLANATIONS, Verdict
 
 ABSENT = "–"
 
@@ -33,7 +35,7 @@ def figure(value: float | None, digits: int = 3) -> str:
 
 
 def marked(text: str, simulated: bool) -> str:
-    return f"{text} ({tr('simulated')})" if simulated else text
+    return in_brackets(text, tr("simulated")) if simulated else text
 
 
 def property_text(name: str) -> str:
@@ -54,19 +56,19 @@ def result_texts(result: Result) -> list[str]:
     """Return the value, its interval and the verdict. A rejected number would be believed."""
     verdict = verdict_text(result.verdict)
     if result.reason:
-        verdict += f": {render(REASONS[result.reason])}"
-    if result.verdict == REJECTED:
+        verdict += f": {render(EXPLANATIONS[result.reason])}"
+    if result.verdict == Verdict.REJECTED:
         return [ABSENT, ABSENT, verdict]
     number = with_error(result.predicted, result.upper - result.predicted)
     return [f"{number} {result.unit}".strip(), interval(result.lower, result.upper), verdict]
 
 
-def in_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
+def in_brackets(text: str, aside: str) -> str:
+    return f"{text} ({aside})" if aside else text
 
 
 def with_unit(target: Target) -> str:
-    return in_unit(property_text(target.property), target.unit)
+    return in_brackets(property_text(target.property), target.unit)
 
 
 def method_text(target: Target) -> str:
@@ -75,13 +77,17 @@ def method_text(target: Target) -> str:
 
 def verdict_text(verdict: str) -> str:
     """Colour is never the only signal."""
-    return {OK: "✓ " + tr("OK"), CAUTION: "! " + tr("Caution"), REJECTED: "✕ " + tr("Rejected")}[
-        verdict
-    ]
+    texts = {
+        Verdict.OK: "✓ " + tr("OK"),
+        Verdict.CAUTION: "! " + tr("Caution"),
+        Verdict.REJECTED: "✕ " + tr("Rejected"),
+    }
+    return texts[Verdict(verdict)]
 
 
-def moment(time: str) -> str:
-    return time[:16].replace("T", " ")
+def moment(time: datetime | str | None) -> str:
+    """Return a time, or its ISO 8601 text, to the minute and as the clock there showed it."""
+    return (time if isinstance(time, str) else time_text(time))[:16].replace("T", " ")
 
 
 def split_text(method: str, folds_by: str, calibration: int, test: int) -> str:
@@ -114,11 +120,6 @@ def grade(rpd: float | None) -> str:
         (1.5, tr("tells high from low")),
     )
     return next((text for floor, text in grades if rpd >= floor), tr("poor"))
-
-
-def nrmse_grade(nrmse: float) -> str:
-    grades = ((0.1, tr("very good")), (0.2, tr("good")), (0.3, tr("fair")))
-    return next((text for ceiling, text in grades if nrmse < ceiling), tr("poor"))
 
 
 def quantity_text(quantity: str) -> str:

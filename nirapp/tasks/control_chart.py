@@ -1,24 +1,29 @@
 """The control chart of predicted minus oven value, across sessions, and its alarms."""
 
-import contextlib
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import datetime
+from functools import reduce
 
 import numpy as np
 
 from chemometrics.arrays import Floats
+from chemometrics.errors import DataError
 from chemometrics.validation.control import alarms
-from nirapp.messages import InputError, Message, some
+from nirapp.messages import Message, Problem, short_list
 from nirapp.records.calibration import Calibration
-from nirapp.records.history import Entry, Library
-from nirapp.records.rows import Result
+from nirapp.records.history import Entry, History, Kind, OvenCheck
+from nirapp.records.references import ReferenceColumn, References
+from nirapp.records.rows import Edit, Fruit, Member, Point, Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
 from nirapp.records.subsets import referenced_fruit, with_fruit
-from nirapp.tasks.lots.decision import shared_error_of
-from nirapp.tasks.predict import REJECTED, is_learned, predict
-from nirapp.tasks.targets import reference_values
+from nirapp.records.targets import Target
+from nirapp.records.times import seconds
+from nirapp.records.verdicts import Verdict
+from nirapp.tasks.predict import is_learned, other_method, predict
 
 RULES = {
     message.code: message
@@ -31,17 +36,17 @@ RULES = {
 
 
 @dataclass(frozen=True)
-class Check:
-    """A point of the chart: one fruit, or the mean of a lot's."""
+class ChartPoint:
+    """One fruit, or the mean of a lot's fruit of one day."""
 
-    key: str
+    key: str  # changes with its error, so that an acknowledgement covers only what was seen
     label: str
-    time: str
+    time: datetime | None
     count: int
     error: float
     sd: float  # expected of that error
-    rule: str = ""
-    note: str = ""  # what was done about its alarm
+    rule: str = ""  # of the alarm that it raised
+    note: str = ""  # what was done about that alarm
 
     @property
     def is_open(self) -> bool:
@@ -49,123 +54,233 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Alarm:
+    key: str  # of the point that raised it, which may have changed or gone since
+    label: str
+    rule: str
+
+
+@dataclass(frozen=True)
 class Chart:
     calibration: Calibration
-    checks: list[Check]
+    points: list[ChartPoint]
+    open_alarms: list[Alarm]
     changes: list[Entry]
 
     @property
     def alarm(self) -> Message | None:
-        raised = [check for check in self.checks if check.is_open]
-        if not raised:
+        if not self.open_alarms:
             return None
         return Message(
             "alarm",
             "Calibration alarm at {label}: {rule}. Results may be wrong. Validate or adjust the "
             "calibration, then acknowledge the alarm.",
-            label=some((check.label for check in raised), 4),
-            rule=RULES[raised[-1].rule],
+            label=short_list(dict.fromkeys(alarm.label for alarm in self.open_alarms), 4),
+            rule=RULES[self.open_alarms[-1].rule],
         )
-
-
-class OvenCheck(NamedTuple):
-    """One fruit's prediction against its reference value. The history stores these as lists."""
-
-    fruit: str
-    sample: str
-    time: str
-    lot: str
-    group: str
-    error: float
-
-
-def oven_checks(calibration: Calibration, session: Session, ids: set[str]) -> list[OvenCheck]:
-    """Leave out the fruit that are rejected, or that the calibration learned from."""
-    rows = session_dataset(with_fruit(session, ids), "", calibration.boxcar)
-    target = calibration.target
-    way = "; ".join(filter(None, (target.unit, target.method, target.basis)))
-    name = rows.find(f"{target.property} [{way}]", target.property)
-    if not (len(rows) and name):
-        return []
-    predictions = predict(calibration, rows, name)
-    samples = predictions.samples
-    errors = predictions.predicted - reference_values(target, samples, name)
-    used = ~np.isnan(errors) & (predictions.verdicts != REJECTED)
-    used &= ~is_learned(calibration, samples.values)
-    facts = map(samples.optional, ("time", "lot", f"{name}_group"))
-    columns = [
-        column[used].tolist()
-        for column in (samples.column("uuid"), samples.samples, *facts, errors)
-    ]
-    return [OvenCheck(*cells) for cells in zip(*columns, strict=True)]
-
-
-def add_checks(
-    library: Library, calibration: Calibration, session: Session, *, all_fruit: bool
-) -> None:
-    """Record the session's oven checks: of the fruit that this calibration predicted, or of all."""
-    checked = referenced_fruit(session, finished=True)
-    if not all_fruit:
-        checked &= set(session[Result].where(calibration=calibration.id)["fruit"])
-    points = oven_checks(calibration, session, checked)
-    library.add(calibration)
-    library.record("checks", calibration.id, {"points": points}, key=session.id)
-
-
-def watch(library: Library, session: Session) -> None:
-    """Call when a session's reference values have changed."""
-    for calibration_id in set(session[Result]["calibration"]):
-        if (path := library.path_of(calibration_id)).exists():
-            # An oven value by another method, say, is no check of this calibration.
-            with contextlib.suppress(InputError):
-                add_checks(library, Calibration.load(path), session, all_fruit=False)
 
 
 def _expected_sd(calibration: Calibration, counts: Floats) -> Floats:
     """One fruit errs by the SEP. In a lot's mean, only the part not shared shrinks."""
-    shared = shared_error_of(calibration)
     sep = float(calibration.samples.residuals.std(ddof=1))
-    common = min(shared.sd, sep)
+    common = min(calibration.shared_error.sd, sep)
     return np.sqrt(common**2 + (sep**2 - common**2) / counts)
 
 
-def chart(library: Library, calibration: Calibration) -> Chart:
-    # Keyed by fruit, since a merged session repeats those of its sources.
-    stored = (entry.details["points"] for entry in library.entries("checks", calibration.id))
-    points = {cells[0]: OvenCheck(*cells) for some in stored for cells in some}
-    units: dict[str, list[OvenCheck]] = defaultdict(list)
-    for one in sorted(points.values(), key=lambda one: one.time):
-        units[f"{one.lot} {one.time[:10]}" if one.lot else one.group or one.fruit].append(one)
-    errors = np.array([np.mean([one.error for one in unit]) for unit in units.values()])
-    sds = _expected_sd(calibration, np.array([len(unit) for unit in units.values()], dtype=float))
+def _grouped(checks: list[OvenCheck]) -> dict[str, list[OvenCheck]]:
+    """Return the checks of each point, in order of time."""
+    points: dict[str, list[OvenCheck]] = defaultdict(list)
+    for check in sorted(checks, key=lambda check: seconds(check.time)):
+        day = check.time.date().isoformat() if check.time else ""
+        if check.error is not None:
+            points[f"{check.lot} {day}" if check.lot else check.shared or check.fruit].append(check)
+    return points
+
+
+def instruments_of(history: History, calibration: Calibration) -> list[str]:
+    """Return the serial numbers of those that it was built or has been used on."""
+    built_on = filter(None, calibration.inputs.instrument.split(", "))
+    used_on = (entry.key for entry in history.entries(Kind.USE, calibration.model_id))
+    return list(dict.fromkeys([*built_on, *used_on]))
+
+
+def chart(history: History, calibration: Calibration) -> Chart:
+    subject = calibration.model_id
+    groups = _grouped(history.oven_checks(subject))
+    errors = np.array([np.mean([one.error or 0.0 for one in group]) for group in groups.values()])
+    sds = _expected_sd(calibration, np.array([len(group) for group in groups.values()], float))
     rules = dict(alarms(errors / sds))
-    notes = {e.key: e.details["note"] for e in library.entries("acknowledged", calibration.id)}
-    checks = [
-        Check(
-            key=key,
-            label=unit[0].lot or unit[0].sample,
-            time=unit[0].time,
-            count=len(unit),
-            error=float(errors[n]),
-            sd=float(sds[n]),
-            rule=rules.get(n, ""),
-            note=notes.get(key, ""),
-        )
-        for n, (key, unit) in enumerate(units.items())
-    ]
-    changes = [entry for entry in library.entries("change") if entry.time >= calibration.created]
-    return Chart(calibration, checks, changes)
-
-
-def acknowledge(library: Library, found: Chart, who: str, note: str) -> None:
-    if not note.strip():
-        raise InputError("no_note", "Say what was done about the alarm.")
-    for check in found.checks:
-        if check.is_open:
-            library.record(
-                "acknowledged", found.calibration.id, {"who": who, "note": note}, check.key
+    notes = {one.key: one.details["note"] for one in history.entries(Kind.ACKNOWLEDGED, subject)}
+    raised = {
+        entry.key: Alarm(entry.key, entry.details["label"], entry.details["rule"])
+        for entry in history.entries(Kind.ALARM, subject)
+    }
+    points = []
+    for number, (name, group) in enumerate(groups.items()):
+        key, label = f"{name} {errors[number]:.4g}", group[0].lot or group[0].sample
+        if number in rules:
+            raised[key] = Alarm(key, label, rules[number])
+        points.append(
+            ChartPoint(
+                key=key,
+                label=label,
+                time=group[0].time,
+                count=len(group),
+                error=float(errors[number]),
+                sd=float(sds[number]),
+                rule=raised[key].rule if key in raised else "",
+                note=notes.get(key, ""),
             )
+        )
+    instruments = {"", *instruments_of(history, calibration)}
+    built = datetime.fromisoformat(calibration.created)
+    changes = [
+        entry
+        for entry in history.entries(Kind.CHANGE)
+        if entry.subject in instruments and datetime.fromisoformat(entry.time) >= built
+    ]
+    return Chart(calibration, points, [raised[key] for key in raised if key not in notes], changes)
 
 
-def mark_change(library: Library, part: str, who: str, serial: str = "") -> None:
-    library.record("change", serial, {"part": part, "who": who})
+def _comparable_values(wanted: Target, references: References) -> ReferenceColumn | None:
+    """Return each fruit's value by the calibration's own method, or else by any that may be it."""
+    targets = sorted(filter(wanted.accepts, references), key=lambda t: not wanted.is_same_way(t))
+    if targets:
+        return reduce(ReferenceColumn.filled_from, (references[target] for target in targets))
+    for target in references:
+        if target.key() == wanted.key():
+            raise other_method(wanted, target)
+    return None
+
+
+def oven_checks(
+    calibration: Calibration, session: Session, ids: Collection[str]
+) -> list[OvenCheck]:
+    """Return the checks among these fruit, but for those rejected or learned from.
+
+    Raises `InputError` if all their values were determined another way.
+    """
+    checked = referenced_fruit(session, finished=True).intersection(ids)
+    rows = session_dataset(with_fruit(session, checked), "", calibration.boxcar)
+    if not (len(rows) and _comparable_values(calibration.target, rows.references)):
+        return []
+    predictions = predict(calibration, rows)
+    samples, info = predictions.samples, predictions.samples.info
+    reference = _comparable_values(calibration.target, samples.references)
+    assert reference
+    errors = predictions.predicted - reference.values
+    used = ~np.isnan(errors) & (predictions.verdicts != Verdict.REJECTED)
+    used &= ~is_learned(calibration, samples.values)
+    return [
+        OvenCheck(
+            fruit=info.uuid[row],
+            revision=0,
+            sample=samples.samples[row],
+            time=info.time[row],
+            lot=info.lot[row],
+            shared=reference.shared[row],
+            error=float(errors[row]),
+        )
+        for row in np.flatnonzero(used)
+    ]
+
+
+def _revisions(session: Session) -> Counter[str]:
+    """Count the rows that have borne on each fruit with a reference value. Rows are only added."""
+    edits, points = session[Edit], session[Point]
+    changes = Counter(edits["row"][edits["column"] != "sample"].tolist())  # merging renames
+    revisions: Counter[str] = Counter()
+    for fruit, reference in zip(
+        session[Member]["fruit"], session[Member]["reference"], strict=True
+    ):
+        revisions[fruit] += 1 + changes[reference]
+    for fruit in revisions:
+        revisions[fruit] += changes[fruit]
+    for point in points.positions(changes):
+        if point >= 0 and points["fruit"][point] in revisions:
+            revisions[points["fruit"][point]] += changes[points["id"][point]]
+    return revisions
+
+
+def record_alarms(history: History, calibration: Calibration) -> None:
+    """Once recorded, an alarm outlives the point that raised it, until it is acknowledged."""
+    recorded = {entry.key for entry in history.entries(Kind.ALARM, calibration.model_id)}
+    for alarm in chart(history, calibration).open_alarms:
+        if alarm.key not in recorded:
+            details = {"label": alarm.label, "rule": alarm.rule}
+            history.record(Kind.ALARM, calibration.model_id, details, alarm.key)
+
+
+def update_chart(
+    history: History, calibration: Calibration, session: Session, ids: Collection[str]
+) -> None:
+    """Bring these fruit, and any of the session's that are on the chart, up to date on it."""
+    known = {check.fruit: check for check in history.oven_checks(calibration.model_id)}
+    revisions = {
+        fruit: revision
+        for fruit, revision in _revisions(session).items()
+        if (revision >= known[fruit].revision if fruit in known else fruit in ids)
+    }
+    current = {
+        fruit: known[fruit]._replace(revision=revision, error=None)
+        for fruit, revision in revisions.items()
+        if fruit in known and revision > known[fruit].revision
+    }
+    try:
+        for check in oven_checks(calibration, session, revisions):
+            current[check.fruit] = check._replace(revision=revisions[check.fruit])
+    finally:  # a withdrawn value leaves the chart even if what remains cannot be charted
+        changed = [one for fruit, one in current.items() if not _is_same(one, known.get(fruit))]
+        if changed:
+            record_alarms(history, calibration)
+            history.record_oven_checks(calibration.model_id, changed)
+            record_alarms(history, calibration)
+
+
+def _is_same(check: OvenCheck, earlier: OvenCheck | None) -> bool:
+    """The last bits of a prediction depend on what else was in its batch."""
+    if earlier is None or check.error is None or earlier.error is None:
+        return check == earlier
+    is_near = math.isclose(check.error, earlier.error, rel_tol=1e-9, abs_tol=1e-12)
+    return is_near and check._replace(error=earlier.error) == earlier
+
+
+def _charted_fruit(history: History, session: Session) -> dict[str, set[str]]:
+    """Return the calibrations whose charts the session bears on, each with the fruit that do."""
+    referenced, results = set(session[Member]["fruit"]), session[Result]
+    charted: dict[str, set[str]] = defaultdict(set)
+    for calibration_id, fruit in zip(results["calibration"], results["fruit"], strict=True):
+        if fruit in referenced:
+            charted[calibration_id].add(fruit)
+    for entry in history.entries(Kind.CHARTED):
+        if entry.key == session.id:
+            charted[entry.subject].update(session[Fruit]["id"])
+    for calibration_id in history.calibrations_checked_by(referenced):
+        charted.setdefault(calibration_id, set())
+    return charted
+
+
+def update_charts(history: History, session: Session) -> list[Message]:
+    """Bring every chart up to date with the session. Returns why any could not be."""
+    if not len(session[Member]):
+        return []
+    try:
+        charted = _charted_fruit(history, session)
+    except Problem as problem:
+        return [_not_charted(problem)]
+    notes = []
+    for calibration_id, ids in charted.items():
+        try:
+            calibration = history.stated_version(history.calibration(calibration_id))
+            update_chart(history, calibration, session, ids)
+        except (Problem, DataError) as problem:
+            notes.append(_not_charted(Message(problem.code, problem.template, **problem.values)))
+    return list({str(note): note for note in notes}.values())
+
+
+def _not_charted(cause: Message) -> Message:
+    return Message(
+        "not_charted",
+        "The oven values are stored, but not on the control chart. {cause}",
+        cause=cause,
+    )

@@ -5,13 +5,16 @@ from chemometrics.progress import Progress
 from nirapp.records.files import make_folder
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.bench.devices import MOCK
-from nirapp.tasks.workspace import Preferences, Workspace, default_home
+from nirapp.tasks.lab import default_home
+from nirapp.tasks.versions import save_calibration
+from nirapp.tasks.workspace import Preferences, Workspace
 
 
 def demo_workspace(progress: Progress) -> Workspace:
     """The calibration is built on the first run and kept. Each run starts a new session."""
     home = default_home() / f"demo-{nirapp.__version__}"
     make_folder(home)
+    workspace = Workspace(home, home)
     fruit = home / "simulated-fruit.h5"
     calibration = home / "simulated-moisture.h5"
     if not (fruit.exists() and calibration.exists()):
@@ -21,12 +24,12 @@ def demo_workspace(progress: Progress) -> Workspace:
         if not fruit.exists():
             simulate(fruit, 220, seed=0)
         request = CalibrationRequest((str(fruit),), "moisture", name="Simulated jujube moisture")
-        calibrate(request, progress)[0].save(calibration)
-    workspace = Workspace(home, home)
+        built, _ = calibrate(request, progress)
+        save_calibration(workspace.lab, workspace.who, built, calibration)
     workspace.preferences = Preferences(
         device=MOCK,
         calibration=str(calibration),
-        recent=[str(fruit), str(calibration)],
+        recent=(str(fruit), str(calibration)),
         theme=workspace.preferences.theme,
         language=workspace.preferences.language,
     )

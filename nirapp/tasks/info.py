@@ -1,32 +1,42 @@
 """What a file holds, as one flat mapping."""
 
-import math
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from chemometrics.arrays import Floats
+from nirapp.formats.writing import flat
 from nirapp.records import hdf5
-from nirapp.records.calibration import Calibration
+from nirapp.records.calibration import Calibration, InputKind
+from nirapp.records.columns import text_columns
 from nirapp.records.journal import journal_path, read_session
 from nirapp.records.request import ReadOptions
 from nirapp.records.rows import Edit, Fruit, Point, ReferenceValue, Result
 from nirapp.records.session import Session
 from nirapp.tasks.calibrate.merit import figures_of_merit
+from nirapp.tasks.companions.agreement import agreement_figures
 from nirapp.tasks.load import load
 
 Facts = dict[str, Any]
 
 
-def flat(facts: Facts) -> Facts:
-    """Return facts fit for JSON, with None for whatever is absent."""
-    return {
-        name: None
-        if value == "" or (isinstance(value, float) and not math.isfinite(value))
-        else value
-        for name, value in facts.items()
-    }
+class FileKind(Enum):
+    BENCH_CALIBRATION = auto()
+    COMPANION_CALIBRATION = auto()  # it takes readings or photographs
+    DISPUTE_FILE = auto()
+    DATA = auto()
+
+
+def kind_of_file(path: Path) -> FileKind:
+    """Return what a file or folder is for. Raises `InputError` if it cannot be read."""
+    if path.is_dir():
+        return FileKind.DATA
+    if hdf5.kind_of(path) == hdf5.CALIBRATION:
+        takes_spectra = Calibration.load(path).inputs.kind == InputKind.SPECTRA
+        return FileKind.BENCH_CALIBRATION if takes_spectra else FileKind.COMPANION_CALIBRATION
+    return FileKind.DISPUTE_FILE if path.suffix.lower() == ".zip" else FileKind.DATA
 
 
 def _axis_facts(axis: Floats, unit: str) -> Facts:
@@ -43,6 +53,12 @@ def _listed(cells: Any) -> str:
     return ", ".join(filter(None, dict.fromkeys(cells)))
 
 
+def _companion_facts(calibration: Calibration) -> Facts:
+    if calibration.inputs.kind == InputKind.SPECTRA:
+        return {}
+    return agreement_figures(calibration) | {"predictors": ", ".join(calibration.inputs.names)}
+
+
 def describe_calibration(calibration: Calibration) -> Facts:
     inputs, target, predictor = calibration.inputs, calibration.target, calibration.predictor
     return flat(
@@ -56,14 +72,14 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "basis": target.basis,
             "recipe": calibration.request.recipe,
             "seed": calibration.request.seed,
-            "split": calibration.facts["split"],
-            "folds_by": calibration.facts["folds_by"],
+            "split": calibration.facts.split,
+            "folds_by": calibration.facts.folds_by,
             **figures_of_merit(calibration),
-            "n_suspects": len(calibration.facts["suspects"]),
+            "n_suspects": len(calibration.facts.suspects),
             "interval_half_width": predictor.half_width,
             "range_low": predictor.low,
             "range_high": predictor.high,
-            "predictors": ", ".join(inputs.names),
+            **_companion_facts(calibration),
             "quantity": inputs.quantity,
             **_axis_facts(inputs.axis, inputs.axis_unit),
             "instrument": inputs.instrument,
@@ -72,7 +88,7 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "boxcar": inputs.boxcar,
             "id": calibration.id,
             "parent": calibration.parent,
-            "adjustment": calibration.facts.get("adjustment"),
+            "adjustment": calibration.made_from_parent_by,
             "checksum": calibration.checksum,
             "created": calibration.created,
             "software": calibration.software,
@@ -126,6 +142,6 @@ def describe(path: Path, options: ReadOptions) -> Facts:
             "n_samples": len(set(dataset.samples)),
             "quantity": dataset.quantity,
             **_axis_facts(dataset.axis, dataset.axis_unit),
-            "columns": _listed(dataset.columns),
+            "columns": _listed(text_columns(dataset)),
         }
     )

@@ -31,9 +31,10 @@ def start_log(home: Path) -> None:
 def log_bug(error: BaseException, home: Path) -> Message:
     """Log the error with its traceback, and return what to tell the user."""
     logging.getLogger("nirapp").error("Unexpected error", exc_info=error)
+    described = f"{type(error).__name__}: {error}"
     return Message(
         "bug",
         "An unexpected error occurred ({error}). What was stored is safe. Details are in {log}.",
-        error=f"{type(error).__name__}: {error}",
+        error=described,
         log=log_path(home),
     )

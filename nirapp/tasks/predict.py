@@ -1,63 +1,85 @@
 """Applying a calibration: a number, its interval and a verdict for each sample."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Mask, Texts
-from instrument.spectrometer import DeviceInfo
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError, Message, Question, word
-from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset, folded, numbered, texts
-from nirapp.records.quantities import CONVERTIBLE, UNSTATED
-from nirapp.records.rows import Result
+from nirapp.records.calibration import Calibration, InputKind
+from nirapp.records.cells import folded, numbered, texts
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import CONVERTIBLE, Quantity
+from nirapp.records.targets import Target
+from nirapp.records.verdicts import EXPLANATIONS, Reason, verdict_of
 
-OK, CAUTION, REJECTED = "ok", "caution", "rejected"
-POINTS_DISAGREE = "points_disagree"
+if TYPE_CHECKING:
+    import pandas
+
+    from nirapp.records.rows import Result
+
 TEMPERATURE_MARGIN = 2.0  # °C
 COLUMNS = ("sample", "predicted", "lower", "upper", "verdict", "reason")
-
-# The first reason that applies decides the verdict.
-_REASONS = (
-    (
-        REJECTED,
-        Message("unevaluable", "The spectrum is flat, or has missing or impossible values."),
-    ),
-    (REJECTED, Message("unlike", "The spectrum is not like the calibration samples.")),
-    (CAUTION, Message("outside_range", "The result is outside the calibrated range.")),
-    (CAUTION, Message("points_disagree", "The points of this sample disagree.")),
-    (CAUTION, Message("other_temperature", "The calibration saw no samples at this temperature.")),
-    (CAUTION, Message("other_variety", "The calibration saw no samples of this variety.")),
-)
-REASONS = {message.code: message for _, message in _REASONS}
-VERDICTS = {message.code: verdict for verdict, message in _REASONS} | {"": OK}
+TRIED_SPECTRA = 50
 
 
 def _cell(value: float) -> str:
     return "" if math.isnan(value) else f"{value:.10g}"
 
 
-def result_cells(result: Result, sample: str) -> list[str]:
+def result_cells(result: "Result", sample: str) -> list[str]:
     numbers = map(_cell, (result.predicted, result.lower, result.upper))
-    return [sample, *numbers, result.verdict, str(REASONS.get(result.reason, ""))]
+    return [sample, *numbers, result.verdict, str(EXPLANATIONS.get(result.reason, ""))]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Predictions:
+    """One entry a sample. A spectrum that cannot be evaluated has NaN for its numbers."""
+
     calibration: Calibration
     samples: Dataset  # averaged, as the model was given them
     predicted: Floats
-    reasons: Texts  # codes
+    half_widths: Floats  # of the 95 % intervals
+    reasons: Texts  # each a `Reason`
+
+    def __len__(self) -> int:
+        return len(self.predicted)
+
+    def __repr__(self) -> str:
+        verdicts = self.verdicts.tolist()
+        counts = ", ".join(f"{verdicts.count(one)} {one}" for one in dict.fromkeys(verdicts))
+        label = "; simulated" if self.simulated else ""
+        return f"<Predictions of {self.calibration.target.property}: {counts}{label}>"
+
+    @property
+    def lower(self) -> Floats:
+        return self.predicted - self.half_widths
+
+    @property
+    def upper(self) -> Floats:
+        return self.predicted + self.half_widths
 
     @property
     def verdicts(self) -> Texts:
-        return texts(VERDICTS[reason] for reason in self.reasons)
+        return texts(verdict_of(reason).value for reason in self.reasons.tolist())
 
-    def result(self, row: int, fruit_id: str = "") -> Result:
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return self.samples.notes
+
+    @property
+    def simulated(self) -> bool:
+        return self.calibration.simulated or self.samples.simulated
+
+    def result(self, row: int, fruit_id: str = "") -> "Result":
+        from nirapp.records.rows import Result  # predicting from a table needs no session
+
         calibration = self.calibration
-        value = float(self.predicted[row])
+        value, half_width = float(self.predicted[row]), float(self.half_widths[row])
         return Result(
             fruit=fruit_id,
             calibration=calibration.id,
@@ -66,68 +88,108 @@ class Predictions:
             property=calibration.target.property,
             unit=calibration.target.unit,
             predicted=value,
-            lower=value - calibration.predictor.half_width,
-            upper=value + calibration.predictor.half_width,
-            verdict=VERDICTS[self.reasons[row]],
+            lower=value - half_width,
+            upper=value + half_width,
+            verdict=verdict_of(self.reasons[row]),
             reason=self.reasons[row],
         )
 
+    def _columns(self) -> dict[str, Floats | Texts]:
+        sentences = {code: str(message) for code, message in EXPLANATIONS.items()}
+        return {
+            "sample": self.samples.samples,
+            "predicted": self.predicted,
+            "lower": self.lower,
+            "upper": self.upper,
+            "verdict": self.verdicts,
+            "reason": texts(sentences.get(reason, "") for reason in self.reasons.tolist()),
+        }
+
     def output(self) -> Output:
-        half_width = self.calibration.predictor.half_width
-        numbers = [(self.predicted + shift).tolist() for shift in (0, -half_width, half_width)]
-        sentences = {code: str(message) for code, message in REASONS.items()}
-        columns = [
-            self.samples.samples.tolist(),
-            *(list(map(_cell, column)) for column in numbers),
-            self.verdicts.tolist(),
-            [sentences.get(code, "") for code in self.reasons],
-        ]
-        return Output(dict(zip(COLUMNS, columns, strict=True)))
-
-
-def require_same_world(calibration: Calibration, data: DeviceInfo | Dataset) -> None:
-    is_measured = not isinstance(data, Dataset) or (
-        data.find("instrument") and data.find("simulated")
-    )
-    if calibration.simulated and is_measured and not data.simulated:
-        raise InputError(
-            "simulated_calibration",
-            "The calibration '{name}' was built on simulated data, so it is refused on a real "
-            "instrument. Build one from real samples.",
-            name=calibration.name,
+        return Output(
+            {
+                name: cells.tolist() if cells.dtype == object else list(map(_cell, cells.tolist()))
+                for name, cells in self._columns().items()
+            }
         )
 
+    def to_frame(self) -> "pandas.DataFrame":
+        """Return one row a sample, with the columns of `nirapp predict`."""
+        import pandas
 
-def require_stated(calibration: Calibration) -> None:
-    """Counts from the bench can be given to a model only in a known quantity."""
-    if calibration.inputs.names.size:
+        return pandas.DataFrame(self._columns())
+
+
+def simulated_calibration(calibration: Calibration) -> InputError:
+    return InputError(
+        "simulated_calibration",
+        "The calibration '{name}' was built on simulated data, so it is refused on a real "
+        "instrument. Build one from real samples.",
+        name=calibration.name,
+    )
+
+
+def require_real_calibration(calibration: Calibration, dataset: Dataset) -> None:
+    """Raise `InputError` if a simulated calibration meets spectra that a real instrument took."""
+    if calibration.simulated and not dataset.simulated:
+        info = dataset.info
+        if (info.is_known("instrument") & info.is_known("simulated")).any():
+            raise simulated_calibration(calibration)
+
+
+def which_quantity(calibration: Calibration) -> Question:
+    return Question(
+        "given",
+        "The calibration '{name}' does not say what its spectra were.",
+        name=calibration.name,
+        choices=CONVERTIBLE,
+    )
+
+
+def require_for_fruit(calibration: Calibration) -> None:
+    """Raise unless the bench's counts can be turned into what the calibration takes."""
+    if calibration.inputs.kind != InputKind.SPECTRA:
         raise InputError(
             "not_for_spectra",
             "The calibration '{name}' takes readings or photographs, not spectra.",
             name=calibration.name,
         )
-    if calibration.inputs.quantity == UNSTATED:
-        raise Question(
-            "given",
-            "The calibration '{name}' does not say what its spectra were.",
-            name=calibration.name,
-            choices=CONVERTIBLE,
-        )
+    if calibration.inputs.quantity == Quantity.UNSTATED:
+        raise which_quantity(calibration)
 
 
-def as_inputs(calibration: Calibration, dataset: Dataset) -> Dataset:
-    """Return the rows on the calibration's axis, in a quantity that converts to its own."""
-    require_same_world(calibration, dataset)
-    inputs = calibration.inputs
-    picked = (
-        dataset.with_predictors(inputs.names) if inputs.names.size else dataset.on_axis(inputs.axis)
+def other_method(wanted: Target, found: Target) -> InputError:
+    ours, theirs = wanted.conflict(found) or ("", "")
+    return InputError(
+        "other_method",
+        "The calibration predicts {name} as '{ours}', but these values are '{theirs}'. "
+        "They cannot be compared.",
+        name=wanted.property,
+        ours=ours,
+        theirs=theirs,
     )
-    return in_known_quantity(calibration, picked)
+
+
+def _require_like_as_given(calibration: Calibration, dataset: Dataset) -> None:
+    """Ask what the calibration's spectra were, if these are like them only in another quantity."""
+
+    def are_like(quantity: Quantity) -> bool:
+        distance = calibration.predictor.assess(few.converted(quantity).values).distance
+        return bool(np.mean(distance <= 1) >= 0.5)
+
+    few = dataset.take(np.arange(min(len(dataset), TRIED_SPECTRA)))
+    if (
+        few.quantity in CONVERTIBLE
+        and not are_like(few.quantity)
+        and any(map(are_like, CONVERTIBLE))
+    ):
+        raise which_quantity(calibration)
 
 
 def in_known_quantity(calibration: Calibration, dataset: Dataset) -> Dataset:
+    """Return the rows in a quantity that converts to the calibration's, noting what was assumed."""
     inputs = calibration.inputs
-    if dataset.quantity == UNSTATED and inputs.quantity != UNSTATED:
+    if dataset.quantity == Quantity.UNSTATED and inputs.quantity != Quantity.UNSTATED:
         note = Message(
             "quantity_assumed",
             "{source} does not say what its spectra are; they were taken as {quantity}, like the "
@@ -137,33 +199,53 @@ def in_known_quantity(calibration: Calibration, dataset: Dataset) -> Dataset:
             quantity=word(inputs.given_as),
         )
         return replace(dataset, quantity=inputs.given_as).noting(note)
-    if dataset.quantity != UNSTATED and inputs.quantity == UNSTATED:
+    if dataset.quantity != Quantity.UNSTATED and inputs.quantity == Quantity.UNSTATED:
+        if dataset.axis.shape == inputs.axis.shape:
+            _require_like_as_given(calibration, dataset)
         note = Message(
             "calibration_quantity_unstated",
             "The calibration does not say what its spectra were; {quantity} was used as given.",
             quantity=word(dataset.quantity),
         )
-        return replace(dataset, quantity=UNSTATED).noting(note)
+        return replace(dataset, quantity=Quantity.UNSTATED).noting(note)
     return dataset
+
+
+def as_inputs(calibration: Calibration, dataset: Dataset) -> Dataset:
+    """Return the rows on the calibration's axis, in a quantity that converts to its own."""
+    require_real_calibration(calibration, dataset)
+    inputs = calibration.inputs
+    if inputs.kind != InputKind.SPECTRA:
+        return dataset.with_predictors(inputs.names)
+    boxcars = dataset.info.boxcar[dataset.info.is_known("boxcar")]
+    if calibration.boxcar is not None and (others := boxcars[boxcars != calibration.boxcar]).size:
+        dataset = dataset.noting(
+            Message(
+                "other_boxcar",
+                "{source} was smoothed with a boxcar of {found:g}, and the calibration's spectra "
+                "with {wanted}.",
+                source=dataset.source,
+                found=others[0],
+                wanted=calibration.boxcar,
+            )
+        )
+    return in_known_quantity(calibration, dataset.on_axis(inputs.axis))
 
 
 def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
     """Return which spectra the calibration was fitted to, allowing for a file's rounding."""
     own = calibration.samples.spectra[calibration.samples.learned]
-    totals = own.sum(axis=1)
-    order = totals.argsort()
     tolerance = 1e-6 * float(abs(own).max())
-    starts, stops = (
-        np.searchsorted(totals[order], spectra.sum(axis=1) + side * tolerance * own.shape[1])
-        for side in (-1, 1)
-    )
-    return np.array(
-        [
-            (abs(own[order[a:b]] - one).max(axis=1) <= tolerance).any()
-            for one, a, b in zip(spectra, starts, stops, strict=True)
-        ],
-        dtype=bool,
-    )
+    # Equal spectra have equal sums, which leaves few to compare in full.
+    order = own.sum(axis=1).argsort()
+    own_sums, sums = own.sum(axis=1)[order], spectra.sum(axis=1)
+    starts = np.searchsorted(own_sums, sums - tolerance * own.shape[1])
+    stops = np.searchsorted(own_sums, sums + tolerance * own.shape[1])
+    found = np.zeros(len(spectra), dtype=bool)
+    for row in np.flatnonzero(stops > starts):
+        candidates = own[order[starts[row] : stops[row]]]
+        found[row] = (abs(candidates - spectra[row]).max(axis=1) <= tolerance).any()
+    return found
 
 
 def replicate_spread(predicted: Floats, rows: Dataset) -> Floats:
@@ -176,35 +258,47 @@ def replicate_spread(predicted: Floats, rows: Dataset) -> Floats:
     return high - low
 
 
-def _unseen_conditions(calibration: Calibration, samples: Dataset) -> tuple[Mask, Mask]:
-    temperature = variety = np.zeros(len(samples), dtype=bool)
-    if (seen := calibration.facts.get("temperatures")) and samples.find("temperature"):
-        degrees = samples.numbers("temperature")
-        temperature = (degrees < seen[0] - TEMPERATURE_MARGIN) | (
-            degrees > seen[1] + TEMPERATURE_MARGIN
-        )
-    if known := set(map(folded, calibration.facts.get("varieties", ()))):
-        variety = np.array(
-            [folded(name) not in known | {""} for name in samples.optional("variety")]
-        )
-    return temperature, variety
+def _at_other_temperature(calibration: Calibration, samples: Dataset) -> Mask:
+    coldest, warmest = calibration.facts.temperatures or (-math.inf, math.inf)
+    degrees = samples.info.temperature
+    return np.asarray(
+        (degrees < coldest - TEMPERATURE_MARGIN) | (degrees > warmest + TEMPERATURE_MARGIN)
+    )
 
 
-def predict(calibration: Calibration, dataset: Dataset, target: str = "") -> Predictions:
+def _of_other_variety(calibration: Calibration, samples: Dataset) -> Mask:
+    known = set(map(folded, calibration.facts.varieties))
+    if not known:
+        return np.zeros(len(samples), dtype=bool)
+    return np.array([folded(name) not in known | {""} for name in samples.info.variety], dtype=bool)
+
+
+def predict(
+    calibration: Calibration, dataset: Dataset, *, must_agree: Sequence[Target] = ()
+) -> Predictions:
+    """Return a prediction, its 95 % interval and a verdict for each sample.
+
+    Rows with one id are averaged first, and wavelengths are matched by value. Raises `InputError`
+    if the data lacks the calibration's wavelengths or columns, cannot be in its quantity, or has a
+    sample whose rows differ in the calibration's property or any of `must_agree`.
+    """
     predictor, quantity = calibration.predictor, calibration.inputs.quantity
     rows = as_inputs(calibration, dataset)
-    samples = rows.averaged([target or calibration.target.property]).converted(quantity)
+    own_property = [one for one in rows.references if one.key() == calibration.target.key()]
+    samples = rows.averaged([*own_property, *must_agree]).converted(quantity)
     assessment = predictor.assess(samples.values)
-    disagree = samples.optional("flag") == POINTS_DISAGREE
+    disagree = samples.info.flag == Reason.POINTS_DISAGREE
     if len(rows) > len(samples):
         each = predictor.predict(rows.converted(quantity).values)
         disagree |= replicate_spread(each, rows) > predictor.spread_limit
-    grounds = [
-        np.isnan(assessment.predicted),
-        assessment.distance > 1,
-        assessment.out_of_range,
-        disagree,
-        *_unseen_conditions(calibration, samples),
-    ]
-    first = np.argmax([*grounds, np.ones(len(samples), dtype=bool)], axis=0)
-    return Predictions(calibration, samples, assessment.predicted, texts([*REASONS, ""])[first])
+    applies = {  # the first that applies decides
+        Reason.UNEVALUABLE: np.isnan(assessment.predicted),
+        Reason.UNLIKE: assessment.distance > 1,
+        Reason.OUTSIDE_RANGE: assessment.out_of_range,
+        Reason.POINTS_DISAGREE: disagree,
+        Reason.OTHER_TEMPERATURE: _at_other_temperature(calibration, samples),
+        Reason.OTHER_VARIETY: _of_other_variety(calibration, samples),
+    }
+    reasons = np.select(list(applies.values()), list(applies), Reason.NONE).astype(object)
+    half_widths = np.full(len(samples), predictor.half_width)
+    return Predictions(calibration, samples, assessment.predicted, half_widths, reasons)

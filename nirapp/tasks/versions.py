@@ -1,33 +1,148 @@
-"""The calibrations that this installation knows, each under its parent."""
+"""Opening and saving calibrations, and listing those that this installation knows."""
 
-from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from nirapp.records.history import Entry, Library
+from nirapp.messages import InputError, Message, word
+from nirapp.records import hdf5
+from nirapp.records.calibration import Calibration
+from nirapp.records.files import require_folder, write_atomically
+from nirapp.records.quantities import Quantity, quantity_named
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.lab import Lab
+
+if TYPE_CHECKING:
+    from nirapp.records.history import Entry, History
 
 
-@dataclass(frozen=True)
-class Version:
+def as_stated(lab: Lab, calibration: Calibration) -> tuple[Calibration, list[Message]]:
+    """Return the version that says what its spectra were, if someone has said so here before."""
+    if calibration.inputs.quantity != Quantity.UNSTATED:
+        return calibration, []
+    stated = lab.history.stated_version(calibration)
+    if stated is calibration:
+        return calibration, []
+    note = Message(
+        "stated_before",
+        "The spectra of the calibration '{name}' were stated to be {quantity}, and are taken so.",
+        name=calibration.name,
+        quantity=word(stated.inputs.quantity),
+    )
+    return stated, [note]
+
+
+def state_quantity(
+    lab: Lab, who: Actor, calibration: Calibration, given: str
+) -> tuple[Calibration, list[Message]]:
+    """Return a child version that says what the spectra were. Later uses of the parent find it."""
+    child = calibration.stating(quantity_named(given)) if given else calibration
+    if child is calibration:
+        return calibration, []
+    notes = lab.remember(lambda history: history.add_stated(calibration, child, who.name))
+    return (child, notes) if notes else (lab.history.stated_version(calibration), [])
+
+
+def open_calibration(
+    lab: Lab, who: Actor, path: Path, given: str = ""
+) -> tuple[Calibration, list[Message]]:
+    """Return the file's calibration, with its spectra stated as `given` or as they last were."""
+    calibration = Calibration.load(path)
+    return state_quantity(lab, who, calibration, given) if given else as_stated(lab, calibration)
+
+
+def add_calibration(lab: Lab, who: Actor, path: Path) -> Calibration:
+    calibration = Calibration.load(path)
+    lab.history.add(calibration, who.name)
+    return calibration
+
+
+def replaced_by(path: Path, *, is_adjustment: bool = False) -> Calibration | None:
+    """Return the calibration that saving to `path` would replace. Any other file is refused."""
+    require_folder(path)
+    if not (path.exists() and path.stat().st_size):
+        return None
+    if hdf5.kind_of(path) != hdf5.CALIBRATION:
+        raise InputError(
+            "would_overwrite",
+            "{path} exists and is not a calibration, so it is kept. Choose another name.",
+            path=path,
+        )
+    earlier = Calibration.load(path)
+    if is_adjustment and not earlier.facts.adjustment:
+        raise _keep_earlier(path)
+    return earlier
+
+
+def _keep_earlier(path: Path) -> InputError:
+    return InputError(
+        "keep_parent",
+        "An adjustment is a new file, so the calibration in {path} is kept. Choose another name.",
+        path=path,
+    )
+
+
+def save_calibration(lab: Lab, who: Actor, calibration: Calibration, path: Path) -> list[Message]:
+    """Write the file and enter it in the history. One that it replaces is kept there first."""
+    earlier = replaced_by(path, is_adjustment=calibration.facts.adjustment is not None)
+    notes = []
+    if earlier and earlier.id == calibration.parent:
+        raise _keep_earlier(path)
+    if earlier and earlier.id != calibration.id:
+        lab.history.add(earlier, who.name)
+        notes.append(
+            Message(
+                "replaced_calibration",
+                "{path} is replaced. Its calibration is kept as {copy}.",
+                path=path,
+                copy=lab.history.path_of(earlier.id),
+            )
+        )
+    write_atomically(path, [calibration.file_bytes])
+    return notes + lab.remember(lambda history: history.add(calibration, who.name))
+
+
+class Version(NamedTuple):
     id: str
     depth: int  # how many known ancestors it has
-    last_validation: Entry | None
+    validations: list["Entry"]  # oldest first
+    path: Path  # of the history's copy
     name: str
     created: str
     parent: str
     simulated: bool
     property: str
     recipe: str
-    adjustment: str
+    adjustment: str  # how it was made from its parent
 
 
-def versions(library: Library) -> list[Version]:
+def _family(history: "History", known: dict[str, "Entry"], id_: str, depth: int) -> list[Version]:
+    from nirapp.records.history import Kind
+
+    summary = known[id_].details
+    own = Version(
+        id=id_,
+        depth=depth,
+        validations=history.entries(Kind.VALIDATION, id_),
+        path=history.path_of(id_),
+        name=summary["name"],
+        created=summary["created"],
+        parent=summary["parent"],
+        simulated=summary["simulated"],
+        property=summary["property"],
+        recipe=summary["recipe"],
+        adjustment=summary["adjustment"],
+    )
+    family = [own]
+    for child, entry in known.items():
+        if entry.details["parent"] == id_:
+            family += _family(history, known, child, depth + 1)
+    return family
+
+
+def versions(lab: Lab) -> list[Version]:
     """Return the newest family first, each version followed by those made from it."""
-    known = {entry.subject: entry.details for entry in library.entries("calibration")}
-    validations = {entry.subject: entry for entry in library.entries("validation")}
+    from nirapp.records.history import Kind
 
-    def family(id_: str, depth: int) -> list[Version]:
-        children = (child for child, facts in known.items() if facts["parent"] == id_)
-        own = Version(id_, depth, validations.get(id_), **known[id_])
-        return [own, *(version for child in children for version in family(child, depth + 1))]
-
-    roots = [id_ for id_, facts in known.items() if facts["parent"] not in known]
-    return [version for root in reversed(roots) for version in family(root, 0)]
+    known = {entry.subject: entry for entry in lab.history.entries(Kind.CALIBRATION)}
+    roots = [id_ for id_, entry in known.items() if entry.details["parent"] not in known]
+    return [version for root in reversed(roots) for version in _family(lab.history, known, root, 0)]

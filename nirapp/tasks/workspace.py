@@ -1,28 +1,27 @@
-"""What the window remembers between runs, and the session that it has open."""
+"""What the window remembers between runs."""
 
-import contextlib
 import json
 import logging
-import os
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
-from nirapp.messages import DiskError
+from nirapp.messages import DiskError, InputError, Message
+from nirapp.records import migrations
 from nirapp.records.files import make_folder, write_atomically
-from nirapp.records.history import Library
-from nirapp.records.journal import SessionWriter, read_session
-from nirapp.records.rows import login_name
-from nirapp.records.session import Session
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.lab import Lab
 
 MAX_RECENT = 10
 
 
-@dataclass
+@dataclass(frozen=True)
 class Preferences:
+    """Field names are part of the file format."""
+
     device: str = ""
     backend: str = "cseabreeze"
     integration_ms: int = 18
@@ -39,70 +38,84 @@ class Preferences:
     calibration: str = ""
     calibration_given: str = ""
     oven_method: str = "105c"
-    oven_sessions: list[str] = field(default_factory=list)
+    oven_sessions: tuple[str, ...] = ()
     wanted_low: float = 18.0
     wanted_high: float = 32.0
-    recent: list[str] = field(default_factory=list)
+    recent: tuple[str, ...] = ()
     theme: str = "system"
     language: str = "system"
 
 
-def default_home() -> Path:
-    return Path(os.environ.get("NIRAPP_HOME") or platformdirs.user_data_path("nirapp", False))
+def _read_preferences(path: Path) -> Preferences:
+    """A field that is missing, or of the wrong type, takes its default."""
+    stored = json.loads(path.read_bytes())
+    migrations.PREFERENCES.upgrade(stored, stored.get("format_version", 1), path)
+    known = {}
+    for field in fields(Preferences):
+        value = stored.get(field.name)
+        value = tuple(value) if isinstance(value, list) else value
+        if isinstance(value, float if field.default is None else type(field.default)):
+            known[field.name] = value
+    return Preferences(**known)  # type: ignore[arg-type]
 
 
 class Workspace:
-    """`home` holds the preferences and the log; `folder` is where new sessions go."""
+    """A lab with its preferences, for one thread. `folder` is where new sessions go."""
 
     def __init__(self, home: Path | None = None, folder: Path | None = None) -> None:
-        self.home = home or default_home()
+        self.lab = Lab(home)
+        self.home = self.lab.home
         self.folder = folder or platformdirs.user_documents_path() / "nirapp"
-        self.library = Library(self.home)
-        self.writer: SessionWriter | None = None  # the bench's
         self.preferences = Preferences()
+        self.problem: Message | None = None  # why the preferences are not read, or not kept
         self._file = self.home / "preferences.json"
-        # Preferences are a convenience: damaged ones must not keep the window shut.
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            stored = json.loads(self._file.read_bytes())
-            for known in fields(Preferences):
-                default = getattr(self.preferences, known.name)
-                kind = float if default is None else type(default)
-                if known.name in stored and isinstance(stored[known.name], kind):
-                    setattr(self.preferences, known.name, stored[known.name])
-
-    def save(self) -> None:
+        self._may_save = True
         try:
-            make_folder(self.home)
-            write_atomically(self._file, [json.dumps(asdict(self.preferences), indent=1).encode()])
-        except DiskError as error:
-            logging.getLogger(__name__).warning("%s", error)
-
-    def remember(self, path: Path) -> None:
-        name, recent = str(path.resolve()), self.preferences.recent
-        self.preferences.recent = [name, *(other for other in recent if other != name)][:MAX_RECENT]
-        self.save()
-
-    def new_session_path(self) -> Path:
-        make_folder(self.folder)
-        return self.folder / f"session-{datetime.now():%Y-%m-%d-%H%M%S}.h5"
-
-    def _writer_of(self, path: Path) -> SessionWriter | None:
-        writer = self.writer
-        return writer if writer and writer.path.resolve() == path.resolve() else None
+            self.preferences = _read_preferences(self._file)
+        except FileNotFoundError:
+            pass
+        except InputError as problem:  # a newer release wrote them, and will want them back
+            self.problem, self._may_save = problem, False
+        except (OSError, ValueError, TypeError, AttributeError) as error:
+            self.problem = Message(
+                "preferences_damaged",
+                "The preferences in {path} cannot be read ({detail}), so the defaults are used.",
+                path=self._file,
+                detail=error,
+            )
 
     @property
-    def who(self) -> str:
-        return self.preferences.operator or login_name()
+    def who(self) -> Actor:
+        return Actor.named(self.preferences.operator)
 
-    def read(self, path: Path) -> Session:
-        writer = self._writer_of(path)
-        return writer.snapshot() if writer else read_session(path)
+    def prefer(self, **changes: Any) -> None:
+        """Change preferences, and keep them for the next run. A failure is left in `problem`."""
+        changed = replace(self.preferences, **changes)
+        if changed == self.preferences:
+            return
+        self.preferences = changed
+        if not self._may_save:
+            return
+        stored = {"format_version": migrations.PREFERENCES.version} | asdict(changed)
+        try:
+            make_folder(self.home)
+            write_atomically(self._file, [json.dumps(stored, indent=1).encode()])
+        except DiskError as problem:
+            logging.getLogger(__name__).warning("%s", problem)
+            self.problem = problem
 
-    @contextlib.contextmanager
-    def writing(self, path: Path) -> Iterator[SessionWriter]:
-        """Give the bench's writer if it has this session, or else open one for the moment."""
-        if writer := self._writer_of(path):
-            yield writer
-        else:
-            with SessionWriter(path) as writer:
-                yield writer
+    def take_problem(self) -> Message | None:
+        problem, self.problem = self.problem, None
+        return problem
+
+    def remember(self, path: Path) -> None:
+        recent = dict.fromkeys([str(path.resolve()), *self.preferences.recent])
+        self.prefer(recent=tuple(recent)[:MAX_RECENT])
+
+    def in_folder(self, name: str) -> Path:
+        """Return a path in the folder for new files, which is made if need be."""
+        make_folder(self.folder)
+        return self.folder / name
+
+    def new_session_path(self) -> Path:
+        return self.in_folder(f"session-{datetime.now():%Y-%m-%d-%H%M%S}.h5")

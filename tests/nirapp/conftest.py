@@ -12,7 +12,7 @@ def open_window(qtbot, qapp, private_home, tmp_path):
 
     def open_(**preferences):
         workspace = Workspace(private_home, tmp_path)
-        vars(workspace.preferences).update(preferences)
+        workspace.prefer(**preferences)
         apply_theme(qapp, "light")
         window = MainWindow(workspace)
         windows.append(window)
@@ -38,7 +38,7 @@ def make_rig(tmp_path):
 
     yield make
     for rig in rigs:
-        rig.writer.close()
+        rig.session.close()
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 KINDS = {"Message", "Problem", "InputError", "DiskError", "Question", "Refused"}
-KINDS |= {"DataError", "InstrumentError", "SettingsError"}
+KINDS |= {"UnusableSamples", "NeedsOvenValues", "DataError", "InstrumentError", "SettingsError"}
 
 
 def test_every_template_gets_exactly_its_values():

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from instrument.isolation import BACKENDS
-from nirapp.cli.parser import COMMANDS
+from nirapp.cli.main import COMMANDS
 from nirapp.records.quantities import STATED
 from nirapp.reports.control_chart import part_names
-from nirapp.tasks.oven.worklist import METHODS
+from nirapp.tasks.oven.methods import METHODS
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays")
 
@@ -52,7 +52,7 @@ def test_a_missing_file_is_bad_input(run, tmp_path):
 
 
 def test_a_bug_is_status_4_and_is_logged(run, fruit_file, monkeypatch, private_home):
-    monkeypatch.setattr("nirapp.cli.info.describe", lambda *_: 1 / 0)
+    monkeypatch.setattr("nirapp.tasks.info.describe", lambda *_: 1 / 0)
     assert run("info", fruit_file).status == 4
     assert "ZeroDivisionError" in (private_home / "nirapp.log").read_text()
 
@@ -65,7 +65,7 @@ def test_a_report_needs_no_display(fruit_file, tmp_path):
 
 def test_the_parsers_own_lists_match_those_it_may_not_import():
     def choices(command, option):
-        COMMANDS[command][1](parser := argparse.ArgumentParser())
+        COMMANDS[command].add_options(parser := argparse.ArgumentParser())
         return set(parser._option_string_actions[option].choices)
 
     assert choices("monitor", "--mark") == set(part_names())

@@ -2,10 +2,13 @@
 
 from instrument.acquisition import Settings
 from instrument.mock import MockSpectrometer, Orchard
-from nirapp.records.journal import SessionWriter
+from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.devices import Device
 from nirapp.tasks.bench.ledger import Ledger
 from nirapp.tasks.bench.machine import Bench
+from nirapp.tasks.lab import Lab
+
+WHO = Actor("Li")
 
 
 class Rig:
@@ -13,23 +16,27 @@ class Rig:
         self.now = 0.0
         self.mock = MockSpectrometer(1, clock=lambda: self.now, **mock_options)
         self.orchard = Orchard(1)
-        self.writer = SessionWriter(path, self.mock.info.wavelengths)
-        ledger = Ledger(self.writer)
+        self.lab = Lab()
+        self.session = self.lab.open(path, self.mock.info.wavelengths)
+        ledger = Ledger(self.session)
         self.bench = Bench(Device(self.mock), ledger, Settings(), calibration, lambda: self.now)
+
+    def advance(self):
+        return self.bench.advance(WHO)
 
     def dark(self):
         self.mock.block_light()
-        self.bench.advance()
+        self.advance()
 
     def standards(self):
         self.dark()
         self.mock.show_white_tile()
-        self.bench.advance()
+        self.advance()
 
     def point(self, jujube):
         self.now += 2
         self.mock.show_fruit(jujube)
-        return self.bench.advance()
+        return self.advance()
 
     def fruit(self, jujube=None):
         jujube = jujube or self.orchard.pick()

@@ -12,7 +12,8 @@ from chemometrics.arrays import Floats
 from nirapp.formats.numbers import plain_number
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import InputError
-from nirapp.records.dataset import Dataset, number_text, same_axis
+from nirapp.records.cells import number_text
+from nirapp.records.dataset import Dataset, same_axis
 
 MARKER = ">>>>>"
 HEADER_LINES = 100
@@ -153,5 +154,5 @@ def read_pasted(rows: list[list[str]], source: str) -> Dataset:
             "pasted_axes", "The spectra pasted into {source} are on different axes.", source=source
         )
     spectra = np.concatenate([part.values for part in parts])
-    facts = [{name: cells[0] for name, cells in part.columns.items()} for part in parts]
+    facts = [{name: cells[0] for name, cells in part.extra.items()} for part in parts]
     return spectra_dataset(source, parts[0].axis, spectra, "nm", facts=facts, names=names)

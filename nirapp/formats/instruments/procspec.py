@@ -5,7 +5,8 @@ import zipfile
 from xml.etree import ElementTree
 
 from nirapp.formats.spectra import spectra_dataset
-from nirapp.records.dataset import Dataset, number_text
+from nirapp.records.cells import number_text
+from nirapp.records.dataset import Dataset
 
 
 def spectrum_member(archive: zipfile.ZipFile) -> str | None:

@@ -12,20 +12,24 @@ from nirapp.formats.limits import require_size
 from nirapp.formats.spectra import parsing, spectra_dataset
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import ABSORBANCE, REFLECTANCE, UNSTATED
+from nirapp.records.quantities import Quantity
 
 OPUS_SIGNATURE = b"\n\n\xfe\xfe"
 _OPUS_BLOCKS = {
-    "a": ABSORBANCE,
-    "logr": ABSORBANCE,
-    "r": REFLECTANCE,
-    "t": UNSTATED,
-    "km": UNSTATED,
-    "sm": UNSTATED,
+    "a": Quantity.ABSORBANCE,
+    "logr": Quantity.ABSORBANCE,
+    "r": Quantity.REFLECTANCE,
+    "t": Quantity.UNSTATED,
+    "km": Quantity.UNSTATED,
+    "sm": Quantity.UNSTATED,
 }
 _OPUS_UNITS = {"WN": "cm-1", "MI": "um", "NM": "nm"}
 _SPC_UNITS = {"XNMETR": "nm", "XWAVEN": "cm-1", "XUMETR": "um", "XARB": ""}
-_SPC_QUANTITIES = {"YABSRB": ABSORBANCE, "YLOGDR": ABSORBANCE, "YREFLEC": REFLECTANCE}
+_SPC_QUANTITIES = {
+    "YABSRB": Quantity.ABSORBANCE,
+    "YLOGDR": Quantity.ABSORBANCE,
+    "YREFLEC": Quantity.REFLECTANCE,
+}
 _SPC_OLD, _SPC_VERSIONS = 0x4D, (0x4B, 0x4C, 0x4D)
 
 
@@ -74,7 +78,7 @@ def read_spc(data: bytes, source: str) -> Dataset:
         if not all(np.array_equal(part.xarray, parts[0].xarray) for part in parts):
             raise ValueError("its spectra are on different axes")
         spectra = [part.yarray for part in parts]
-        quantity = _SPC_QUANTITIES.get(file.ytype, UNSTATED)
+        quantity = _SPC_QUANTITIES.get(file.ytype, Quantity.UNSTATED)
         return spectra_dataset(
             source, parts[0].xarray, spectra, _SPC_UNITS[file.xtype], quantity=quantity
         )

@@ -14,7 +14,7 @@ from nirapp.formats.limits import require_size
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import Question
 from nirapp.records.dataset import Dataset, same_axis
-from nirapp.records.quantities import ABSORBANCE, COUNTS, REFLECTANCE, STATED, UNSTATED
+from nirapp.records.quantities import STATED, Quantity
 
 ROLE = "role"  # the column that tells a sample's counts from its dark and reference
 _OURS = "$NIRAPPCOLUMNS"
@@ -27,7 +27,11 @@ _UNITS = {
     "WAVENUM": "cm-1",
     "MICROM": "um",
 }
-_QUANTITIES = {"ABSORBANCE": ABSORBANCE, "LOG(1/R)": ABSORBANCE, "REFLECTANCE": REFLECTANCE}
+_QUANTITIES = {
+    "ABSORBANCE": Quantity.ABSORBANCE,
+    "LOG(1/R)": Quantity.ABSORBANCE,
+    "REFLECTANCE": Quantity.REFLECTANCE,
+}
 
 Labels = dict[str, list[str]]
 
@@ -146,14 +150,15 @@ def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
                 source=source,
             )
         facts = [block.facts() for block in blocks]
-        quantity = _QUANTITIES.get(kinds.pop(), UNSTATED)
+        quantity = _QUANTITIES.get(kinds.pop(), Quantity.UNSTATED)
         names = [known.pop("sample") for known in facts if "sample" in known]
         if names:
             quantity = next(
-                (q for known in facts if (q := known.pop("quantity", "")) in STATED), UNSTATED
+                (Quantity(q) for known in facts if (q := known.pop("quantity", "")) in STATED),
+                Quantity.UNSTATED,
             )
         elif len(blocks) > 1 and facts[0][ROLE]:
-            quantity = COUNTS  # whatever Ocean's label says
+            quantity = Quantity.COUNTS  # whatever Ocean's label says
         facts = [
             {name: cell for name, cell in known.items() if name != "quantity"} for known in facts
         ]

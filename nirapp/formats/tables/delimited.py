@@ -13,7 +13,7 @@ SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
 SAMPLE_LINES = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Grid:
     """The rows that hold anything, each with its line number in the file."""
 

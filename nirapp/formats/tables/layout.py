@@ -13,7 +13,7 @@ from nirapp.formats.axis import find_axis, heading_value, names_axis
 from nirapp.formats.numbers import plain_number
 from nirapp.formats.tables.delimited import Grid
 from nirapp.messages import InputError, Question
-from nirapp.records.dataset import folded
+from nirapp.records.cells import folded
 
 # In order of preference.
 ID_HEADINGS = (
@@ -46,7 +46,7 @@ def id_rank(heading: str) -> int | None:
     return len(ID_HEADINGS) if _OTHER_ID.fullmatch(name) else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Layout:
     """A table with one sample a row. `lines` locate its rows, or its columns if it was turned."""
 

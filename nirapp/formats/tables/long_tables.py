@@ -14,7 +14,8 @@ from nirapp.formats.tables.delimited import encoding_of, read_grid, split_lines
 from nirapp.formats.tables.layout import Layout, clean
 from nirapp.formats.tables.samples import SUMMARY_ROWS, describe_samples, read_table
 from nirapp.messages import InputError
-from nirapp.records.dataset import Dataset, folded
+from nirapp.records.cells import folded
+from nirapp.records.dataset import Dataset
 from nirapp.records.files import read_start
 from nirapp.records.request import ReadOptions
 

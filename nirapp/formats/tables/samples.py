@@ -14,9 +14,10 @@ from nirapp.formats import axis as axes
 from nirapp.formats.numbers import COMMA, POINT, decimal_mark, is_ambiguous, plain_number
 from nirapp.formats.tables.delimited import Grid
 from nirapp.formats.tables.layout import Layout, clean, find_layout, id_rank
-from nirapp.messages import InputError, Message, Question, some
-from nirapp.records.dataset import MISSING, Dataset, folded, texts
-from nirapp.records.quantities import STATED, UNSTATED
+from nirapp.messages import InputError, Message, Question, short_list
+from nirapp.records.cells import MISSING, folded, texts
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import STATED, Quantity
 from nirapp.records.request import ReadOptions
 
 SUMMARY_ROWS = frozenset({
@@ -80,11 +81,15 @@ def _with_plain_numbers(cells: list[str], table_mark: str | None) -> Texts:
     return texts(plain.get(cell) or cell for cell in cells)
 
 
+def _is_constant(cells: list[str]) -> bool:
+    return len(cells) > 2 and len(set(cells)) == 1
+
+
 def _id_position(layout: Layout, others: dict[int, list[str]]) -> int | None:
     ranks = {p: rank for p in others if (rank := id_rank(layout.headings[p])) is not None}
     if ranks:
         # Of two id columns, one that names the kind of sample on every row is not the id.
-        return min(ranks, key=lambda p: (len(set(others[p])) == 1 < len(others[p]) - 1, ranks[p]))
+        return min(ranks, key=lambda position: (_is_constant(others[position]), ranks[position]))
     if 0 not in others:
         return None
     heading, cells = layout.headings[0], others[0]
@@ -112,20 +117,20 @@ def _without_second_axis(layout: Layout, found: dict[int, float]) -> Layout:
     return replace(layout, rows=layout.rows[1:], lines=lines)
 
 
-def _quantity(columns: dict[str, Texts], source: str) -> str:
+def _quantity(columns: dict[str, Texts], source: str) -> Quantity:
     heading = next((name for name in columns if folded(name) == "quantity"), "")
     stated: set[str] = {cell.casefold() for cell in set(columns.get(heading, ()))}
-    if not stated & {*STATED, UNSTATED}:
-        return UNSTATED  # no such column, or one about something else
+    if not stated & {*STATED, Quantity.UNSTATED}:
+        return Quantity.UNSTATED  # no such column, or one about something else
     if len(stated) > 1:
         raise InputError(
             "mixed_quantities",
             "The rows of {source} differ in quantity ({quantities}). Save each kind by itself.",
             source=source,
-            quantities=some(sorted(stated)),
+            quantities=short_list(sorted(stated)),
         )
     del columns[heading]
-    return stated.pop()
+    return Quantity(stated.pop())
 
 
 def _named_columns(
@@ -167,7 +172,7 @@ def describe_samples(
     columns = _named_columns(layout, others, mark)
     return Dataset.without_spectra(
         samples=texts(cell or f"{prefix}{number}" for number, cell in enumerate(ids, start=1)),
-        columns=columns,
+        extra=columns,
         quantity=_quantity(columns, layout.source),
         source=layout.source,
         has_ids=id_position is not None,
@@ -206,11 +211,13 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
         note = Message(
             "blank_ids",
             "Rows without an id were kept as samples of their own: {rows}.",
-            rows=some(blank),
+            rows=short_list(blank),
         )
         dataset = dataset.noting(note)
     if summaries:
-        note = Message("summary_rows", "Summary rows were left out: {rows}.", rows=some(summaries))
+        note = Message(
+            "summary_rows", "Summary rows were left out: {rows}.", rows=short_list(summaries)
+        )
         dataset = dataset.noting(note)
     return axes.in_rising_nm(dataset)
 

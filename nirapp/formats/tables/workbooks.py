@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 from nirapp.formats.limits import require_size
 from nirapp.formats.tables.delimited import Grid
-from nirapp.messages import InputError, some
-from nirapp.records.dataset import number_text
+from nirapp.messages import InputError, short_list
+from nirapp.records.cells import number_text
 
 _FORMULA = re.compile(
     rb'<(?:\w+:)?c r="(\w+)"([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</(?:\w+:)?f>)'
@@ -70,7 +70,7 @@ def _no_results(cells: list[str], source: str) -> InputError:
         "In {source}, the formulas in {cells} have no saved result. Open the file in a "
         "spreadsheet program and save it again.",
         source=source,
-        cells=some(cells),
+        cells=short_list(cells),
     )
 
 

@@ -3,23 +3,23 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QSpinBox
 
-from instrument.acquisition import MAX_BOXCAR, MAX_SCANS
+from instrument.acquisition import MAX_BOXCAR, MAX_SCANS, Settings
 from nirapp.gui.widgets import Card, NumberEdit, button, form, label, row, spin, text_field
 from nirapp.messages import tr
-from nirapp.records.calibration import Calibration
-from nirapp.tasks.bench.machine import MAX_POINTS, State
+from nirapp.tasks.bench.machine import MAX_POINTS, settings_of
+from nirapp.tasks.bench.station import StationView
 from nirapp.tasks.bench.steps import Details, Step
-from nirapp.tasks.workspace import Preferences
-
-REMEMBERED = ("lot", "operator", "variety")
+from nirapp.tasks.workspace import Workspace
 
 
 class DetailsForm(Card):
-    changed = Signal()
+    lot_changed = Signal(str)
 
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        preferences = workspace.preferences
         self.sample = text_field(tip=tr("Type or scan an id. Blank ids count up."))
         self.lot = text_field(preferences.lot)
         self.operator = text_field(preferences.operator)
@@ -35,24 +35,29 @@ class DetailsForm(Card):
             (tr("&Notes"), self.notes),
         )
         super().__init__(tr("This fruit"), fields)
-        self._preferences = preferences
+        self._workspace, self._lot = workspace, preferences.lot
         self.worded = (self.lot, self.operator, self.variety, self.notes)  # these need spaces
-        for name in REMEMBERED:
-            getattr(self, name).editingFinished.connect(self._remember)
+        for field in (self.lot, self.operator, self.variety):
+            field.editingFinished.connect(self.confirm)
 
-    def _remember(self) -> None:
-        entered = {name: getattr(self, name).text().strip() for name in REMEMBERED}
-        if any(getattr(self._preferences, name) != text for name, text in entered.items()):
-            vars(self._preferences).update(entered)
-            self.changed.emit()
+    def confirm(self) -> None:
+        """Take what has been typed as meant."""
+        operator, variety = self.operator.text().strip(), self.variety.text().strip()
+        self._workspace.prefer(operator=operator, variety=variety)
+        if (lot := self.lot.text().strip()) != self._lot:
+            self._lot = lot
+            self.lot_changed.emit(lot)
 
     def details(self) -> Details:
-        self._remember()
+        self.confirm()
         degrees = self.temperature.value()
-        words = {
-            name: getattr(self, name).text().strip() for name in ("sample", "notes", *REMEMBERED)
-        }
-        return Details(**words, temperature=math.nan if degrees is None else degrees)
+        return Details(
+            sample=self.sample.text().strip(),
+            lot=self._lot,
+            notes=self.notes.text().strip(),
+            temperature=math.nan if degrees is None else degrees,
+            variety=self.variety.text().strip(),
+        )
 
     def clear_used(self, sample: str, notes: str) -> None:
         """Keep what was already entered for the fruit after."""
@@ -61,47 +66,51 @@ class DetailsForm(Card):
                 field.clear()
 
 
-class SettingsForm(Card):
-    changed = Signal()
+def _show(field: QSpinBox, value: int, *, is_free: bool = True) -> None:
+    field.setEnabled(is_free)
+    if field.value() != value:
+        with QSignalBlocker(field):
+            field.setValue(value)
 
-    def __init__(self, preferences: Preferences, retake: Callable[[Step], None]) -> None:
+
+class SettingsForm(Card):
+    changed = Signal(object, int, int)  # the settings, points a fruit, and minutes until renewal
+
+    def __init__(self, retake: Callable[[Step], None]) -> None:
         super().__init__(tr("Acquisition"))
-        self._preferences = preferences
-        self.fields = {
-            "integration_ms": spin(
-                1, 1_599_999, 1, " ms", tr("How long each scan collects light.")
-            ),
-            "scans": spin(1, MAX_SCANS, 1, tip=tr("Scans averaged for each reading.")),
-            "boxcar": spin(0, MAX_BOXCAR, 0, tip=tr("Pixels averaged on each side: 3 means 7.")),
-            "points": spin(1, MAX_POINTS, 1, tip=tr("Readings around each fruit's equator.")),
-            "max_age_minutes": spin(1, 1440, 1, " min", tr("How long a dark and reference last.")),
-        }
-        names = (tr("Integration"), tr("Scans"), tr("Boxcar"), tr("Points"), tr("Renew after"))
+        self.integration = spin(1, 1_599_999, 1, " ms", tr("How long each scan collects light."))
+        self.scans = spin(1, MAX_SCANS, 1, tip=tr("Scans averaged for each reading."))
+        self.boxcar = spin(0, MAX_BOXCAR, 0, tip=tr("Pixels averaged on each side: 3 means 7."))
+        self.points = spin(1, MAX_POINTS, 1, tip=tr("Readings around each fruit's equator."))
+        self.max_age = spin(1, 1440, 1, " min", tr("How long a dark and reference last."))
+        fields = (
+            (tr("Integration"), self.integration),
+            (tr("Scans"), self.scans),
+            (tr("Boxcar"), self.boxcar),
+            (tr("Points"), self.points),
+            (tr("Renew after"), self.max_age),
+        )
         self.ruled = label(tr("The calibration's settings rule."), tone="faint", wrap=True)
         self.exposure = button(tr("Automatic exposure"), lambda: retake(Step.EXPOSURE))
         self.dark = button(tr("New dark"), lambda: retake(Step.DARK), tip="Ctrl+D")
         self.reference = button(tr("New reference"), lambda: retake(Step.REFERENCE), tip="Ctrl+T")
-        self.add(form(*zip(names, self.fields.values(), strict=True)), self.ruled, self.exposure)
-        self.add(row(self.dark, self.reference))
-        self.show_state(None, None)
-        for name, field in self.fields.items():
-            field.valueChanged.connect(lambda value, name=name: self._change(name, value))
+        self.add(form(*fields), self.ruled, self.exposure, row(self.dark, self.reference))
+        for _, field in fields:
+            field.valueChanged.connect(self._changed)
 
-    def _change(self, name: str, value: int) -> None:
-        setattr(self._preferences, name, value)
-        self.changed.emit()
+    def _changed(self) -> None:
+        settings = Settings(self.integration.value(), self.scans.value(), self.boxcar.value())
+        self.changed.emit(settings, self.points.value(), self.max_age.value())
 
-    def show_state(self, state: State | None, calibration: Calibration | None) -> None:
-        for name, field in self.fields.items():
-            known = getattr(calibration.inputs, name, math.nan) if calibration else math.nan
-            value = getattr(self._preferences, name) if math.isnan(known) else int(known)
-            field.setEnabled(math.isnan(known))
-            if field.value() != value:
-                field.blockSignals(True)
-                field.setValue(value)
-                field.blockSignals(False)
-        is_free = self.fields["integration_ms"].isEnabled()
-        self.ruled.setVisible(not is_free)
-        self.exposure.setEnabled(state is not None and is_free)
+    def show_view(self, view: StationView) -> None:
+        settings = settings_of(view.calibration, view.choices.settings)
+        ruled = settings_of(view.calibration, Settings(-1, -1, -1))  # −1 where it leaves one free
+        _show(self.integration, settings.integration_ms, is_free=ruled.integration_ms < 0)
+        _show(self.scans, settings.scans, is_free=ruled.scans < 0)
+        _show(self.boxcar, settings.boxcar, is_free=ruled.boxcar < 0)
+        _show(self.points, view.choices.points)
+        _show(self.max_age, view.choices.max_age_minutes)
+        self.ruled.setVisible(ruled.integration_ms >= 0)
+        self.exposure.setEnabled(view.state is not None and ruled.integration_ms < 0)
         for control in (self.dark, self.reference):
-            control.setEnabled(state is not None)
+            control.setEnabled(view.state is not None)

@@ -10,20 +10,20 @@ from nirapp.gui.bench.worker import Frame
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, label, row
 from nirapp.messages import tr
-from nirapp.records.quantities import ABSORBANCE, COUNTS, REFLECTANCE, convert
+from nirapp.records.quantities import Quantity, convert
 
-RANGES = {REFLECTANCE: (0, 1.15), ABSORBANCE: (-0.1, 1.6)}
+RANGES = {Quantity.REFLECTANCE: (0, 1.15), Quantity.ABSORBANCE: (-0.1, 1.6)}
 
 
 class LivePlot(Card):
     def __init__(self) -> None:
         super().__init__()
         names = (
-            (tr("Counts"), COUNTS),
-            (tr("Reflectance"), REFLECTANCE),
-            (tr("Absorbance"), ABSORBANCE),
+            (tr("Counts"), Quantity.COUNTS),
+            (tr("Reflectance"), Quantity.REFLECTANCE),
+            (tr("Absorbance"), Quantity.ABSORBANCE),
         )
-        self._names = {quantity: name for name, quantity in names}
+        self._names: dict[str, str] = {quantity: name for name, quantity in names}
         self.quantity = choice(
             names, tip=tr("Reflectance and absorbance need a dark and a reference.")
         )
@@ -53,8 +53,8 @@ class LivePlot(Card):
         self._curve.setPen(pg.mkPen(colours.series[0]))
         self._saturation.setPen(pg.mkPen(colours.bad, style=Qt.PenStyle.DashLine))
         self._caption.setColor(colours.bad)
-        self._saturation.setVisible(self._shown == COUNTS)
-        self.view.label_axes(WAVELENGTH, self._names[self._shown or COUNTS])
+        self._saturation.setVisible(self._shown == Quantity.COUNTS)
+        self.view.label_axes(WAVELENGTH, self._names[self._shown or Quantity.COUNTS])
 
     def use_device(self, info: DeviceInfo | None) -> None:
         if info is not self._info:
@@ -67,10 +67,10 @@ class LivePlot(Card):
         info = self._info
         if info is None or frame.counts.shape != info.wavelengths.shape:
             return
-        quantity, values = COUNTS, frame.counts
-        if frame.reflectance is not None and self.quantity.currentData() != COUNTS:
-            quantity = self.quantity.currentData()
-            values = convert(frame.reflectance, REFLECTANCE, quantity)
+        quantity, values = Quantity.COUNTS, frame.counts
+        if frame.reflectance is not None and self.quantity.currentData() != Quantity.COUNTS:
+            quantity = Quantity(self.quantity.currentData())
+            values = convert(frame.reflectance, Quantity.REFLECTANCE, quantity)
         if quantity != self._shown:
             self._shown = quantity
             self._saturation.setValue(info.saturation_counts)
@@ -90,7 +90,7 @@ class LivePlot(Card):
             )
         if not np.isnan(self._cursor_nm):
             pixel = abs(info.wavelengths - self._cursor_nm).argmin()
-            decimals = 0 if quantity == COUNTS else 4
+            decimals = 0 if quantity == Quantity.COUNTS else 4
             self.cursor_text.setText(
                 f"{info.wavelengths[pixel]:.1f} nm: {values[pixel]:.{decimals}f}"
             )

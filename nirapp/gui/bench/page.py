@@ -1,12 +1,14 @@
 """The bench page: it sends commands to the worker and shows what comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QTabWidget, QWidget
 
+from instrument.acquisition import Settings
+from instrument.spectrometer import InstrumentError
 from nirapp.gui.bench.forms import DetailsForm, SettingsForm
 from nirapp.gui.bench.guide import Guide
 from nirapp.gui.bench.live import LivePlot
@@ -17,13 +19,14 @@ from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_n
 from nirapp.gui.lots.panel import LotPanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, Banner, column, row
-from nirapp.messages import InputError, Message, Problem, Question, tr
+from nirapp.messages import Message, Problem, Question, tr
 from nirapp.reports.wording import ABSENT, result_texts, with_error
+from nirapp.tasks.bench.choices import Choices
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Step
-from nirapp.tasks.lots.certificate import certify
+from nirapp.tasks.workspace import Workspace
 
 
 def _cells(measured: Measured) -> list[str]:
@@ -35,21 +38,20 @@ def _cells(measured: Measured) -> list[str]:
 class BenchPage(QWidget):
     oven_wanted = Signal(str)  # a sample id
 
-    def __init__(self, station: Station) -> None:
+    def __init__(self, workspace: Workspace, *, real_time: bool = True) -> None:
         super().__init__()
-        self.station, self.workspace = station, station.workspace
-        self.state: State | None = None
-        self.measured: list[Measured] = []
+        self.workspace = workspace
+        station = Station(workspace.lab, Choices.of(workspace.preferences), real_time=real_time)
+        self.view = station.view()  # the station itself belongs to the worker's thread
         self._is_reading = False
         self._shown: Measured | None = None
-        self._calibration = station.calibration
         self._calibration_asked: Path | None = None
-        preferences = station.preferences
+
         self.top = TopBar(self.refresh_devices, self.toggle_connection, self.choose_calibration)
-        self.details = DetailsForm(preferences)
-        self.settings = SettingsForm(preferences, self.retake)
+        self.details = DetailsForm(workspace)
+        self.settings = SettingsForm(self.retake)
         self.live = LivePlot()
-        self.lot = LotPanel(preferences, self.issue_certificate)
+        self.lot = LotPanel(self.view.choices.limits, self.issue_certificate)
         self.table = TableView(tr("No fruit yet. Press Space to take the next step."))
         self.guide = Guide(self.advance, self.redo_point, self.undo)
         self.result = ResultCard(self.send_to_oven)
@@ -61,21 +63,40 @@ class BenchPage(QWidget):
         self.worker.frame_ready.connect(self._show_frame)
         self.worker.progressed.connect(self.guide.show_progress)
         self.lot.titled.connect(self._name_lot_tab)
-        self.settings.changed.connect(lambda: self.submit(Station.configure))
-        for panel in (self.details, self.lot):
-            panel.changed.connect(lambda: self.submit(lambda station: station.workspace.save()))
+        self.settings.changed.connect(self._configure)
+        self.details.lot_changed.connect(lambda lot: self.submit(lambda s: s.choose_lot(lot)))
+        self.lot.limits_changed.connect(
+            lambda limits: self.submit(lambda s: s.choose_limits(limits))
+        )
         self._bind_keys()
-        self._show_report(Report(None, None, None, None, []))
-        self.top.show_station(station, None, preferences.device)
-        self.submit(self._restore)
+        self._show_report(Report(self.view))
+        self.top.show_station(self.view, self.view.choices.device)
+        self._restore()
 
-    @staticmethod
-    def _restore(station: Station) -> None:
-        problem = station.restore()
-        if station.preferences.device:
-            station.connect(station.preferences.device)
-        if problem:
-            raise problem
+    @property
+    def state(self) -> State | None:
+        return self.view.state
+
+    @property
+    def measured(self) -> Sequence[Measured]:
+        return self.view.measured
+
+    def _restore(self) -> None:
+        who, device = self.workspace.who, self.view.choices.device
+
+        def restore(station: Station) -> list[Message]:
+            notes = station.restore(who)
+            try:
+                return notes + (
+                    station.connect(device, self.workspace.new_session_path) if device else []
+                )
+            except (Problem, InstrumentError) as problem:
+                return [Problem(problem.code, problem.template, **problem.values), *notes]
+
+        self.submit(restore)
+
+    def _configure(self, settings: Settings, points: int, max_age_minutes: int) -> None:
+        self.submit(lambda station: station.configure(settings, points, max_age_minutes))
 
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
@@ -149,12 +170,15 @@ class BenchPage(QWidget):
         except Problem as problem:
             self.banner.say(problem)
             return
-        self._is_reading = True
-        self.submit(lambda station: station.advance(details, self.worker.on_scan))
+        who, self._is_reading = self.workspace.who, True
+        self.submit(lambda station: station.advance(who, details, self.worker.on_scan))
 
     def toggle_connection(self) -> None:
         name, self._is_reading = self.top.device.currentData(), True
-        self.submit(Station.start_afresh if self.state else lambda station: station.connect(name))
+        if self.state:
+            self.submit(Station.start_afresh)
+        else:
+            self.submit(lambda station: station.connect(name, self.workspace.new_session_path))
         self.setFocus()
 
     def refresh_devices(self) -> None:
@@ -172,50 +196,66 @@ class BenchPage(QWidget):
             if not confirm(self, Message("undo", "Undo the stored fruit {sample}?", sample=sample)):
                 return
         if not self._is_reading:
-            self.submit(Station.undo)
+            who = self.workspace.who
+            self.submit(lambda station: station.undo(who))
 
     def choose_calibration(self) -> None:
         if path := ask_open(self, tr("Load a calibration"), self.workspace.folder):
             self.use_calibration(path)
 
     def use_calibration(self, path: Path | None, given: str = "") -> None:
-        self._calibration_asked = path
-        self.submit(lambda station: station.use_calibration(path, given))
+        who, self._calibration_asked = self.workspace.who, path
+
+        def use(station: Station) -> list[Message]:
+            notes = station.use_calibration(who, path, given)
+            if not station.calibration:
+                return notes
+            name = station.calibration.name
+            return [Message("in_use", "The calibration '{name}' is in use.", name=name), *notes]
+
+        self.submit(use)
 
     def open_session(self, path: Path) -> None:
         self.submit(lambda station: station.open_session(path))
 
-    def reload(self) -> None:
-        self.submit(Station.reload)
+    def start_session(self, path: Path) -> None:
+        self.submit(lambda station: station.start_session(path))
 
-    def announce(self, message: Message) -> None:
+    def choose_backend(self, backend: str) -> None:
+        self.submit(lambda station: station.choose_backend(backend))
+
+    def reload(self) -> None:
+        self.submit(Station.check_alarm)
+
+    def announce(self, messages: list[Message]) -> None:
         """By way of the worker, or the answer to an earlier command would wipe it."""
-        self.submit(lambda _: message)
+        self.submit(lambda _: messages)
 
     def send_to_oven(self) -> None:
         if self.measured:
             self.oven_wanted.emit(self.measured[-1 - (self.table.current_row or 0)].fruit.sample)
 
     def issue_certificate(self, *, dispute: bool = False) -> None:
-        from nirapp.reports.certificate import issue
+        from nirapp.reports.certificate import certificate_pdf
+        from nirapp.tasks.lots.issuing import LotRequest, draft_certificate, issue, require_lot_name
 
-        def write() -> Message | None:
-            station, lot = self.station, self.station.preferences.lot
-            assert station.ledger and station.calibration
-            if not lot:
-                raise InputError("no_lot", "A certificate is for a lot. Enter its name first.")
-            writer, operator = station.ledger.writer, station.preferences.operator
-            certificate = certify(
-                writer.snapshot(), lot, station.calibration, station.limits, operator
-            )
-            suggestion = writer.path.with_name(
-                f"{file_name(lot or 'lot')}-{certificate.number}.{'zip' if dispute else 'pdf'}"
-            )
+        def write() -> list[Message]:
+            self.details.confirm()
+            view, lot = self.view, self.details.lot.text().strip()
+            lab, who = self.workspace.lab, self.workspace.who
+            assert view.session and view.calibration
+            require_lot_name(lot)
+            request = LotRequest(view.session, lot, view.calibration, self.lot.limits())
+            name = f"{file_name(lot)}-{draft_certificate(lab, who, request).number}"
             title = tr("Save the dispute file") if dispute else tr("Save the certificate")
+            suggestion = view.session.with_name(f"{name}.zip" if dispute else f"{name}.pdf")
             if not (path := ask_save(self, title, suggestion)):
-                return None
-            issue(certificate, writer, path, self.workspace.library if dispute else None)
-            return saved_as(path)
+                return []
+            if dispute:
+                _, notes = issue(lab, who, request, certificate_pdf, dispute=path)
+            else:
+                _, notes = issue(lab, who, request, certificate_pdf, pdf=path)
+            return [saved_as(path), *notes]
 
         self.banner.attempt(write)
 
@@ -231,9 +271,9 @@ class BenchPage(QWidget):
     def _show_frame(self) -> None:
         if not (frame := self.worker.take_frame()) or not self.isVisible():
             return
-        calibration, text = self._calibration, ""
+        calibration, text = self.view.calibration, ""
         # While a lot is being judged, a running number would tempt one to hunt for a good spot.
-        if calibration and frame.estimate is not None and not self.station.limits:
+        if calibration and frame.estimate is not None and not self.view.choices.limits:
             number = with_error(frame.estimate, calibration.predictor.half_width)
             text = tr("Provisional, not stored: about {value}").format(
                 value=f"{number} {calibration.target.unit}"
@@ -241,39 +281,39 @@ class BenchPage(QWidget):
         self.live.show_frame(frame, text)
 
     def _show_report(self, report: Report) -> None:
-        station, state, outcome = self.station, report.state, report.outcome
-        self.state = state
+        self.view = view = report.view
+        view.choices.keep_in(self.workspace)
         self._is_reading &= self.worker.pending > 0
-        if isinstance(outcome, Measured):
-            self.details.clear_used(outcome.fruit.sample, outcome.fruit.notes)
+        if isinstance(report.outcome, Measured):
+            self.details.clear_used(report.outcome.fruit.sample, report.outcome.fruit.notes)
         self._show_messages(report)
         self._show_action()
-        self.guide.show_state(state, report.kept_points)
-        self.live.use_device(state.info if state else None)
-        self.top.show_station(station, state, self.top.device.currentData() or "")
+        self.guide.show_state(view.state, view.kept_points)
+        self.live.use_device(view.state.info if view.state else None)
+        self.top.show_station(view, self.top.device.currentData() or "")
         if not self.worker.pending:  # or a value being stepped through would jump back
-            self.settings.show_state(state, station.calibration)
-        self._calibration = station.calibration
-        self.alarm.say(station.alarm, tone="bad")
+            self.settings.show_view(view)
+        self.alarm.say(view.alarm, tone="bad")
         self._show_fruit(report)
 
     def _show_messages(self, report: Report) -> None:
-        notice = report.state.notice if report.state else None
-        path = self._calibration_asked
+        outcome, path = report.outcome, self._calibration_asked
         if isinstance(report.problem, Question) and path:
             ask_question(self, report.problem, lambda given: self.use_calibration(path, given))
         elif report.problem:
             self.banner.say(report.problem)
             QApplication.beep()  # the operator's eyes are on the fruit
-        elif isinstance(report.outcome, Message):
-            self.banner.say(report.outcome)
+        elif isinstance(outcome, Message):
+            self.banner.say(outcome)
+        elif isinstance(outcome, list) and outcome:
+            self.banner.say(*outcome)
         else:
+            notice = self.state.notice if self.state else None
             self.banner.say(notice, tone="caution")
 
     def _show_fruit(self, report: Report) -> None:
-        ledger, state = self.station.ledger, report.state
+        state, measured = self.state, self.measured
         self.details.sample.setPlaceholderText(state.next_sample if state else "")
-        self.measured = measured = report.measured
         if (shown := measured[-1] if measured else None) is not self._shown or not measured:
             headings = [
                 tr("Id"),
@@ -288,20 +328,18 @@ class BenchPage(QWidget):
         self._shown = shown
         is_past = bool(state and any(state.done))
         self.result.show_fruit(measured[-1] if measured else None, is_past=is_past)
-        self.guide.undo.setEnabled(ledger is not None and (is_past or bool(measured)))
-        self.lot.show_judgement(report.judgement, self._calibration)
+        self.guide.undo.setEnabled(is_past or bool(measured))
+        self.lot.show_judgement(self.view.choices.lot, report.judgement, self.view.calibration)
 
     def _name_lot_tab(self, title: str) -> None:
         self.tabs.setTabText(1, title.replace("&", "&&"))
 
     def may_close(self) -> bool:
-        bench = self.station.bench
         question = Message("quit_mid_fruit", "The fruit under way is not stored. Quit anyway?")
-        return not (bench and any(bench.state.done)) or confirm(self, question)
+        return not self.view.kept_points or confirm(self, question)
 
     def shut_down(self) -> None:
         self.worker.stop()
-        try:
-            self.station.close()
-        except Problem as problem:
+        self.worker.station.choices.keep_in(self.workspace)
+        for problem in self.worker.station.close():
             tell(self, problem, wait=True)

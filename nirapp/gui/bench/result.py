@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 
 from nirapp.gui.widgets import STRETCH, Card, button, label, set_tone
 from nirapp.messages import clipped, render, tr
+from nirapp.records.verdicts import EXPLANATIONS, Verdict
 from nirapp.reports.wording import ABSENT, interval, marked, property_text, verdict_text, with_error
 from nirapp.tasks.bench.ledger import Measured
-from nirapp.tasks.predict import CAUTION, OK, REASONS, REJECTED
 
-TONES = {OK: "good", CAUTION: "caution", REJECTED: "bad"}
+TONES: dict[str, str] = {Verdict.OK: "good", Verdict.CAUTION: "caution", Verdict.REJECTED: "bad"}
 
 
 class ResultCard(Card):
@@ -48,8 +48,8 @@ class ResultCard(Card):
         self.verdict.setText(verdict_text(result.verdict))
         set_tone(self.verdict, TONES[result.verdict])
         if result.reason:
-            self.reason.setText(render(REASONS[result.reason]))
-        if result.verdict != REJECTED:  # a number in large type would be believed
+            self.reason.setText(render(EXPLANATIONS[result.reason]))
+        if result.verdict != Verdict.REJECTED:  # a number in large type would be believed
             number = with_error(result.predicted, result.upper - result.predicted)
             self.value.setText(f"{number} {result.unit[:4]}".strip())
             name = clipped(property_text(result.property), 20)

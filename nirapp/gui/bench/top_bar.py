@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 from nirapp.gui.widgets import Card, button, choice, fill, label, row
 from nirapp.messages import tr
 from nirapp.tasks.bench.devices import MOCK
-from nirapp.tasks.bench.machine import State
-from nirapp.tasks.bench.station import Station
+from nirapp.tasks.bench.station import StationView
 
 
 class TopBar(Card):
@@ -38,8 +37,9 @@ class TopBar(Card):
             )
         )
 
-    def show_station(self, station: Station, state: State | None, chosen: str) -> None:
-        found = {serial: f"{model} {serial}" for model, serial in station.devices}
+    def show_station(self, view: StationView, chosen: str) -> None:
+        state = view.state
+        found = {serial: f"{model} {serial}" for model, serial in view.devices}
         if state and not state.info.simulated:
             found[state.info.serial] = f"{state.info.model} {state.info.serial}"
         if chosen not in ("", MOCK):
@@ -53,9 +53,9 @@ class TopBar(Card):
         self.device.setEnabled(state is None)
         self.connection.setText(tr("Disconnect") if state else tr("Connect"))
         self.simulated.setVisible(bool(state and state.info.simulated))
-        calibration = station.calibration
+        calibration = view.calibration
         self.calibration.setText(
             calibration.name if calibration else tr("None: spectra are only stored")
         )
-        name = station.ledger.writer.path.name if station.ledger else ""
+        name = view.session.name if view.session else ""
         self.session.setText(name and tr("Session: {name}").format(name=name))

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -14,9 +15,7 @@ from chemometrics.arrays import Floats
 from instrument.spectrometer import InstrumentError, Interrupted, SettingsError
 from nirapp.gui.jobs import EXPECTED, Mailbox, report_bug
 from nirapp.messages import Problem, Templated
-from nirapp.tasks.bench.ledger import Measured
-from nirapp.tasks.bench.machine import State
-from nirapp.tasks.bench.station import Station
+from nirapp.tasks.bench.station import Station, StationView
 from nirapp.tasks.lots.decision import Judgement
 
 LONGEST_LIVE_MS = 1000  # a key press waits for the scan under way
@@ -24,6 +23,7 @@ SLOW_EVERY_S = 0.5  # temperature and the provisional estimate
 ESTIMATE_SCANS = 32
 READING_FRAME_S = 0.07
 
+Outcome = TypeVar("Outcome")
 Command = Callable[[Station], object]
 
 
@@ -39,12 +39,10 @@ class Frame:
 class Report:
     """What a command returned or raised, and how things stand after it."""
 
-    outcome: object
-    problem: Templated | None
-    state: State | None  # None while disconnected
-    judgement: Judgement | Problem | None
-    measured: list[Measured]
-    kept_points: int = 0  # of the fruit under way, even while disconnected
+    view: StationView
+    outcome: object = None
+    problem: Templated | None = None
+    judgement: Judgement | Templated | None = None
 
 
 class BenchWorker(QObject):
@@ -104,7 +102,9 @@ class BenchWorker(QObject):
                 self._slow = (self._slow[0], None)
                 self._report(*self._guarded(command), answers=1)
 
-    def _guarded(self, command: Command) -> tuple[object, Templated | None]:
+    def _guarded(
+        self, command: Callable[[Station], Outcome]
+    ) -> tuple[Outcome | None, Templated | None]:
         try:
             return command(self.station), None
         except Interrupted:
@@ -120,10 +120,7 @@ class BenchWorker(QObject):
 
     def _report(self, outcome: object, problem: Templated | None, answers: int) -> None:
         judgement, trouble = self._guarded(Station.judgement)
-        state = self.station.connected.state if self.station.device else None
-        measured = list(self.station.ledger.measured) if self.station.ledger else []
-        kept = sum(self.station.bench.state.done) if self.station.bench else 0
-        report = Report(outcome, problem, state, trouble or judgement, measured, kept)  # type: ignore[arg-type]
+        report = Report(self.station.view(), outcome, problem, trouble or judgement)
         self._mailbox.post(self._deliver, report, answers)
 
     def _deliver(self, report: Report, answers: int) -> None:

@@ -8,7 +8,7 @@ from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, column, row, text_field
-from nirapp.messages import InputError, render, tr
+from nirapp.messages import render, tr
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.plot_view import rings
 from nirapp.tasks.calibrate.draft import Check, Draft
@@ -81,6 +81,10 @@ class CheckStep(WizardStep):
     def _current(self) -> int | None:
         return None if self.table.current_row is None else self._listed[self.table.current_row][0]
 
+    @property
+    def _current_sample(self) -> str:
+        return str(self.draft.prepared().samples.samples[self._current])
+
     def _selected(self) -> None:
         prepared, number = self.draft.prepared(), self._current
         self.exclude.setEnabled(number is not None and bool(prepared.included[number]))
@@ -92,12 +96,9 @@ class CheckStep(WizardStep):
         self.spectrum.show_plot(sample_plot(prepared.samples, number, prepared.included))
 
     def _exclude(self) -> None:
-        if not self.reason.text().strip():
-            raise InputError("no_reason", "Give a reason first. It is recorded in the report.")
-        entry = (self.draft.prepared().samples.samples[self._current], self.reason.text().strip())
+        draft = self.draft.excluding(self._current_sample, self.reason.text())
         self.reason.clear()
-        self.change(exclusions=(*self.draft.request.exclusions, entry))
+        self.edited.emit(draft)
 
     def _include(self) -> None:
-        sample = self.draft.prepared().samples.samples[self._current]
-        self.change(exclusions=tuple(e for e in self.draft.request.exclusions if e[0] != sample))
+        self.edited.emit(self.draft.including(self._current_sample))

@@ -10,21 +10,16 @@ from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, column, label, row
-from nirapp.messages import Message, tr
+from nirapp.messages import tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.wording import figure, grade
-from nirapp.tasks.calibrate.advice import recommend
+from nirapp.tasks.calibrate.comparison import PEEKED, Comparison
 from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.calibrate.merit import figures_of_merit
 
 TERMS = {"RMSEC": "rmsec", "RMSECV": "rmsecv", "Rc": "rc", "RPD": "rpd_cv"}
-PEEKED = Message(
-    "peeked",
-    "You have now seen the test score of more than one recipe. Choosing by it flatters the result, "
-    "and the report will say so.",
-)
 
 
 class CompareStep(WizardStep):
@@ -35,8 +30,7 @@ class CompareStep(WizardStep):
             tr("Compare"),
             tr("The choice rests on cross-validation. Only then are the test samples scored."),
         )
-        self.candidates: list[Calibration] = []
-        self.tests_seen: set[str] = set()
+        self.comparison: Comparison | None = None
         self.table = TableView()
         self.tested = label(bold=True, wrap=True)
         self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() - 10)
@@ -51,18 +45,16 @@ class CompareStep(WizardStep):
 
     @property
     def chosen(self) -> Calibration:
-        return self.candidates[self.table.current_row or 0]
+        assert self.comparison
+        return self.comparison.chosen
 
     def compute(self, draft: Draft, progress: Progress) -> list[Calibration]:
         return draft.candidates(progress)
 
     def present(self, result: list[Calibration]) -> None:
-        selected, self._why = recommend(result)
-        if [one.id for one in result] == [one.id for one in self.candidates]:
-            selected = self.table.current_row or 0  # the user's own choice survives Back
-        else:
-            self.tests_seen.clear()
-        self.candidates = result
+        if not (self.comparison and self.comparison.is_of(result)):  # or the user's choice stays
+            self.comparison = Comparison(result)
+        selected = self.comparison.selected
         rows = [
             [
                 one.request.recipe,
@@ -75,13 +67,13 @@ class CompareStep(WizardStep):
         self.table.selectRow(selected)
 
     def _selected(self) -> None:
-        if self.table.current_row is None:
+        if self.table.current_row is None or not self.comparison:
             return
+        self.comparison.select(self.table.current_row)
         chosen, figures = self.chosen, figures_of_merit(self.chosen)
         unit = chosen.target.unit
         text = tr("There are no test samples.")
         if figures["n_test"]:
-            self.tests_seen.add(chosen.id)
             text = tr(
                 "On the {count} test samples: RMSEP {rmsep}, bias {bias}, Rp {rp}, RPD {rpd} "
                 "({grade})."
@@ -92,10 +84,8 @@ class CompareStep(WizardStep):
                 **{name: f"{figure(figures[name])} {unit}".strip() for name in ("rmsep", "bias")},
             )
         self.tested.setText(text)
-        if len(self.tests_seen) > 1:
-            self.banner.say(PEEKED, tone="caution")
-        else:
-            self.banner.say(self._why)
+        advice = self.comparison.advice
+        self.banner.say(advice, tone="caution" if advice is PEEKED else "")
         *plots, others = calibration_plots(chosen)
         for view, plot in zip(
             (self.agreement, self.residuals, self.wavelengths), plots, strict=True

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
-from nirapp.formats.photographs import FILE_HEADINGS, WATER_LOSS
+from nirapp.formats.photographs import photograph_of
 from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.companions.mask_view import MaskView
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
@@ -14,14 +13,13 @@ from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
 from nirapp.messages import Question, Templated, clipped, tr
-from nirapp.records.dataset import Dataset
-from nirapp.records.properties import properties
-from nirapp.records.quantities import STATED, UNSTATED
+from nirapp.records.dataset import Dataset, UnusableSamples
+from nirapp.records.quantities import STATED, Quantity
 from nirapp.reports.figures import histogram, spectra_plot
 from nirapp.reports.wording import count_text, quantity_text, with_unit
-from nirapp.tasks.calibrate.advice import advice, usual_recipes
+from nirapp.tasks.calibrate.advice import advice
 from nirapp.tasks.calibrate.draft import Draft
-from nirapp.tasks.calibrate.prepare import Prepared, UnusableSamples
+from nirapp.tasks.calibrate.prepare import Prepared, properties
 from nirapp.tasks.workspace import Workspace
 
 
@@ -32,7 +30,7 @@ class DataStep(WizardStep):
         super().__init__(
             tr("Data"), tr("Add spectra and their reference values, and pick the property.")
         )
-        self._workspace, self._kind = workspace, Draft.blank().recipes
+        self._workspace = workspace
         self._unusable: UnusableSamples | None = None
         self.files = TableView(tr("Add sessions, tables or spectrum files, or drop them here."))
         self.sheet = button(tr("Attach a sheet…"), self._choose_sheet)
@@ -113,10 +111,7 @@ class DataStep(WizardStep):
 
     def _exclude_unusable(self) -> None:
         assert self._unusable
-        added = [
-            (sample, self._unusable.code.replace("_", " ")) for sample in self._unusable.samples
-        ]
-        self.change(exclusions=(*self.draft.request.exclusions, *added))
+        self.edited.emit(self.draft.excluding_unusable(self._unusable))
 
     def begin(self) -> None:
         request = self.draft.request
@@ -130,26 +125,21 @@ class DataStep(WizardStep):
         self.histogram.show_plot(Plot(tr("Reference values"), "", tr("Samples"), ()))
         self.spectra.show_plot(Plot(tr("Spectra"), "", "", ()))
 
-    def compute(self, draft: Draft, progress: Progress) -> Prepared | str:
-        """Returns a property's name, if one has to be picked first."""
-        names = properties(draft.rows())
-        if draft.request.target and not names:  # its sheet was detached
-            return ""
-        if names and draft.request.target not in names:
-            usual = [name for name in names if "moisture" in name.casefold() or name == WATER_LOSS]
-            return (usual or names)[0]
-        return draft.prepared()
+    def compute(self, draft: Draft, progress: Progress) -> Prepared | Draft:
+        """Returns another draft, if a property or recipes have to be picked first."""
+        settled = draft.with_defaults()
+        return draft.prepared() if settled is draft else settled
 
     def _show_rows(self, rows: Dataset) -> None:
         request = self.draft.request
         fill(self.target, ((name, name) for name in properties(rows)), request.target)
         self._fields.setRowVisible(self.predictors, bool(rows.names or not rows.axis.size))
-        is_photo = rows.find(PHOTO_FEATURES[0]) is not None
+        is_photo = photograph_of(rows, 0) is not None
         self.mask_view.setVisible(is_photo)
         self.spectra.setVisible(not is_photo)
-        self.mask_view.show_file(rows.optional(*FILE_HEADINGS)[0])
-        self.given.setEnabled(rows.quantity == UNSTATED or bool(request.reading.given))
-        self.given.setCurrentIndex(max(0, self.given.findData(rows.quantity)))
+        self.mask_view.show_row(rows, 0)
+        self.given.setEnabled(rows.quantity == Quantity.UNSTATED or bool(request.reading.given))
+        self.given.setCurrentIndex(max(0, self.given.findData(rows.quantity.value)))
 
     def _show_spectra(self, samples: Dataset) -> None:
         if not samples.axis.size:
@@ -159,13 +149,9 @@ class DataStep(WizardStep):
             spectra_plot(tr("Spectra"), samples.axis, samples.axis_unit, samples.values, y_label)
         )
 
-    def present(self, result: Prepared | str) -> None:
-        if isinstance(result, str):
-            self.change(target=result, exclusions=())
-            return
-        if usual_recipes(result.samples) != self._kind:
-            self._kind = usual_recipes(result.samples)
-            self.edited.emit(replace(self.draft, recipes=self._kind))
+    def present(self, result: Prepared | Draft) -> None:
+        if isinstance(result, Draft):
+            self.edited.emit(result)
             return
         self._show_rows(result.rows)
         self._show_spectra(result.samples)

@@ -150,7 +150,7 @@ class WizardPage(QWidget):
             is_stale = step.stage and not self.draft.is_fresh(step.stage)
             mark = ""
             if number != self.index and number <= self._reached:
-                mark = f" ({tr('stale')})" if is_stale else " ✓"
+                mark = " (" + tr("stale") + ")" if is_stale else " ✓"
             if step is self.save and not self.save.has_saved(self.draft):
                 mark = ""
             self.contents.item(number).setText(f"{number + 1}  {step.title}{mark}")

@@ -1,20 +1,20 @@
 """Page 4: the wavelength range, pretreatment, selector and model."""
 
 import math
-from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from chemometrics import make_recipe
 from chemometrics.plots import Plot
 from chemometrics.progress import Progress
+from chemometrics.recipes import pretreated
 from chemometrics.steps import STEPS, parse_recipe
 from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, column, form, label, row, spin, text_field
 from nirapp.messages import tr
+from nirapp.records.calibration import InputKind
 from nirapp.reports.figures import shown_rows, spectra_plot
 from nirapp.reports.wording import quantity_text
 from nirapp.tasks.calibrate.draft import Draft
@@ -96,14 +96,10 @@ class RecipeStep(WizardStep):
         self._typed()
 
     def _typed(self) -> None:
-        recipe = "".join(self.text.text().lower().split())
-        crop = recipe.partition("+")[0] + "+" if recipe.startswith("crop") else ""
-        others = [crop + name for name, other in self.others.items() if other.isChecked()]
-        if self.draft.prepared().samples.names:
-            others = list(self.draft.recipes[-1:])
-        recipes = tuple(dict.fromkeys([recipe, *others]))
-        if recipes != self.draft.recipes:
-            self.edited.emit(replace(self.draft, recipes=recipes))
+        rivals = [name for name, box in self.others.items() if box.isChecked()]
+        draft = self.draft.with_recipe(self.text.text(), rivals)
+        if draft.recipes != self.draft.recipes:
+            self.edited.emit(draft)
 
     def begin(self) -> None:
         self.text.setText(self.draft.recipes[0])
@@ -114,18 +110,14 @@ class RecipeStep(WizardStep):
             *self.boxes.values(),
             *self.others.values(),
         ):
-            control.setEnabled(not self.draft.prepared().samples.names)
+            control.setEnabled(self.draft.prepared().rules.kind == InputKind.SPECTRA)
 
     def compute(self, draft: Draft, progress: Progress) -> tuple[Plot, Plot]:
         samples = draft.prepared().samples
         spectra = samples.values[draft.split().calibration]
-        steps = parse_recipe(draft.recipes[0])
-        leading = next(n for n, step in enumerate(steps) if step.kind.role != "pretreatment")
-        treated, axis = spectra[shown_rows(len(spectra))], samples.axis
-        pretreatments = make_recipe(draft.recipes[0], axis=axis).steps[:leading]
-        for _, step in [] if samples.names else pretreatments:
-            treated = step.fit(treated, axis=axis).transform(treated)
-            axis = axis[getattr(step, "selected_", slice(None))]
+        treated, axis = pretreated(
+            draft.recipes[0], spectra[shown_rows(len(spectra))], samples.axis
+        )
         unit = samples.axis_unit
         return (
             spectra_plot(

@@ -14,10 +14,12 @@ from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import Card, button, form, label, row, text_field
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
-from nirapp.records.files import make_folder
-from nirapp.reports.calibration import save_report
+from nirapp.reports.calibration import calibration_document
 from nirapp.reports.calibration_plots import calibration_plots
-from nirapp.tasks.calibrate.draft import Draft, finished
+from nirapp.tasks.calibrate.draft import Draft
+from nirapp.tasks.calibrate.prepare import source_of
+from nirapp.tasks.outputs import write_output
+from nirapp.tasks.versions import save_calibration
 from nirapp.tasks.workspace import Workspace
 
 
@@ -69,9 +71,8 @@ class SaveStep(WizardStep):
 
     def _named(self) -> Calibration:
         name = self.name.text().strip() or self.name.placeholderText()
-        compare = self._compare
-        notes = self.notes.text().strip()
-        return finished(compare.chosen, name, notes, self.draft.recipes, len(compare.tests_seen))
+        assert self._compare.comparison
+        return self._compare.comparison.finished(name, self.notes.text().strip())
 
     def _suggestion(self) -> Path:
         return self._workspace.folder / f"{file_name(self._named().name)}.h5"
@@ -80,19 +81,20 @@ class SaveStep(WizardStep):
         output = (self._path or self._suggestion()).name
         self.command.setPlainText(self._named().request.command_line(output))
 
-    def save(self) -> Message | None:
-        make_folder(self._workspace.folder)
-        if not (path := ask_save(self, tr("Save the calibration"), self._suggestion())):
-            return None
+    def save(self) -> list[Message]:
+        workspace = self._workspace
+        suggestion = workspace.in_folder(self._suggestion().name)
+        if not (path := ask_save(self, tr("Save the calibration"), suggestion)):
+            return []
         calibration = self._named()
-        calibration.save(path)
-        self._workspace.library.add(calibration)
+        notes = save_calibration(workspace.lab, workspace.who, calibration, path)
         self._path, self._saved_id = path, self._compare.chosen.id
         self._show_command()
         self._workspace.remember(path)
         if self.report.isChecked():
-            save_report(calibration, path, path.with_suffix(".pdf"))
+            report = calibration_document(calibration, path).pdf_bytes()
+            write_output(path.with_suffix(".pdf"), report, source_of(calibration.request).files)
         self.open_report.setVisible(self.report.isChecked())
         if self.use.isChecked():
             self.use_wanted.emit(path)
-        return saved_as(path)
+        return [saved_as(path), *notes]

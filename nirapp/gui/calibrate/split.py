@@ -10,6 +10,8 @@ from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Card, choice, fill, label, row, spin
 from nirapp.messages import Message, tr
+from nirapp.records.cells import distinct
+from nirapp.records.columns import text_columns
 from nirapp.reports.wording import split_text, with_unit
 from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.calibrate.split import Split
@@ -55,8 +57,8 @@ class SplitStep(WizardStep):
             (tr("At random"), "random"),
             (tr("None"), "none"),
         ]
-        for name in samples.columns:
-            if 1 < len(values := samples.distinct(name)) <= MAX_COLUMN_VALUES:
+        for name, cells in text_columns(samples).items():
+            if 1 < len(values := distinct(cells)) <= MAX_COLUMN_VALUES:
                 methods += [(f"{name} = {value}", f"{name}={value}") for value in values]
         fill(self.method, methods, self.draft.request.test)
 

@@ -10,15 +10,17 @@ from nirapp.gui.dialogs import FormDialog, ask_question
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import choice, form, label
+from nirapp.gui.widgets import choice, form, label, text_field
 from nirapp.messages import Question, Templated, tr
+from nirapp.records.columns import text_columns
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import STATED, UNSTATED
+from nirapp.records.quantities import STATED, Quantity
 from nirapp.records.request import ReadOptions
 from nirapp.reports.figures import spectra_plot
 from nirapp.reports.wording import count_text, quantity_text
-from nirapp.tasks.load import load_all
-from nirapp.tasks.load.sheets import read_references
+from nirapp.tasks.load.importing import of_lot, read_spectra
+from nirapp.tasks.load.sheets import determined_by, read_sheet
+from nirapp.tasks.oven.methods import METHODS
 
 SHOWN_COLUMNS = 8
 
@@ -41,17 +43,25 @@ class Preview(FormDialog):
         self.job, self.summary = JobBar(self._refuse), label(wrap=True)
         self.table, self.plot = TableView(), ExportablePlot()
         self.given = choice([(tr("not stated"), ""), *((quantity_text(q), q) for q in STATED)])
-        asking = QWidget()
-        asking.setLayout(form((tr("The spectra are"), self.given)))
+        self.lot, self.basis = text_field(hint=tr("optional")), text_field(hint=tr("optional"))
+        self.method = choice([("", ""), *((one.name, one.basis) for one in METHODS.values())])
+        self.method.setEditable(True)
+        self.method.activated.connect(lambda: self.basis.setText(self.method.currentData() or ""))
+        if is_sheet:
+            fields = form((tr("Reference method"), self.method), (tr("Basis"), self.basis))
+        else:
+            fields = form((tr("The spectra are"), self.given), (tr("Lot"), self.lot))
 
         def submit() -> None:
             assert self.dataset
-            confirmed(self.dataset)
+            if is_sheet:
+                confirmed(determined_by(self.dataset, self.method.currentText(), self.basis.text()))
+            else:
+                confirmed(of_lot(self.dataset, self.lot.text()))
 
-        parts = (self.summary, (self.table, 1), (self.plot, 1), asking, self.job)
+        parts = (self.summary, (self.table, 1), (self.plot, 1), fields, self.job)
         super().__init__(parent, tr("Is this read correctly?"), submit, *parts)
-        for widget in (self.plot, asking):
-            widget.setVisible(not is_sheet)
+        self.plot.setVisible(not is_sheet)
         self.given.activated.connect(lambda: self.answer("given", self.given.currentData()))
         self.finished.connect(self.job.stop)
         self.resize(760, 600)
@@ -65,11 +75,11 @@ class Preview(FormDialog):
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(False)
         paths, options = self._paths, self._options
         if self._is_sheet:
-            self.job.start(tr("Reading…"), lambda _: read_references(paths[0], options), self._show)
+            self.job.start(tr("Reading…"), lambda _: read_sheet(paths[0], options), self._show)
         else:
             self.job.start(
                 tr("Reading…"),
-                lambda progress: load_all(paths, options, progress=progress),
+                lambda progress: read_spectra(paths, options, progress=progress),
                 self._show,
             )
 
@@ -79,16 +89,14 @@ class Preview(FormDialog):
         self.banner.say(problem)
 
     def _show(self, dataset: Dataset) -> None:
-        if not (self._is_sheet or dataset.axis.size):
-            self._refuse(dataset.no_spectra())
-            return
         self.dataset = dataset
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(True)
         self.banner.say(*dataset.notes, tone="caution")
-        columns = [dataset.samples, *list(dataset.columns.values())[:SHOWN_COLUMNS]]
+        written = dict(list(text_columns(dataset).items())[:SHOWN_COLUMNS])
+        columns = [dataset.samples, *written.values()]
         headings = [
             tr("Sample"),
-            *list(dataset.columns)[:SHOWN_COLUMNS],
+            *written,
             *(f"{nm:g}" for nm in dataset.axis[:3]),
         ]
         self.table.show_rows(
@@ -98,8 +106,10 @@ class Preview(FormDialog):
         )
         if not self._is_sheet:
             self.summary.setText(count_text(dataset))
-            self.given.setEnabled(dataset.quantity == UNSTATED or bool(self._options.given))
-            self.given.setCurrentIndex(max(0, self.given.findData(dataset.quantity)))
+            self.given.setEnabled(
+                dataset.quantity == Quantity.UNSTATED or bool(self._options.given)
+            )
+            self.given.setCurrentIndex(max(0, self.given.findData(dataset.quantity.value)))
             self.plot.simulated = dataset.simulated
             self.plot.show_plot(
                 spectra_plot(

@@ -8,25 +8,25 @@ from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Banner, NumberEdit, button, column, label, row, set_tone
-from nirapp.messages import Problem, clipped, render, tr
+from nirapp.messages import Templated, clipped, render, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.tasks.lots import decision as lots
-from nirapp.tasks.workspace import Preferences
 
 TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.UNJUDGED: "faint"}
 
 
 class LotPanel(QWidget):
-    changed = Signal()
+    limits_changed = Signal(object)
     titled = Signal(str)  # the lot and its decision
 
-    def __init__(self, preferences: Preferences, certify: Callable[..., None]) -> None:
+    def __init__(self, limits: lots.Limits, certify: Callable[..., None]) -> None:
         super().__init__()
-        self._preferences, self.banner = preferences, Banner()
+        self.banner = Banner()
         self._are_limits_sound = True
-        self.low = NumberEdit(tr("Lower limit"), preferences.limit_low, tr("lower"))
-        self.high = NumberEdit(tr("Upper limit"), preferences.limit_high, tr("upper"))
+        self._lot = ""
+        self.low = NumberEdit(tr("Lower limit"), limits.low, tr("lower"))
+        self.high = NumberEdit(tr("Upper limit"), limits.high, tr("upper"))
         for field in (self.low, self.high):
             field.setMaximumWidth(64)
             field.editingFinished.connect(self._limits_edited)
@@ -36,9 +36,9 @@ class LotPanel(QWidget):
         self.certificate = button(tr("Certificate…"), certify)
         tip = tr("One archive from which another installation reproduces every number")
         self.dispute = button(tr("Dispute file…"), lambda: certify(dispute=True), tip=tip)
-        limits = row(label(tr("Limits")), self.low, self.high, STRETCH)
+        entry = row(label(tr("Limits")), self.low, self.high, STRETCH)
         words = column(
-            limits,
+            entry,
             self.banner,
             self.decision,
             self.facts,
@@ -50,29 +50,38 @@ class LotPanel(QWidget):
     def _limits_edited(self) -> None:
         self._are_limits_sound = self.banner.attempt(self._set_limits)
         if not self._are_limits_sound:  # a decision by the limits before would mislead
-            self.show_judgement(None, None)
+            self.show_judgement(self._lot, None, None)
+
+    def limits(self) -> lots.Limits:
+        return lots.Limits(self.low.value(), self.high.value())
 
     def _set_limits(self) -> None:
-        limits = lots.Limits(self.low.value(), self.high.value())
-        self._preferences.limit_low, self._preferences.limit_high = limits.low, limits.high
-        self.changed.emit()
+        self.limits_changed.emit(self.limits())
 
     def show_judgement(
-        self, judgement: lots.Judgement | Problem | None, calibration: Calibration | None
+        self,
+        lot: str,
+        judgement: lots.Judgement | Templated | None,
+        calibration: Calibration | None,
     ) -> None:
+        self._lot = lot
         if not self._are_limits_sound:
             judgement = None
         is_known = isinstance(judgement, lots.Judgement) and calibration is not None
         self.histogram.setVisible(is_known)
         self.certificate.setEnabled(is_known)
         self.dispute.setEnabled(is_known)
-        title = f"{tr('Lot')} {clipped(self._preferences.lot, 20)}".strip()
+        title = " ".join([tr("Lot"), clipped(lot, 20)]).strip()
         if not (isinstance(judgement, lots.Judgement) and calibration):
             self.titled.emit(title)
             self.decision.clear()
             hint = tr("A lot's mean needs a calibration and a session.")
             hint = hint if self._are_limits_sound else ""
-            self.facts.setText(render(judgement) if isinstance(judgement, Problem) else hint)
+            self.facts.setText(
+                hint
+                if judgement is None or isinstance(judgement, lots.Judgement)
+                else render(judgement)
+            )
             return
         decision = render(judgement.decision)
         self.titled.emit(f"{title}: {decision}" if judgement.limits else title)

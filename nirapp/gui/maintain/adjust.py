@@ -1,23 +1,20 @@
 """The Adjust tab, which also guides a new harvest."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from chemometrics.plots import starred
 from chemometrics.progress import Progress
 from nirapp.gui.dialogs import ask_open, ask_save, file_name, saved_as
 from nirapp.gui.maintain.panel import DataPanel
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import button, choice, label, row
-from nirapp.messages import InputError, Message, tr
-from nirapp.records.rows import now
+from nirapp.messages import Message, tr
+from nirapp.records.times import now
 from nirapp.reports.maintenance import adjustment_plot
 from nirapp.reports.wording import figure
-from nirapp.tasks.load import load
-from nirapp.tasks.load.importing import as_session
-from nirapp.tasks.maintain.adjust import Adjustment, adjust
-from nirapp.tasks.review.browse import Review
-from nirapp.tasks.review.suggest import USUAL_COUNT, suggest
+from nirapp.tasks.load import Source
+from nirapp.tasks.maintain.adjust import Adjustment, NeedsOvenValues, adjust, save_adjustment
 from nirapp.tasks.workspace import Workspace
 
 
@@ -68,22 +65,16 @@ class AdjustPanel(DataPanel):
         self.plot.clear()
 
     def run(self) -> None:
-        parent = self.calibration
-        load_rows = self.loader()
+        lab, parent, source = self.workspace.lab, self.calibration, self.source()
         method = self.method.currentData()
-        first = self.primary
+        primary = Source([self.primary], options=source.options) if self.primary else None
         assert parent
 
         def work(progress: Progress) -> Adjustment | list[str]:
-            rows = load_rows()
-            primary = load(first, boxcar=parent.boxcar) if first else None
             try:
-                return adjust(parent, rows, method, primary=primary, progress=progress)
-            except InputError as problem:
-                if problem.code != "too_few_to_adjust" or len(set(rows.samples)) < USUAL_COUNT:
-                    raise
-            review = Review(as_session(rows), None)
-            return list(review.facts.samples[suggest(review, USUAL_COUNT, parent)])
+                return adjust(lab, parent, source, method, primary=primary, progress=progress)
+            except NeedsOvenValues as problem:
+                return problem.samples
 
         self.job.start(tr("Working…"), work, self._show)
 
@@ -106,23 +97,20 @@ class AdjustPanel(DataPanel):
             tone="good" if outcome.summary.code == "adjusted" else "caution",
         )
         rows = [
-            [_method_text(name), figure(error) + " ★" * (name == outcome.method)]
+            [_method_text(name), starred(figure(error), name == outcome.method)]
             for name, error in outcome.errors.items()
         ]
         self.table.show_list([tr("Method"), "RMSECV"], rows)
         mark_simulated(self, outcome.calibration.simulated)
         self.plot.show_plot(adjustment_plot(outcome))
 
-    def save_version(self) -> Message | None:
+    def save_version(self) -> list[Message]:
         assert self.adjustment and self.calibration
-        name = file_name(f"{self.calibration.name}-{now()[:10]}")
-        if not (
-            path := ask_save(self, tr("Save the new version"), self.workspace.folder / f"{name}.h5")
-        ):
-            return None
-        version = replace(self.adjustment.calibration, name=path.stem)
-        version.save(path)
-        self.workspace.library.add(version)
+        workspace = self.workspace
+        suggestion = workspace.in_folder(file_name(f"{self.calibration.name}-{now()[:10]}") + ".h5")
+        if not (path := ask_save(self, tr("Save the new version"), suggestion)):
+            return []
+        _, notes = save_adjustment(workspace.lab, workspace.who, self.adjustment, path)
         self.save.setEnabled(False)  # one id names one file
-        self.library_changed.emit()
-        return saved_as(path)
+        self.history_changed.emit()
+        return [saved_as(path), *notes]

@@ -18,7 +18,7 @@ from nirapp.tasks.maintain.instrument_check import Checkup, InstrumentCheck
 class InstrumentPanel(QWidget):
     def __init__(self, bench: BenchPage) -> None:
         super().__init__()
-        self._bench, self._library = bench, bench.workspace.library
+        self._bench = bench
         self._routine: InstrumentCheck | None = None
         self._is_waiting = False
         self.go = button("", self.advance, primary=True)
@@ -41,9 +41,12 @@ class InstrumentPanel(QWidget):
         self._show_step()
 
     def advance(self) -> None:
+        who = self._bench.workspace.who
+
         def step(station: Station) -> object:
             if self._routine is None:
-                self._routine = InstrumentCheck(station.connected, self._library)
+                bench = station.connected
+                self._routine = InstrumentCheck(station.lab, who, bench.device, bench.settings)
                 return None
             return self._routine.advance(self._bench.worker.on_scan)
 
@@ -57,7 +60,7 @@ class InstrumentPanel(QWidget):
             self.progress.setValue(done)
 
     def _answered(self, report: Report) -> None:
-        if report.state is None or isinstance(report.outcome, Checkup):
+        if report.view.state is None or isinstance(report.outcome, Checkup):
             self._routine = None
         if self._is_waiting:
             self.banner.say(report.problem)
@@ -90,10 +93,7 @@ class InstrumentPanel(QWidget):
             for one in checkup.findings
         ]
         self.table.show_list([tr("Criterion"), tr("Value"), tr("Before"), tr("Result")], rows)
-        earlier = [
-            entry.details for entry in self._library.entries("instrument check", checkup.serial)
-        ]
-        levels = np.array([one["lamp"] / one["settings"][0] for one in earlier])
+        levels = checkup.lamp_levels
         series = Series("points", np.arange(1.0, len(levels) + 1), 100 * levels / levels[0])
         self.history.simulated = checkup.simulated
         self.history.show_plot(Plot(tr("Lamp level"), tr("Check"), tr("% of the first"), (series,)))

@@ -1,22 +1,24 @@
 """The Monitor tab."""
 
+from collections.abc import Callable
 from functools import partial
 
-from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
+from nirapp.gui.dialogs import FormDialog, ask_open_many, ask_question, confirm
 from nirapp.gui.maintain.panel import Panel
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, button, form, menu_button, row, text_field
-from nirapp.messages import Message, tr
+from nirapp.messages import Message, Problem, Question, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.control_chart import chart_table, control_plot, part_names
-from nirapp.tasks import control_chart as monitor
+from nirapp.tasks.maintain import monitor
 from nirapp.tasks.workspace import Workspace
 
 
 class MonitorPanel(Panel):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, connected: Callable[[], str]) -> None:
         super().__init__(workspace)
+        self._connected = connected  # gives the serial number of the bench's instrument, if any
         self.plot = ExportablePlot()
         self.table = TableView(
             tr("Oven values of fruit that this calibration predicted appear here by themselves.")
@@ -37,7 +39,7 @@ class MonitorPanel(Panel):
     def refresh(self) -> None:
         if not self.calibration:
             return
-        self.chart = monitor.chart(self.workspace.library, self.calibration)
+        self.chart = monitor.chart_of(self.workspace.lab, self.calibration)
         self.banner.say(self.chart.alarm, tone="bad")
         self.settle.setEnabled(self.chart.alarm is not None)
         mark_simulated(self, self.calibration.simulated)
@@ -46,20 +48,19 @@ class MonitorPanel(Panel):
 
     def _changed(self, outcome: object = None) -> None:
         self.refresh()
-        self.library_changed.emit()
+        self.history_changed.emit()
 
     def add_sessions(self) -> None:
         workspace, calibration = self.workspace, self.calibration
         paths = ask_open_many(self, tr("Add sessions"), workspace.folder)
 
-        def add(progress: object) -> None:
-            assert calibration
-            for path in paths:
-                monitor.add_checks(
-                    workspace.library, calibration, workspace.read(path), all_fruit=True
-                )
-
-        self.job.start(tr("Working…"), add, self._changed)
+        assert calibration
+        lab, who = workspace.lab, workspace.who
+        self.job.start(
+            tr("Working…"),
+            lambda _: monitor.add_sessions(lab, who, calibration, paths),
+            self._changed,
+        )
 
     def _ask_to_mark(self, part: str) -> None:
         question = Message(
@@ -70,15 +71,28 @@ class MonitorPanel(Panel):
         if confirm(self, question):
             self.mark(part)
 
-    def mark(self, part: str) -> None:
-        monitor.mark_change(self.workspace.library, part, self.workspace.who)
-        self._changed()
+    def mark(self, part: str, serial: str = "") -> None:
+        """By default it is a part of the instrument that the bench has open."""
+        assert self.calibration
+        lab, who = self.workspace.lab, self.workspace.who
+        try:
+            marked = monitor.mark_change(
+                lab, who, self.calibration, part, serial or self._connected()
+            )
+        except Question as question:
+            ask_question(self, question, partial(self.mark, part))
+        except Problem as problem:
+            self.banner.say(problem)
+        else:
+            self._changed()
+            if not self.chart.alarm:
+                self.banner.say(marked, tone="good")
 
     def acknowledge(self) -> None:
         note = text_field(length=500)
 
         def record() -> None:
-            monitor.acknowledge(self.workspace.library, self.chart, self.workspace.who, note.text())
+            monitor.acknowledge(self.workspace.lab, self.workspace.who, self.chart, note.text())
             self._changed()
 
         FormDialog(

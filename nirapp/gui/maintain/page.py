@@ -1,6 +1,7 @@
 """The maintenance page: the list of calibrations, and what can be done with the selected one."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -16,26 +17,28 @@ from nirapp.gui.maintain.validate import ValidatePanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
 from nirapp.messages import clipped, tr
-from nirapp.records.calibration import Calibration
-from nirapp.records.history import Entry
+from nirapp.records.calibration import Calibration, InputKind
 from nirapp.reports.wording import ABSENT, figure, marked, moment, outcome_text
 from nirapp.tasks.calibrate.merit import figures_of_merit
-from nirapp.tasks.versions import Version, versions
+from nirapp.tasks.versions import Version, add_calibration, versions
 from nirapp.tasks.workspace import Workspace
+
+if TYPE_CHECKING:
+    from nirapp.records.history import Entry
 
 
 def _cells(version: Version, is_in_use: bool) -> list[str]:
     name = ("  " * version.depth + "↳ " if version.depth else "") + clipped(version.name, 19)
-    last = version.last_validation
+    last = version.validations[-1] if version.validations else None
     checked = f"{outcome_text(last.details['passed'])} {last.time[:10]}" if last else ABSENT
     return [f"● {name}" if is_in_use else name, moment(version.created), checked]
 
 
-def _validation_text(entry: Entry) -> str:
+def _validation_text(entry: "Entry") -> str:
     facts = entry.details
     text = f"{moment(entry.time)} {outcome_text(facts['passed'])}, RMSEP {figure(facts['rmsep'])}"
     if tolerance := facts.get("tolerance_limit"):
-        text += f" ({tr('Tolerance')} {tolerance:g})"
+        text += " (" + tr("Tolerance") + f" {tolerance:g})"
     return f"{text}, n = {facts['n']}"
 
 
@@ -43,16 +46,16 @@ class MaintainPage(QWidget):
     use_wanted = Signal(object)
     history_changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, bench: BenchPage) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self._bench = workspace, bench
         self.calibration: Calibration | None = None
         self._versions: list[Version] = []
         self.list = TableView(tr("Calibrations that you build, load or add are listed here."))
         self.banner = Banner()
         self.details = label(tone="faint", wrap=True)
         self.validate = ValidatePanel(workspace)
-        self.monitor = MonitorPanel(workspace)
+        self.monitor = MonitorPanel(workspace, self._connected)
         self.adjust = AdjustPanel(workspace)
         self.tabs = QTabWidget()
         for panel, title in (
@@ -62,10 +65,12 @@ class MaintainPage(QWidget):
         ):
             self.tabs.addTab(panel, title)
             panel.use(None)
-            panel.library_changed.connect(self.refresh)
-            panel.library_changed.connect(self.history_changed)
+            panel.history_changed.connect(self.refresh)
+            panel.history_changed.connect(self.history_changed)
         self.readings = ReadingsPanel(workspace)
         self.tabs.setTabVisible(self.tabs.addTab(self.readings, tr("Predict")), False)
+        self.instrument = InstrumentPanel(bench)
+        self.tabs.addTab(self.instrument, tr("Instrument check"))
         self.use = button(tr("Use at the bench"), self._use)
         adding = button(
             tr("Add a file…"),
@@ -79,15 +84,14 @@ class MaintainPage(QWidget):
             lambda: self.banner.attempt(self._select)
         )
         self.setLayout(row(side, (self.tabs, 1)))
-
-    def attach_bench(self, bench: BenchPage) -> None:
-        self._station = bench.station
-        self.instrument = InstrumentPanel(bench)
-        self.tabs.addTab(self.instrument, tr("Instrument check"))
         self.refresh()
 
     def _in_use(self) -> str:
-        return self._station.calibration.id if self._station.calibration else ""
+        calibration = self._bench.view.calibration
+        return calibration.id if calibration else ""
+
+    def _connected(self) -> str:
+        return self._bench.state.info.serial if self._bench.state else ""
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -95,7 +99,7 @@ class MaintainPage(QWidget):
 
     def refresh(self, wanted: str = "") -> None:
         wanted = wanted or (self.calibration.id if self.calibration else self._in_use())
-        self._versions = versions(self.workspace.library)
+        self._versions = versions(self.workspace.lab)
         self.list.show_list(
             [tr("Name"), tr("Made"), tr("Last validation")],
             [_cells(version, version.id == self._in_use()) for version in self._versions],
@@ -107,8 +111,7 @@ class MaintainPage(QWidget):
     def add(self, path: Path | None) -> None:
         def load() -> None:
             assert path
-            self.workspace.library.add(calibration := Calibration.load(path))
-            self.refresh(calibration.id)
+            self.refresh(add_calibration(self.workspace.lab, self.workspace.who, path).id)
 
         if path:
             self.banner.attempt(load)
@@ -118,10 +121,10 @@ class MaintainPage(QWidget):
             return
         version = self._versions[self.list.current_row]
         if not self.calibration or self.calibration.id != version.id:
-            self.calibration = Calibration.load(self.workspace.library.path_of(version.id))
+            self.calibration = Calibration.load(version.path)
             for panel in (self.validate, self.monitor, self.adjust, self.readings):
                 panel.use(self.calibration)
-            takes_columns = bool(self.calibration.inputs.names.size)
+            takes_columns = self.calibration.inputs.kind != InputKind.SPECTRA
             self.tabs.setTabVisible(self.tabs.indexOf(self.readings), takes_columns)
             if takes_columns:
                 self.tabs.setCurrentWidget(self.readings)
@@ -129,7 +132,7 @@ class MaintainPage(QWidget):
             marked(version.name, version.simulated),
             f"{version.property}: {version.recipe}, RMSECV "
             f"{figure(figures_of_merit(self.calibration)['rmsecv'])}",
-            f"{tr('Calibration version')}: {version.id}",
+            tr("Calibration version") + f": {version.id}",
         ]
         if version.parent:
             lines.append(
@@ -139,11 +142,9 @@ class MaintainPage(QWidget):
             )
         if version.id == self._in_use():
             lines.append("● " + tr("In use at the bench"))
-        lines += map(
-            _validation_text, self.workspace.library.entries("validation", version.id)[-4:]
-        )
+        lines += map(_validation_text, version.validations[-4:])
         self.details.setText("\n".join(lines))
 
     def _use(self) -> None:
-        if self.calibration:
-            self.use_wanted.emit(self.workspace.library.path_of(self.calibration.id))
+        if self.list.current_row is not None:
+            self.use_wanted.emit(self._versions[self.list.current_row].path)

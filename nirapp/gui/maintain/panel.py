@@ -1,8 +1,6 @@
 """What the tabs of the maintenance page share."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -11,16 +9,15 @@ from PySide6.QtWidgets import QWidget
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.widgets import Banner, Part, button, column, label, menu_button, row
-from nirapp.messages import Question, Templated, clipped, some, tr
+from nirapp.messages import Question, Templated, clipped, short_list, tr
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset
 from nirapp.records.request import ReadOptions
-from nirapp.tasks.load import load_with_references
+from nirapp.tasks.load import Source
 from nirapp.tasks.workspace import Workspace
 
 
 class Panel(QWidget):
-    library_changed = Signal()
+    history_changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -80,7 +77,9 @@ class DataPanel(Panel):
 
     def attach(self, sheet: Path | None) -> None:
         self.sheet = sheet or self.sheet
-        names = [some((clipped(path.name, 24) for path in self.paths), 1)] if self.paths else []
+        names = (
+            [short_list((clipped(path.name, 24) for path in self.paths), 1)] if self.paths else []
+        )
         names += [clipped(self.sheet.name, 24)] if self.sheet else []
         self._chosen.setText(" + ".join(names))
         self.rerun()
@@ -95,11 +94,8 @@ class DataPanel(Panel):
         if self.paths and self.calibration:
             self.banner.attempt(self.run)
 
-    def loader(self) -> Callable[[], Dataset]:
-        assert self.calibration
-        return partial(
-            load_with_references, self.paths, self.sheet, self._options, self.calibration.boxcar
-        )
+    def source(self) -> Source:
+        return Source(self.paths, self.sheet, self._options)
 
     def refuse(self, problem: Templated) -> None:
         def answer(value: str) -> None:

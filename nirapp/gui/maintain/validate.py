@@ -7,9 +7,9 @@ from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import NumberEdit, button, label, row
 from nirapp.messages import Message, tr
-from nirapp.records.files import require_expendable
 from nirapp.reports import maintenance
-from nirapp.tasks.maintain.validate import Validation, laboratory_error, validate
+from nirapp.tasks.maintain.validate import Validation, validate
+from nirapp.tasks.outputs import write_output
 from nirapp.tasks.workspace import Workspace
 
 
@@ -41,17 +41,12 @@ class ValidatePanel(DataPanel):
             view.clear()
 
     def run(self) -> None:
-        calibration = self.calibration
-        load = self.loader()
-        first = self.paths[0]
-        tolerance = self.tolerance.value()
+        calibration, source, tolerance = self.calibration, self.source(), self.tolerance.value()
+        lab, who = self.workspace.lab, self.workspace.who
         assert calibration
 
         def work(progress: Progress) -> Validation:
-            sel = laboratory_error(first, calibration.target.property)
-            validation = validate(calibration, load(), tolerance=tolerance, sel=sel)
-            validation.record(self.workspace.library)
-            return validation
+            return validate(lab, who, calibration, source, tolerance=tolerance)
 
         self.job.start(tr("Working…"), work, self._show)
 
@@ -60,7 +55,7 @@ class ValidatePanel(DataPanel):
         self.report.setEnabled(True)
         self.banner.say(
             validation.next_step,
-            notes=validation.notes[:3],
+            notes=validation.notes[-6:],
             tone="good" if validation.passed else "bad",
         )
         self.table.show_list(*maintenance.validation_table(validation))
@@ -70,13 +65,13 @@ class ValidatePanel(DataPanel):
         mark_simulated(self, validation.simulated)
         for view, plot in zip(self.plots, maintenance.validation_plots(validation), strict=True):
             view.show_plot(plot)
-        self.library_changed.emit()
+        self.history_changed.emit()
 
     def save_report(self) -> Message | None:
         assert self.validation
         name = f"{file_name(self.validation.calibration.name)}-validation.pdf"
         if not (path := ask_save(self, tr("Save the report"), self.workspace.folder / name)):
             return None
-        require_expendable(path)
-        maintenance.validation_document(self.validation).save(path)
+        document = maintenance.validation_document(self.validation)
+        write_output(path, document.pdf_bytes(), self.source().files)
         return saved_as(path)

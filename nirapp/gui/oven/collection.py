@@ -6,44 +6,37 @@ from chemometrics.arrays import Floats
 from chemometrics.plots import Plot, Series
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import Banner, Card, NumberEdit, label, row
-from nirapp.messages import InputError, tr
+from nirapp.messages import tr
 from nirapp.reports.figures import bars
-from nirapp.tasks.oven.coverage import WANTED_PER_BIN, coverage, lacking
-from nirapp.tasks.workspace import Preferences
+from nirapp.tasks.oven.coverage import WANTED_PER_BIN, WantedRange
+from nirapp.tasks.workspace import Workspace
 
 
 class Collection(Card):
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(tr("The collection"))
-        self._preferences = preferences
+        self._workspace, self.wanted = workspace, WantedRange.of(workspace.preferences)
         self._values: Floats = np.empty(0)
         self.histogram, self.banner, self.gaps = ExportablePlot(), Banner(), label(wrap=True)
-        self.low = NumberEdit(tr("Wanted range"), preferences.wanted_low)
-        self.high = NumberEdit(tr("Wanted range"), preferences.wanted_high)
+        self.low = NumberEdit(tr("Wanted range"), self.wanted.low)
+        self.high = NumberEdit(tr("Wanted range"), self.wanted.high)
         for field in (self.low, self.high):
             field.editingFinished.connect(lambda: self.banner.attempt(self._set_range))
         wanted = row(label(tr("Wanted range (%)")), self.low, self.high)
         self.add((self.histogram, 1), wanted, self.banner, self.gaps)
 
-    def is_far(self, value: float) -> bool:
-        """Whether a value is so far from the wanted range that a weight may have been mistyped."""
-        low, high = self._preferences.wanted_low, self._preferences.wanted_high
-        return abs(value - (low + high) / 2) > high - low
-
     def show_values(self, values: Floats) -> None:
         self._values = values
-        low, high = self._preferences.wanted_low, self._preferences.wanted_high
-        edges, counts = coverage(values, low, high)
+        low, high = self.wanted.low, self.wanted.high
+        edges, counts = self.wanted.histogram(values)
         aim = Series("guide", np.array([low, high]), np.full(2, WANTED_PER_BIN), tr("Wanted"))
         series = (bars(edges, counts), aim)
         self.histogram.show_plot(Plot(tr("Oven values"), tr("Moisture (%)"), tr("Values"), series))
-        gaps = ", ".join(f"{a:g}–{b:g} %" for a, b in lacking(edges, counts, low, high))
+        gaps = ", ".join(f"{a:g}–{b:g} %" for a, b in self.wanted.lacking(values))
         text = tr("Still lacking: {ranges}").format(ranges=gaps)
         self.gaps.setText(text if gaps else tr("The range is covered."))
 
     def _set_range(self) -> None:
-        low, high = self.low.required(), self.high.required()
-        if not 0 <= low < high <= 100:
-            raise InputError("bad_range", "The range must rise, between 0 and 100 %.")
-        self._preferences.wanted_low, self._preferences.wanted_high = low, high
+        self.wanted = WantedRange(self.low.required(), self.high.required())
+        self._workspace.prefer(wanted_low=self.wanted.low, wanted_high=self.wanted.high)
         self.show_values(self._values)

@@ -1,7 +1,6 @@
 """The oven page: one list of pending dishes across sessions, and what the collection lacks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from chemometrics.arrays import Floats
 from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
 from nirapp.gui.oven.collection import Collection
 from nirapp.gui.tables import TableView
@@ -26,43 +24,26 @@ from nirapp.gui.widgets import (
     row,
     text_field,
 )
-from nirapp.messages import InputError, Message, Problem, render, some, tr
-from nirapp.records.journal import SessionWriter
+from nirapp.messages import InputError, Message, Problem, render, short_list, tr
 from nirapp.reports.wording import ABSENT
 from nirapp.tasks.bench.ledger import following
-from nirapp.tasks.control_chart import watch
-from nirapp.tasks.oven import worklist as oven
-from nirapp.tasks.oven.coverage import finished_values
+from nirapp.tasks.oven import weighing
+from nirapp.tasks.oven.methods import METHODS
+from nirapp.tasks.oven.worklist import Dish, Worklist, find_dish, worklist
 from nirapp.tasks.workspace import Workspace
 
 SHOWN_FINISHED = 30
-NOT_USED = Message(
-    "dish_not_used",
-    "Its fruit was undone or excluded, so the value is not used. If the fruit was measured again, "
-    "take the dish back and enter its weights anew.",
-)
-FAR_FROM_WANTED = Message(
-    "far_from_wanted", "These weights give a moisture far from the wanted range. Check them."
-)
-
-
-@dataclass(frozen=True)
-class _Summary:
-    pending: list[oven.Dish]
-    finished: list[oven.Dish]
-    rejected: list[str]
-    values: Floats
 
 
 class OvenPage(QWidget):
     history_changed = Signal()
-    weighed = Signal(object)  # a message
+    weighed = Signal(object)  # messages
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, bench_session: Callable[[], Path | None]) -> None:
         super().__init__()
-        self.workspace, self.preferences = workspace, workspace.preferences
-        self._summaries: dict[Path, _Summary] = {}
-        self._dishes: list[oven.Dish] = []
+        self.workspace, self._bench_session = workspace, bench_session
+        self._summaries: dict[Path, Worklist] = {}
+        self._dishes: list[Dish] = []
         self._last_dish = ""
         self.table = TableView(tr("Nothing is in the oven. After scanning a fruit, weigh it wet."))
         self.table.selectionModel().selectionChanged.connect(self._pick)
@@ -75,7 +56,7 @@ class OvenPage(QWidget):
         self.banner = Banner()
         self.rejected = TableView(tr("None."))
         self.rejected.activated.connect(lambda: self._weigh_rejected())
-        self.collection = Collection(self.preferences)
+        self.collection = Collection(workspace)
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -111,8 +92,8 @@ class OvenPage(QWidget):
         self.dish.setFocus()
 
     def _sessions(self) -> list[Path]:
-        current = [self.workspace.writer.path.resolve()] if self.workspace.writer else []
-        return list(dict.fromkeys([*map(Path, self.preferences.oven_sessions), *current]))
+        current = [path.resolve()] if (path := self._bench_session()) else []
+        return list(dict.fromkeys([*map(Path, self.workspace.preferences.oven_sessions), *current]))
 
     def refresh(self, only: Path | None = None) -> None:
         problems = []
@@ -121,13 +102,7 @@ class OvenPage(QWidget):
         for path, summary in kept.items():
             try:
                 if summary is None or only in (None, path):
-                    session = self.workspace.read(path)
-                    summary = _Summary(
-                        oven.dishes(session, path),
-                        oven.dishes(session, path, finished=True),
-                        oven.rejected_without_value(session),
-                        finished_values(session),
-                    )
+                    summary = worklist(self.workspace.lab, path)
                 self._summaries[path] = summary
             except Problem as problem:
                 problems.append(problem)
@@ -135,7 +110,7 @@ class OvenPage(QWidget):
             self.banner.say(*problems)
         self._show()
 
-    def _pending(self) -> list[oven.Dish]:
+    def _pending(self) -> list[Dish]:
         return [dish for summary in self._summaries.values() for dish in summary.pending]
 
     def _show(self) -> None:
@@ -154,7 +129,7 @@ class OvenPage(QWidget):
             np.concatenate([[], *(summary.values for summary in self._summaries.values())])
         )
 
-    def _state(self, dish: oven.Dish) -> str:
+    def _state(self, dish: Dish) -> str:
         value = dish.reference.value
         if not dish.is_used:
             return "✕ " + tr("Its fruit was undone or excluded")
@@ -164,13 +139,15 @@ class OvenPage(QWidget):
             )
         text = tr("{value:.2f} % moisture").format(value=value)
         return (
-            f"! {text}, {tr('check the weights')}" if self.collection.is_far(value) else f"✓ {text}"
+            f"! {text}, " + tr("check the weights")
+            if self.collection.wanted.is_far_from(value)
+            else f"✓ {text}"
         )
 
-    def _cells(self, dish: oven.Dish) -> list[str]:
+    def _cells(self, dish: Dish) -> list[str]:
         return [
             dish.reference.dish,
-            some(dish.samples, 4),
+            short_list(dish.samples, 4),
             dish.path.name,
             *(f"{dish.grams(kind)[0]:.4f}" for kind in ("dish", "wet")),
             ", ".join(f"{grams:.4f}" for grams in dish.grams("dry")[-2:]) or ABSENT,
@@ -181,57 +158,56 @@ class OvenPage(QWidget):
         if self.table.current_row is not None:
             self.dish.setText(self._dishes[self.table.current_row].reference.dish)
 
-    def _change(
-        self, path: Path, change: Callable[[SessionWriter], Message | None]
-    ) -> Message | None:
-        with self.workspace.writing(path) as writer:
-            answer = change(writer)
-            watch(self.workspace.library, writer.snapshot())
+    def _changed(self, path: Path) -> None:
         self.history_changed.emit()
         self._list([path])
         self.refresh(only=path)
-        return answer
 
-    def _named_dish(self, among: list[oven.Dish]) -> oven.Dish:
+    def _say(self, weighed: weighing.Weighed, tone: str) -> None:
+        self.banner.say(
+            weighed.answer, *weighed.warnings, tone="caution" if weighed.warnings else tone
+        )
+
+    def _named_dish(self, among: list[Dish]) -> Dish:
         """Two sessions may each have a dish of one number, and then the selected one is meant."""
         line, name = self.table.current_row, self.dish.text()
         if line is not None and line < len(among) and among[line].reference.dish == name:
             return among[line]
-        return oven.find_dish(among[::-1], name)
+        return find_dish(among[::-1], name)
 
     def record_dry(self) -> None:
+        lab, who = self.workspace.lab, self.workspace.who
         try:
             dish, grams = self._named_dish(self._pending()), self.dry.required()
-            operator = self.preferences.operator
-            answer = self._change(dish.path, lambda w: oven.weigh_dry(w, dish, grams, operator))
+            weighed = weighing.weigh_dry(lab, who, dish, grams, self.collection.wanted)
         except Problem as problem:
+            self.refresh()
             self.banner.say(problem)
             return
-        value = oven.moisture(dish.grams("dish")[0], dish.grams("wet")[0], grams)
-        if not dish.is_used:
-            self.banner.say(answer, NOT_USED, tone="caution")
-        elif self.collection.is_far(value):
-            self.banner.say(answer, FAR_FROM_WANTED, tone="caution")
-        else:
-            self.banner.say(answer, tone="good" if answer and answer.code == "dried" else "")
+        self._changed(dish.path)
+        self._say(weighed, "good" if weighed.answer.code == "dried" else "")
         self.dry.clear()
         self.dish.clear()
         self.dish.setFocus()
 
     def take_back(self) -> None:
-        def withdraw() -> Message | None:
-            dish, operator = self._named_dish(self._dishes), self.preferences.operator
+        try:
+            dish = self._named_dish(self._dishes)
             question = Message(
                 "take_back",
                 "Take back the last weighing of dish {dish}? Its weights are {weights} g.",
                 dish=dish.reference.dish,
-                weights=", ".join(f"{weighing.grams:.4f}" for weighing in dish.weighings),
+                weights=", ".join(f"{one.grams:.4f}" for one in dish.weighings),
             )
             if not confirm(self, question):
-                return None
-            return self._change(dish.path, lambda writer: oven.take_back(writer, dish, operator))
-
-        self.banner.attempt(withdraw)
+                return
+            weighed = weighing.take_back(self.workspace.lab, self.workspace.who, dish)
+        except Problem as problem:
+            self.refresh()
+            self.banner.say(problem)
+            return
+        self._changed(dish.path)
+        self._say(weighed, "good")
 
     def _weigh_rejected(self) -> None:
         if self._offered:
@@ -249,12 +225,12 @@ class OvenPage(QWidget):
         wet = NumberEdit(tr("Wet weight"))
         paths = [(p.name, str(p)) for p in reversed(self._summaries)]
         session = choice(paths, str(path or self._sessions()[-1]) if paths else None)
-        methods = [(tr(method.name), key) for key, method in oven.METHODS.items()]
-        method = choice(methods, self.preferences.oven_method)
+        methods = [(tr(method.name), key) for key, method in METHODS.items()]
+        method = choice(methods, self.workspace.preferences.oven_method)
         procedure = label(tone="faint", wrap=True)
 
         def describe() -> None:
-            procedure.setText(render(oven.METHODS[method.currentData()].procedure))
+            procedure.setText(render(METHODS[method.currentData()].procedure))
 
         def record() -> None:
             if not paths:
@@ -262,17 +238,16 @@ class OvenPage(QWidget):
             ids = [
                 id_.strip() for id_ in samples.text().replace("，", ",").split(",") if id_.strip()
             ]
-            grams = (empty.required(), wet.required())
-            name = dish.text().strip()
-            how = (oven.METHODS[method.currentData()], self.preferences.operator, self._pending())
-            self._change(
-                Path(session.currentData()), lambda w: oven.put_in(w, ids, name, grams, *how)
+            chosen, name = Path(session.currentData()), dish.text().strip()
+            entry = weighing.WetDish(
+                name, ids, empty.required(), wet.required(), METHODS[method.currentData()]
             )
+            workspace = self.workspace
+            weighed = weighing.put_in(workspace.lab, workspace.who, chosen, entry, self._pending())
+            self._changed(chosen)
             self._last_dish = name
-            self.preferences.oven_method = method.currentData()
-            self.weighed.emit(
-                Message("in_dish", "{samples} is in dish {dish}.", samples=some(ids), dish=name)
-            )
+            workspace.prefer(oven_method=method.currentData())
+            self.weighed.emit([weighed.answer, *weighed.warnings])
 
         method.currentIndexChanged.connect(describe)
         describe()
@@ -289,9 +264,11 @@ class OvenPage(QWidget):
         dish.selectAll()
 
     def _list(self, paths: list[Path]) -> None:
-        names = [*self.preferences.oven_sessions, *(str(path.resolve()) for path in paths)]
-        self.preferences.oven_sessions = list(dict.fromkeys(names))
-        self.workspace.save()
+        names = [
+            *self.workspace.preferences.oven_sessions,
+            *(str(path.resolve()) for path in paths),
+        ]
+        self.workspace.prefer(oven_sessions=tuple(dict.fromkeys(names)))
 
     def _add_sessions(self) -> None:
         self._list(ask_open_many(self, tr("Add sessions"), self.workspace.folder))
@@ -299,5 +276,5 @@ class OvenPage(QWidget):
 
     def _forget_finished(self) -> None:
         pending = [str(path) for path, summary in self._summaries.items() if summary.pending]
-        self.preferences.oven_sessions = pending
+        self.workspace.prefer(oven_sessions=tuple(pending))
         self.refresh()

@@ -1,4 +1,4 @@
-"""The dialogs that correct a fruit. Each gives the rows to append to the session."""
+"""The dialogs that correct a fruit."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,89 +6,76 @@ from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.widgets import NumberEdit, choice, form, text_field
-from nirapp.messages import some, tr
-from nirapp.records.rows import Fruit, Point, ReferenceValue, Row
+from nirapp.messages import short_list, tr
+from nirapp.records.rows import Fruit, Point
 from nirapp.records.session import Session
-from nirapp.tasks.review import corrections as editing
-
-Store = Callable[[Sequence[Row]], None]
-
-
-def _open(
-    parent: QWidget,
-    title: str,
-    rows: Callable[[str], Sequence[Row]],
-    store: Store,
-    *fields: tuple[str, QWidget],
-) -> None:
-    why = text_field(length=300)
-    FormDialog(
-        parent, title, lambda: store(rows(why.text().strip())), form(*fields, (tr("Reason"), why))
-    ).open()
+from nirapp.tasks.lab import Stored
+from nirapp.tasks.review.corrections import Corrections, determinations, known_targets
 
 
-def correct_id(parent: QWidget, session: Session, fruit: Fruit, who: str, store: Store) -> None:
-    sample, lot = text_field(fruit.sample), text_field(fruit.lot)
+class CorrectionDialogs:
+    """Each dialog makes its correction on OK, and then gives what was stored to `done`."""
 
-    def rows(why: str) -> list[Row]:
-        return editing.relabel(session, fruit, sample.text().strip(), lot.text().strip(), who, why)
+    def __init__(
+        self, parent: QWidget, corrections: Corrections, done: Callable[[Stored], None]
+    ) -> None:
+        self._parent, self._corrections, self._done = parent, corrections, done
 
-    _open(parent, tr("Correct the id"), rows, store, (tr("Id"), sample), (tr("Lot"), lot))
+    def _open(
+        self, title: str, store: Callable[[str], Stored], *fields: tuple[str, QWidget]
+    ) -> None:
+        why = text_field(length=300)
+        layout = form(*fields, (tr("Reason"), why))
+        FormDialog(
+            self._parent, title, lambda: self._done(store(why.text().strip())), layout
+        ).open()
 
+    def correct_id(self, fruit: Fruit) -> None:
+        sample, lot = text_field(fruit.sample), text_field(fruit.lot)
 
-def correct_value(parent: QWidget, session: Session, fruit: Fruit, who: str, store: Store) -> None:
-    own = editing.determinations(session, fruit)
-    values = session[ReferenceValue]
-    ways = dict.fromkeys(
-        zip(*(values[name] for name in ("property", "unit", "method", "basis")), strict=True)
-    )
-    fresh = [
-        ReferenceValue(property=p, unit=u, method=m, basis=b)
-        for p, u, m, b in ways or [("moisture", "%", "", "")]
-    ]
-    names = [f"{one.property} {one.value:g} {one.unit} {one.dish}" for one in own]
-    names += [
-        tr("New: {name}").format(name=some(filter(None, (one.property, one.method))))
-        for one in fresh
-    ]
-    which = choice(zip(names, range(len(names)), strict=True))
-    value = NumberEdit(tr("Value"), placeholder=tr("blank withdraws it"))
+        def store(why: str) -> Stored:
+            return self._corrections.relabel(
+                fruit.id, sample.text().strip(), lot.text().strip(), why
+            )
 
-    def rows(why: str) -> list[Row]:
-        number = which.currentData()
-        if value.value() is None and number < len(own):
-            return editing.withdraw_value(own[number], who, why)
-        return editing.set_value(
-            fruit, [*own, *fresh][number], value.required(), who, why, is_new=number >= len(own)
-        )
+        self._open(tr("Correct the id"), store, (tr("Id"), sample), (tr("Lot"), lot))
 
-    _open(
-        parent,
-        tr("Correct a reference value"),
-        rows,
-        store,
-        (fruit.sample.replace("&", "&&"), which),
-        (tr("Value"), value),
-    )
+    def correct_value(self, session: Session, fruit: Fruit) -> None:
+        own, targets = determinations(session, fruit), known_targets(session)
+        names = [f"{one.property} {one.value:g} {one.unit} {one.dish}" for one in own]
+        names += [
+            tr("New: {name}").format(name=short_list(filter(None, (one.property, one.method))))
+            for one in targets
+        ]
+        which = choice((name, number) for number, name in enumerate(names))
+        value = NumberEdit(tr("Value"), placeholder=tr("blank withdraws it"))
 
+        def store(why: str) -> Stored:
+            number = which.currentData()
+            if number < len(own):
+                return self._corrections.change_value(own[number].id, value.value(), why)
+            return self._corrections.add_value(
+                fruit.id, targets[number - len(own)], value.required(), why
+            )
 
-def exclude(
-    parent: QWidget,
-    session: Session,
-    fruit: Sequence[Fruit],
-    points: Sequence[Point],
-    who: str,
-    store: Store,
-) -> None:
-    def name(text: str, excluded: bool) -> str:
-        return (tr("Include {what} again") if excluded else tr("Exclude {what}")).format(what=text)
+        fields = (fruit.sample.replace("&", "&&"), which), (tr("Value"), value)
+        self._open(tr("Correct a reference value"), store, *fields)
 
-    names = [name(some((one.sample for one in fruit), 4), all(one.excluded for one in fruit))]
-    names += [name(tr("Point {number}").format(number=p.number), bool(p.excluded)) for p in points]
-    which = choice(zip(names, range(len(names)), strict=True))
+    def exclude(self, fruit: Sequence[Fruit], points: Sequence[Point]) -> None:
+        def name(text: str, excluded: bool) -> str:
+            template = tr("Include {what} again") if excluded else tr("Exclude {what}")
+            return template.format(what=text)
 
-    def rows(why: str) -> list[Row]:
-        number = which.currentData()
-        return editing.toggle(session, [points[number - 1]] if number else fruit, who, why)
+        samples = short_list((one.sample for one in fruit), 4)
+        choices = [(name(samples, all(one.excluded for one in fruit)), "")]
+        for point in points:
+            text = tr("Point {number}").format(number=point.number)
+            choices.append((name(text, bool(point.excluded)), point.id))
+        which = choice(choices)
 
-    _open(parent, tr("Exclude or include"), rows, store, (tr("What"), which))
+        def store(why: str) -> Stored:
+            if point_id := which.currentData():
+                return self._corrections.toggle_point(point_id, why)
+            return self._corrections.toggle_fruit([one.id for one in fruit], why)
+
+        self._open(tr("Exclude or include"), store, (tr("What"), which))

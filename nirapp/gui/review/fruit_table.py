@@ -5,7 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, 
 from PySide6.QtWidgets import QAbstractItemView
 
 from chemometrics.arrays import Indices
-from nirapp.formats.writing import Output
+from nirapp.gui.review.cells import cell_texts, heading
 from nirapp.gui.tables import TableView
 from nirapp.messages import tr
 from nirapp.records.labels import natural_key
@@ -51,8 +51,8 @@ class FruitTable(TableView):
             order = kept[np.argsort(keys.astype(float) * (-1 if is_falling else 1), kind="stable")]
         self.order = order
         self.empty = tr("No fruit matches the filter. A test starts with a heading, as in lot=L4.")
-        headings = [column.heading for column in columns]
-        self.show_rows(headings, len(order), lambda line: [c.text(order[line]) for c in columns])
+        headings, texts = list(map(heading, columns)), list(map(cell_texts, columns))
+        self.show_rows(headings, len(order), lambda line: [text(order[line]) for text in texts])
         self.select(chosen[:200])
         if not self.selected.size:  # it was filtered out, of which Qt says nothing
             self.picked.emit()
@@ -73,8 +73,3 @@ class FruitTable(TableView):
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if lines:
             self.scrollTo(self.rows.index(lines[0], 0))
-
-    def output(self, simulated: bool) -> Output:
-        """Return the lines as shown, with numbers in full."""
-        columns = {column.key: column.exported(self.order) for column in self.columns}
-        return Output({**columns, "simulated": [str(simulated).lower()] * len(self.order)})

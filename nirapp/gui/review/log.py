@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from nirapp.messages import some, tr
+from nirapp.messages import short_list, tr
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Weighing
 from nirapp.records.session import Session
 from nirapp.reports.wording import moment
@@ -64,7 +64,7 @@ class Log:
             )
         if change.table == Weighing.TABLE:
             weighing = session[Weighing].row(change.row)
-            reference, what = weighing.reference, f"{tr('Dry weight')} {weighing.grams:.4f} g"
+            reference, what = weighing.reference, tr("Dry weight") + f" {weighing.grams:.4f} g"
         return what, list(session[Member].where(reference=reference)["fruit"])
 
 
@@ -85,9 +85,9 @@ def _event_texts(event: Event) -> tuple[str, str]:
     if event.kind == "certificate":
         return tr("Certificate"), f"{details['certificate']}, {details['lot']}"
     if event.kind == "merge":
-        return tr("Merge"), some(name for name, _ in details["sessions"])
+        return tr("Merge"), short_list(name for name, _ in details["sessions"])
     if event.kind == "import":
         text = tr("{fruit} fruit and {values} values from {files}")
         counts = {"fruit": details[Fruit.TABLE], "values": details[ReferenceValue.TABLE]}
-        return tr("Import"), text.format(files=some(details["sources"]), **counts)
-    return event.kind, ""
+        return tr("Import"), text.format(files=short_list(details["sources"]), **counts)
+    return tr("Saved as a new session") if event.kind == "save" else event.kind, ""

@@ -15,28 +15,26 @@ from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.load.preview import Preview
 from nirapp.gui.plots import mark_simulated
-from nirapp.gui.review import corrections
+from nirapp.gui.review.cells import heading
+from nirapp.gui.review.corrections import CorrectionDialogs
 from nirapp.gui.review.fruit_table import FruitTable
 from nirapp.gui.review.log import Log
 from nirapp.gui.review.views import Views
 from nirapp.gui.widgets import STRETCH, Banner, column, label, menu_button, row, text_field
-from nirapp.messages import InputError, Message, clipped, some, tr
+from nirapp.messages import InputError, Message, clipped, short_list, tr
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
-from nirapp.records.files import is_hdf5
-from nirapp.records.journal import create_session
 from nirapp.records.rows import Fruit, Row
-from nirapp.records.session import Session
 from nirapp.reports.wording import marked, share_text
-from nirapp.tasks.control_chart import watch
-from nirapp.tasks.load import exporting as export
-from nirapp.tasks.load.folders import expand
-from nirapp.tasks.load.importing import as_session, import_into
+from nirapp.tasks.lab import Stored
+from nirapp.tasks.load import exporting
+from nirapp.tasks.load.folders import expand, sessions_among
+from nirapp.tasks.load.importing import import_into, save_session, with_import
 from nirapp.tasks.load.stamps import stamp
-from nirapp.tasks.review import corrections as editing
-from nirapp.tasks.review.browse import Applied, Map, Review
+from nirapp.tasks.review.browse import Applied, Map, Review, open_review
+from nirapp.tasks.review.corrections import Corrections, import_as_edits
 from nirapp.tasks.review.filtering import matching
-from nirapp.tasks.review.table import table_columns
+from nirapp.tasks.review.table import table_columns, table_output
 from nirapp.tasks.workspace import MAX_RECENT, Workspace
 
 UNDONE = Message("change_undone", "The last change was undone.")
@@ -47,9 +45,9 @@ Loaded = tuple[Review, list[Applied], list[Message]]
 class ReviewPage(QWidget):
     history_changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, bench_session: Callable[[], Path | None]) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self._bench_session = workspace, bench_session
         self.review: Review | None = None
         self.applied: list[Applied] = []
         self._undo: list[Sequence[Row]] = []
@@ -100,8 +98,8 @@ class ReviewPage(QWidget):
             ),
             menu(
                 tr("&Correct"),
-                (tr("Id or lot…"), lambda: self._correct(corrections.correct_id)),
-                (tr("Reference value…"), lambda: self._correct(corrections.correct_value)),
+                (tr("Id or lot…"), self.correct_id),
+                (tr("Reference value…"), self.correct_value),
                 (tr("Exclude or include…"), self.exclude),
                 (tr("Undo") + "\tCtrl+Z", self.undo),
             ),
@@ -126,22 +124,15 @@ class ReviewPage(QWidget):
         self.setLayout(column(bar, self.banner, (splitter, 1), self.job, self.mapping))
 
     def _load(
-        self,
-        work: Callable[[], tuple[Session, list[Message]]],
-        path: Path | None,
-        *,
-        writes: bool = False,
+        self, work: Callable[[], tuple[Review, list[Message]]], *, writes: bool = False
     ) -> None:
-        calibrations = [one.calibration for one in self.applied]
+        lab, calibrations = self.workspace.lab, [one.calibration for one in self.applied]
 
         def load(progress: Progress) -> Loaded:
-            session, notes = work()
-            if writes:
-                watch(self.workspace.library, session)
-            review = Review(session, path)
-            self._stamp = stamp([path]) if path else ()
+            review, notes = work()
+            self._stamp = stamp([review.path]) if review.path else ()
             table_columns(review, [], None)  # computed here, off the GUI thread
-            return review, [review.apply(calibration) for calibration in calibrations], notes
+            return review, [review.apply(lab, one) for one in calibrations], notes
 
         self.job.start(tr("Working…"), load, self._loaded, cancellable=not writes)
 
@@ -165,7 +156,7 @@ class ReviewPage(QWidget):
             columns = table_columns(
                 review, self.applied, self.views.map if self.views.review is review else None
             )
-            rows = matching(columns, self.filter.text())
+            rows = matching(columns, self.filter.text(), heading)
             self.views.show_review(review, columns, rows[review.included[rows]])
             self.table.show_fruit(columns, rows)
             name = clipped(review.path.name, 40) if review.path else tr("not saved")
@@ -179,22 +170,14 @@ class ReviewPage(QWidget):
     def open(self, paths: Sequence[Path]) -> None:
         """Several sessions are shown merged. Other files are previewed first."""
         files = expand(paths)
-        sessions = [path for path in files if is_hdf5(path)]
+        sessions = sessions_among(files)
 
         def show(rows: Dataset | None) -> None:
-            def read() -> tuple[Session, list[Message]]:
-                parts = [(path.name, self.workspace.read(path)) for path in sessions]
-                parts += [(rows.source, as_session(rows))] if rows else []
-                if len(parts) == 1:
-                    return parts[0][1], []
-                merged = editing.merge(parts, self._who)
-                return merged, editing.merge_notes(merged)
-
             self.applied, self._undo, self._sources = [], [], files
             self.table.clearSelection()
             self.table.scrollToTop()
             self.filter.clear()
-            self._load(read, sessions[0] if len(files) == len(sessions) == 1 else None)
+            self._load(partial(open_review, self.workspace.lab, self.workspace.who, sessions, rows))
 
         if len(sessions) < len(files):
             Preview(
@@ -206,19 +189,15 @@ class ReviewPage(QWidget):
                 self.workspace.remember(path)
 
     def _open_current(self) -> None:
-        if not self.workspace.writer:
+        if not (path := self._bench_session()):
             raise InputError("no_bench_session", "No session is open at the bench.")
-        self.open([self.workspace.writer.path])
+        self.open([path])
 
     def showEvent(self, event: QShowEvent) -> None:
         """The bench or the oven may have added to the session meanwhile."""
         path = self.review.path if self.review else None
         if path and not self.job.busy and stamp([path]) != self._stamp:
-            self._load(lambda: (self.workspace.read(path), []), path)
-
-    @property
-    def _who(self) -> str:
-        return self.workspace.who
+            self._load(partial(open_review, self.workspace.lab, self.workspace.who, [path]))
 
     def _opened(self) -> Review:
         if not self.review:
@@ -233,26 +212,33 @@ class ReviewPage(QWidget):
         return path
 
     def save_as(self) -> None:
-        session = self._opened().session
-        if path := ask_save(self, tr("Save as a new session"), self.workspace.new_session_path()):
+        session, lab, who = self._opened().session, self.workspace.lab, self.workspace.who
+        path = ask_save(self, tr("Save as a new session"), self.workspace.new_session_path())
+
+        def write() -> tuple[Review, list[Message]]:
+            assert path
+            stored = save_session(lab, who, session, path)
+            return Review(stored.session, path), stored.notes
+
+        if path:
             self._undo = []
-            self._load(lambda: (create_session(path, session), []), path, writes=True)
+            self._load(write, writes=True)
             self.workspace.remember(path)
 
-    def _import(self, rows: Dataset | None, sheet: Dataset | None) -> None:
-        review = self._opened()
+    def _import(self, spectra: Dataset | None, sheet: Dataset | None) -> None:
+        review, lab, who = self._opened(), self.workspace.lab, self.workspace.who
 
-        def write() -> tuple[Session, list[Message]]:
+        def write() -> tuple[Review, list[Message]]:
             if not review.path:
-                return import_into(review.session, rows, sheet, self._who)
-            with self.workspace.writing(review.path) as writer:
-                before = writer.snapshot()
-                notes = writer.rewrite(lambda session: import_into(session, rows, sheet, self._who))
-                if added := editing.import_as_edits(before, writer.snapshot()):
-                    self._undo = [*self._undo, added]
-                return writer.snapshot(), notes
+                session, notes = with_import(review.session, who, spectra, sheet)
+                return Review(session, None), notes
+            before = lab.read(review.path)
+            stored = import_into(lab, who, review.path, spectra, sheet)
+            if added := import_as_edits(before, stored.session):
+                self._undo = [*self._undo, added]
+            return Review(stored.session, review.path), stored.notes
 
-        self._load(write, review.path, writes=True)
+        self._load(write, writes=True)
 
     def import_files(self, paths: Sequence[Path]) -> None:
         if paths and self._opened():
@@ -272,7 +258,7 @@ class ReviewPage(QWidget):
         suggestion = (review.path or self.workspace.folder / "export").with_suffix(".csv")
         others = (".xlsx", ".jdx") if spectra else (".xlsx",)
         if path := ask_save(self, tr("Export"), suggestion, *others):
-            table = self.table.output(review.session.simulated)
+            table = table_output(self.table.columns, rows, simulated=review.session.simulated)
             done = Message(
                 "exported",
                 "{count} of {total} fruit were saved as {path}.",
@@ -282,7 +268,9 @@ class ReviewPage(QWidget):
             )
             self.job.start(
                 tr("Working…"),
-                lambda _: export.save(review.exported(rows) if spectra else table, path, sources),
+                lambda _: exporting.save(
+                    review.exported(rows) if spectra else table, path, sources
+                ),
                 lambda _: self.banner.say(done, tone="good"),
                 cancellable=False,
             )
@@ -293,29 +281,38 @@ class ReviewPage(QWidget):
             raise InputError("nothing_selected", "Select a fruit in the table first.")
         return list(self._opened().session[Fruit].take(self.table.selected))
 
-    def _store(self, rows: Sequence[Row], *, is_undo: bool = False) -> None:
-        path = self._saved()
-        with self.workspace.writing(path) as writer:
-            writer.append(rows)
-            session = writer.snapshot()
-        self._undo = self._undo[:-1] if is_undo else [*self._undo, rows]
-        self._load(lambda: (session, [UNDONE if is_undo else RECORDED]), path, writes=True)
+    def _corrections(self) -> Corrections:
+        return Corrections(self.workspace.lab, self.workspace.who, self._saved())
 
-    def _correct(self, dialog: Callable[..., None]) -> None:
-        dialog(self, self._opened().session, self._selected()[0], self._who, self._store)
+    def _show_stored(self, stored: Stored, said: Message) -> None:
+        review = Review(stored.session, self._saved())
+        self._load(lambda: (review, [said, *stored.notes]), writes=True)
+
+    def _dialogs(self) -> CorrectionDialogs:
+        def corrected(stored: Stored) -> None:
+            if stored.rows:
+                self._undo = [*self._undo, stored.rows]
+                self._show_stored(stored, RECORDED)
+
+        return CorrectionDialogs(self, self._corrections(), corrected)
+
+    def correct_id(self) -> None:
+        self._dialogs().correct_id(self._selected()[0])
+
+    def correct_value(self) -> None:
+        self._dialogs().correct_value(self._opened().session, self._selected()[0])
 
     def exclude(self) -> None:
         review, fruit = self._opened(), self._selected()
         points = review.points_of(int(self.table.selected[0])) if len(fruit) == 1 else []
-        corrections.exclude(self, review.session, fruit, points, self._who, self._store)
+        self._dialogs().exclude(fruit, points)
 
     def undo(self) -> None:
         if not self._undo:
             raise InputError("no_correction", "There is no correction to undo.")
-        self._store(
-            editing.undoing(self.workspace.read(self._saved()), self._undo[-1], self._who),
-            is_undo=True,
-        )
+        stored = self._corrections().undo(self._undo[-1])
+        self._undo = self._undo[:-1]
+        self._show_stored(stored, UNDONE)
 
     def apply(self, path: Path | None) -> None:
         """The last two calibrations applied stand side by side."""
@@ -328,7 +325,11 @@ class ReviewPage(QWidget):
             self.views.compare_newest()
 
         if path:
-            self.job.start(tr("Working…"), lambda _: review.apply(Calibration.load(path)), show)
+            self.job.start(
+                tr("Working…"),
+                lambda _: review.apply(self.workspace.lab, Calibration.load(path)),
+                show,
+            )
 
     def suggest(self) -> None:
         from nirapp.tasks.review.suggest import USUAL_COUNT, suggest
@@ -339,9 +340,13 @@ class ReviewPage(QWidget):
         def show(rows: Indices) -> None:
             self.filter.clear()
             self.table.select(rows)
-            ids = some(review.facts.samples[rows], USUAL_COUNT)
+            ids = short_list(review.facts.samples[rows], USUAL_COUNT)
             self.banner.say(
                 Message("suggested", "Send these to the oven, in this order: {ids}.", ids=ids)
             )
 
-        self.job.start(tr("Working…"), lambda _: suggest(review, USUAL_COUNT, calibration), show)
+        self.job.start(
+            tr("Working…"),
+            lambda _: suggest(self.workspace.lab, review, USUAL_COUNT, calibration),
+            show,
+        )

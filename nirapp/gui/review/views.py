@@ -12,18 +12,19 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
 from chemometrics.arrays import Floats, Indices
 from chemometrics.plots import Plot
 from nirapp.gui.plots import ExportablePlot
+from nirapp.gui.review.cells import heading, lot_table
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row
 from nirapp.messages import tr
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import COUNTS
-from nirapp.records.rows import Fruit, Result
+from nirapp.records.quantities import Quantity
+from nirapp.records.rows import Result
 from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item, rings
 from nirapp.reports.wording import quantity_text, share_text
 from nirapp.tasks.review.browse import Map, Review
-from nirapp.tasks.review.table import Column, lot_table
+from nirapp.tasks.review.table import Column, Content, lot_summary
 
 SOME_CURVES, MOST_CURVES = 1000, 10_000
 MAX_POINTS = 3000
@@ -105,7 +106,11 @@ class Views(QWidget):
             )
         self.review, self.columns, self._rows = review, columns, rows
         numeric = [c for c in columns if c.is_numeric]
-        worded = [c for c in columns[1:] if not c.is_numeric and c.kind not in ("time", "reason")]
+        worded = [
+            c
+            for c in columns[1:]
+            if not c.is_numeric and c.content not in (Content.TIME, Content.REASON)
+        ]
         # By default the newest prediction is set against what came before it.
         values = self._values[::-1]
         for box, offered, usual in (
@@ -114,14 +119,18 @@ class Views(QWidget):
             (self.against, numeric, values[1:]),
         ):
             chosen = box.currentData() if box in self._chosen else next(iter(usual), None)
-            fill(box, ((column.heading, column.key) for column in offered), chosen)
+            fill(box, ((heading(column), column.key) for column in offered), chosen)
         self.tabs.setTabEnabled(self.tabs.indexOf(self.whites), review.whites is not None)
         self.redraw()
 
     @property
     def _values(self) -> list[str]:
         """The columns that it makes sense to subtract from each other."""
-        return [one.key for one in self.columns if one.kind in ("reference", "prediction")]
+        return [
+            one.key
+            for one in self.columns
+            if one.content in (Content.REFERENCE, Content.PREDICTION)
+        ]
 
     def compare_newest(self) -> None:
         """Set the newest prediction against the one before or the reference, or show it alone."""
@@ -129,6 +138,10 @@ class Views(QWidget):
             box.setCurrentIndex(box.findData(key))
         self.tabs.setCurrentWidget(self.pair if len(self._values) > 1 else self.trend)
         self._draw_tab()
+
+    @property
+    def _quantity(self) -> Quantity:
+        return Quantity(self.quantity.currentData())
 
     def _column(self, box: QComboBox) -> Column | None:
         return next((one for one in self.columns if one.key == box.currentData()), None)
@@ -141,7 +154,7 @@ class Views(QWidget):
 
     def _treated(self, rows: Indices) -> Dataset:
         assert self.review
-        spectra = self.review.spectra(rows, self.quantity.currentData())
+        spectra = self.review.spectra(rows, self._quantity)
         return self._treat(spectra) if self.pretreatment.currentData() else spectra
 
     def redraw(self) -> None:
@@ -151,7 +164,7 @@ class Views(QWidget):
         self._drawn = self._rows[shown_rows(len(self._rows), limit)]
         y_label = quantity_text(self.quantity.currentData())
         if recipe := self.pretreatment.currentData():
-            self._treat = self.review.pretreatment(recipe, self.quantity.currentData())
+            self._treat = self.review.pretreatment(recipe, self._quantity)
             y_label = f"{y_label}, {recipe}"
         self._spectra = self._treated(self._drawn)
         self.overlay.show_plot(
@@ -177,19 +190,19 @@ class Views(QWidget):
             )
             self._plotted.pop(self.scores, None)
         elif view is self.trend and review and value:
-            self._times = self._times or plots.timeline(review.session[Fruit]["time"])
+            self._times = self._times or plots.timeline(review.facts.info.time)
             self._draw_pair(self.trend, tr("Trend"), self._times, value, rows)
         elif view is self.pair and value and against:
             is_like = value is not against and {value.key, against.key} <= set(self._values)
             both = value.cells[self._rows], against.cells[self._rows]
             title = plots.difference_text(*both) if is_like else tr("Compare")
             self._draw_pair(
-                self.pair, title, (against.cells, against.heading), value, rows, is_like
+                self.pair, title, (against.cells, heading(against)), value, rows, is_like
             )
         elif view is self.whites and review and review.whites:
             self.whites.show_plot(plots.whites_plot(review.whites))
         elif view is self.lots and review:
-            self.lots.show_list(*lot_table(review, self.columns))
+            self.lots.show_list(*lot_table(lot_summary(review, self.columns)))
         elif isinstance(view, ExportablePlot):
             view.clear()
             self._plotted.pop(view, None)
@@ -212,7 +225,7 @@ class Views(QWidget):
         has_diagonal: bool = False,
     ) -> None:
         groups = self._groups(rows)
-        plot = plots.scatter_plot(title, x, (y.cells, y.heading), rows, groups)
+        plot = plots.scatter_plot(title, x, (y.cells, heading(y)), rows, groups)
         plot = plots.with_diagonal(plot) if has_diagonal else plot
         self._scatter(view, plot, rows, groups, x[0], y.cells)
 
@@ -251,7 +264,9 @@ class Views(QWidget):
         elif view is self.points and not rows.size:
             self.points.show_plot(Plot(tr("Select a fruit to see its points"), "", "", ()))
         elif view is self.points and self.review:
-            quantity = COUNTS if COUNTS in self.review.quantities else self.quantity.currentData()
+            quantity = (
+                Quantity.COUNTS if Quantity.COUNTS in self.review.quantities else self._quantity
+            )
             self.points.show_plot(plots.points_plot(self.review, int(selected[0]), quantity))
 
     def _point_clicked(self, view: ExportablePlot, series: int, point: int) -> None:

@@ -1,19 +1,23 @@
 """Opening a real or a simulated spectrometer, and working the simulated one's stage."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from instrument.acquisition import Acquirer, OnScan, Settings
 from instrument.isolation import BACKENDS, IsolatedSpectrometer
 from instrument.mock import MockSpectrometer, Orchard
 from instrument.spectrometer import Spectrometer
-from nirapp.tasks.bench.steps import Step
+from nirapp.records.ids import new_id
+from nirapp.records.times import now
+from nirapp.tasks.bench.steps import Step, TimedReading
 
 MOCK = "mock"
 
 
-class Stagehand:
+class SimulatedOperator:
     """Stands in for the operator: puts before the mock whatever the next step asks for."""
 
     def __init__(self, mock: MockSpectrometer, orchard: Orchard) -> None:
@@ -46,7 +50,20 @@ class Stagehand:
 @dataclass(frozen=True)
 class Device:
     spectrometer: Spectrometer
-    stagehand: Stagehand | None = None
+    operator: SimulatedOperator | None = None
+
+    @cached_property
+    def acquirer(self) -> Acquirer:
+        return Acquirer(self.spectrometer)
+
+    def read(
+        self, settings: Settings, clock: Callable[[], float], on_scan: OnScan | None
+    ) -> TimedReading:
+        """Return a reading of whatever is in the beam, unchecked."""
+        reading, spectrometer = self.acquirer.read(settings, on_scan), self.spectrometer
+        return TimedReading(
+            reading, spectrometer.info, clock(), spectrometer.temperature(), new_id(), now()
+        )
 
 
 def open_device(
@@ -59,5 +76,5 @@ def open_device(
     """Open `mock`, a serial number, or else the only real instrument; never the mock unasked."""
     if name and name.casefold() == MOCK:
         mock = MockSpectrometer(seed, real_time=real_time)
-        return Device(mock, Stagehand(mock, Orchard(seed)))
+        return Device(mock, SimulatedOperator(mock, Orchard(seed)))
     return Device(IsolatedSpectrometer(name, backend))

@@ -13,7 +13,7 @@ from chemometrics.inference.transforms import NormalVariate
 from instrument.acquisition import Reading
 from instrument.referencing import boxcar, reflectance
 from nirapp.messages import Message, Problem
-from nirapp.tasks.bench.steps import Spot, Step, Taken
+from nirapp.tasks.bench.steps import FruitPoint, Step, TimedReading
 
 DARK_LEVEL = 0.12  # a dark may reach this, and its shape may span a quarter of it
 DARK_LEVEL_PER_MS = 0.003  # since dark current grows with exposure
@@ -47,9 +47,9 @@ class Refused(Problem):
 @dataclass(frozen=True)
 class Attempt:
     step: Step
-    taken: Taken
-    dark: Taken | None
-    white: Taken | None
+    taken: TimedReading
+    dark: TimedReading | None
+    white: TimedReading | None
     last_white: Reading | None  # even if it has expired
     temperatures: Sequence[tuple[float, float]]  # (clock, °C), oldest first
 
@@ -63,9 +63,9 @@ class Attempt:
         return boxcar(self.taken.reading.counts - (self.dark.reading.counts if self.dark else 0), 3)
 
 
-def lit_reflectance(spot: Spot) -> Floats:
+def lit_reflectance(point: FruitPoint) -> Floats:
     """Return the reflectance where the lamp is bright enough for it to mean something."""
-    counts, dark, white = (part.reading.counts for part in (spot.taken, spot.dark, spot.white))
+    counts, dark, white = (part.reading.counts for part in (point.taken, point.dark, point.white))
     light = boxcar(white - dark, 3)
     return np.asarray(reflectance(counts, dark, white, 3)[light > LIT_SHARE * light.max()])
 
@@ -144,14 +144,16 @@ def not_the_tile(attempt: Attempt) -> Refused | None:
     last, taken = attempt.last_white, attempt.taken
     if not (last and attempt.dark) or last.settings != taken.reading.settings:
         return None
-    share = np.median(lit_reflectance(Spot(taken, attempt.dark, replace(taken, reading=last))))
+    share = np.median(
+        lit_reflectance(FruitPoint(taken, attempt.dark, replace(taken, reading=last)))
+    )
     if share > 1 - MAX_WHITE_FALL:
         return None
     return Refused(
         "not_the_tile",
         "This reference has only {share:.0%} of the light of the last one. Is a fruit there in "
         "place of the white tile? If the lamp or probe was changed, disconnect and connect to "
-        "start afresh.",
+        "start afresh; in a terminal, start a new session.",
         share=share,
     )
 
@@ -187,7 +189,7 @@ def unsteady(attempt: Attempt) -> Refused | None:
 def no_fruit(attempt: Attempt) -> Refused | None:
     assert attempt.dark and attempt.white
     low, middle, high = np.percentile(
-        lit_reflectance(Spot(attempt.taken, attempt.dark, attempt.white)), [10, 50, 90]
+        lit_reflectance(FruitPoint(attempt.taken, attempt.dark, attempt.white)), [10, 50, 90]
     )
     if high < EMPTY_BELOW:
         return Refused(
@@ -226,7 +228,11 @@ GATES: dict[Step, tuple[Gate, ...]] = {
 
 
 def expiry(
-    dark: Taken | None, white: Taken | None, now: float, degrees: float | None, max_age_s: float
+    dark: TimedReading | None,
+    white: TimedReading | None,
+    now: float,
+    degrees: float | None,
+    max_age_s: float,
 ) -> Refused | None:
     """Say which standard can no longer be used, if any."""
     if dark and now - dark.at > max_age_s:
@@ -263,23 +269,23 @@ def other_settings(before: int, now: int) -> Message:
     )
 
 
-def differences(spots: Sequence[Spot]) -> Floats:
+def differences(points: Sequence[FruitPoint]) -> Floats:
     """Return how far apart each pair of points is, where 1 is the least that can be odd."""
-    same_light = [Spot(spot.taken, spots[-1].dark, spots[-1].white) for spot in spots]
-    absorbance = -np.log10(np.maximum([lit_reflectance(spot) for spot in same_light], 1e-4))
+    same_light = [FruitPoint(point.taken, points[-1].dark, points[-1].white) for point in points]
+    absorbance = -np.log10(np.maximum([lit_reflectance(point) for point in same_light], 1e-4))
     shapes = np.nan_to_num(NormalVariate()(absorbance))
     levels = absorbance.mean(axis=1)
     in_shape = np.sqrt(np.mean((shapes[:, None] - shapes) ** 2, axis=2))
     return np.asarray(np.maximum(in_shape / ODD_SHAPE, abs(levels[:, None] - levels) / ODD_LEVEL))
 
 
-def odd_point(spots: Sequence[Spot]) -> int | None:
+def odd_point(points: Sequence[FruitPoint]) -> int | None:
     """Return the position of a point that disagrees with the others, which agree."""
-    if len(spots) < 3:
+    if len(points) < 3:
         return None
-    apart = differences(spots)
-    for odd in range(len(spots)):
-        others = np.arange(len(spots)) != odd
+    apart = differences(points)
+    for odd in range(len(points)):
+        others = np.arange(len(points)) != odd
         among = apart[np.ix_(others, others)].max()
         if apart[odd, others].min() > max(1, min(ODD_RATIO * among, among + 2)):
             return odd

@@ -3,24 +3,27 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from chemometrics.translatable import N_
 from instrument.acquisition import Reading, Settings
 from instrument.spectrometer import DeviceInfo
-from nirapp.messages import InputError
+from nirapp.messages import InputError, Message, word
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import same_axis
-from nirapp.records.journal import SessionWriter
-from nirapp.records.rows import Fruit, Result, Row, Standard
+from nirapp.records.quantities import Quantity
+from nirapp.records.rows import Fruit, Point, Result, Row, Standard
 from nirapp.records.session import Session, edit
-from nirapp.records.session_dataset import session_dataset
+from nirapp.records.session_dataset import quantity_families, session_dataset
+from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.gates import Refused
-from nirapp.tasks.bench.steps import Details, Spot
+from nirapp.tasks.bench.steps import Details, FruitPoint
+from nirapp.tasks.lab import OpenSession
 from nirapp.tasks.predict import predict
 
-UNDONE = "undone at the bench"
+UNDONE = N_("undone at the bench")
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,11 @@ def following(label: str) -> str:
     return f"{match[1]}{int(match[2]) + 1:0{len(match[2])}}{match[3]}"
 
 
-def spot_rows(fruit: Fruit, spots: Sequence[Spot]) -> list[Row]:
-    standards = {spot.dark.id: spot.dark.as_standard("dark") for spot in spots}
-    standards |= {spot.white.id: spot.white.as_standard("white") for spot in spots}
-    points = [spot.as_point(fruit.id, number) for number, spot in enumerate(spots, start=1)]
-    return [*standards.values(), fruit, *points]
+def point_rows(fruit: Fruit, points: Sequence[FruitPoint]) -> list[Row]:
+    standards = {point.dark.id: point.dark.as_standard("dark") for point in points}
+    standards |= {point.white.id: point.white.as_standard("white") for point in points}
+    stored = [point.as_point(fruit.id, number) for number, point in enumerate(points, start=1)]
+    return [*standards.values(), fruit, *stored]
 
 
 def measured_fruit(session: Session) -> list[Measured]:
@@ -55,25 +58,36 @@ def measured_fruit(session: Session) -> list[Measured]:
 
 
 class Ledger:
-    def __init__(self, writer: SessionWriter) -> None:
-        self.writer = writer
-        self.reload()
+    def __init__(self, session: OpenSession) -> None:
+        self.session = session
+        self._revision = -1
+        self._catch_up()
 
-    def reload(self) -> None:
-        session = self.writer.snapshot()
-        self.measured = measured_fruit(session)
-        self._labels = {entry.fruit.sample.casefold() for entry in self.measured}
+    def _catch_up(self) -> None:
+        """Read the session again if anything but this ledger's fruit has been written to it."""
+        if self._revision == self.session.revision:
+            return
+        self._revision, session = self.session.revision, self.session.snapshot()
+        self._measured = measured_fruit(session)
+        self._labels = {entry.fruit.sample.casefold() for entry in self._measured}
         self._standards = set(session[Standard]["id"])
+        self._quantities = quantity_families(session[Point])
         self._blank = Session.empty(session.axis)
 
-    def misfit(self, info: DeviceInfo) -> InputError | None:
+    @property
+    def measured(self) -> list[Measured]:
+        self._catch_up()
+        return self._measured
+
+    def mismatch(self, info: DeviceInfo) -> InputError | None:
         """Return why this device cannot add to the session, if it cannot."""
-        if not same_axis(self.writer.axis, info.wavelengths):
+        self._catch_up()
+        if not same_axis(self.session.axis, info.wavelengths):
             return InputError(
                 "session_axis",
                 "{path} holds spectra on another wavelength axis than that of {serial}. "
                 "Start a new session.",
-                path=self.writer.path,
+                path=self.session.path,
                 serial=info.serial,
             )
         if self.measured and self.measured[0].fruit.simulated != info.simulated:
@@ -81,14 +95,23 @@ class Ledger:
                 "session_world",
                 "Simulated and real fruit are never mixed in one session, and {path} holds the "
                 "other kind. Start a new session.",
-                path=self.writer.path,
+                path=self.session.path,
+            )
+        if others := self._quantities - {Quantity.REFLECTANCE}:
+            return InputError(
+                "session_quantity",
+                "{path} holds imported spectra whose quantity is {quantity}, so measured fruit "
+                "could not be used together with them. Start a new session, or import those "
+                "spectra into one again, stating what they are.",
+                path=self.session.path,
+                quantity=word(min(others)),
             )
         return None
 
     def last_whites(self) -> dict[str, Reading]:
         """Return the session's last reference on each instrument."""
         readings = {}
-        for white in self.writer.snapshot()[Standard].where(kind="white"):
+        for white in self.session.snapshot()[Standard].where(kind="white"):
             settings = Settings(int(white.integration_ms), int(white.scans), int(white.boxcar))
             readings[white.instrument] = Reading(white.values, settings, math.nan, np.empty(0))
         return readings
@@ -102,6 +125,7 @@ class Ledger:
         return label
 
     def require_new(self, details: Details) -> None:
+        self._catch_up()
         if details.sample.casefold() in self._labels:
             raise Refused(
                 "id_taken",
@@ -111,27 +135,39 @@ class Ledger:
             )
 
     def store(
-        self, spots: Sequence[Spot], details: Details, flag: str, calibration: Calibration | None
+        self,
+        who: Actor,
+        points: Sequence[FruitPoint],
+        details: Details,
+        flag: str,
+        calibration: Calibration | None,
     ) -> Measured:
         self.require_new(details)
-        cells = vars(replace(details, sample=self.label_for(details)))
-        fruit = Fruit(**cells, simulated=spots[0].taken.info.simulated, flag=flag)
-        rows, result = spot_rows(fruit, spots), None
+        fruit = Fruit(
+            sample=self.label_for(details),
+            lot=details.lot,
+            operator=who.name,
+            notes=details.notes,
+            temperature=details.temperature,
+            variety=details.variety,
+            simulated=points[0].taken.info.simulated,
+            flag=flag,
+        )
+        rows, result = point_rows(fruit, points), None
         if calibration:
             # By the same route as a later `predict` on the session, so that the two agree.
             dataset = session_dataset(self._blank.with_rows(rows), boxcar=calibration.boxcar)
             result = predict(calibration, dataset).result(0, fruit.id)
             rows.append(result)
-        self.writer.append([row for row in rows if row.id not in self._standards])
+        self.session.append([row for row in rows if row.id not in self._standards])
         self._standards |= {row.id for row in rows if isinstance(row, Standard)}
         self._labels.add(fruit.sample.casefold())
-        self.measured.append(Measured(fruit, result))
-        return self.measured[-1]
+        self._measured.append(measured := Measured(fruit, result))
+        return measured
 
-    def undo(self, who: str) -> Measured:
+    def undo(self, who: Actor) -> tuple[Fruit, list[Message]]:
         """Exclude the last fruit. Its spectra stay in the file, and its id is free again."""
         if not self.measured:
             raise nothing_to_undo()
-        self.writer.append([edit(self.measured[-1].fruit, "excluded", UNDONE, who, UNDONE)])
-        self._labels.discard(self.measured[-1].fruit.sample.casefold())
-        return self.measured.pop()
+        fruit = self.measured[-1].fruit
+        return fruit, self.session.append([edit(fruit, "excluded", UNDONE, who.name, UNDONE)])

@@ -7,26 +7,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from chemometrics.arrays import Floats
-from instrument.acquisition import Acquirer, OnScan, Reading, Settings
+from instrument.acquisition import OnScan, Settings
 from instrument.referencing import reflectance
 from instrument.spectrometer import DeviceInfo
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset, texts
-from nirapp.records.quantities import CONVERTIBLE, REFLECTANCE
-from nirapp.records.rows import new_id, now
+from nirapp.records.cells import texts
+from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import CONVERTIBLE, Quantity
+from nirapp.records.verdicts import Reason, Verdict
+from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench import gates
 from nirapp.tasks.bench.devices import Device
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured
-from nirapp.tasks.bench.steps import Details, Spot, Step, Taken, instruction
-from nirapp.tasks.predict import (
-    POINTS_DISAGREE,
-    REJECTED,
-    predict,
-    require_same_world,
-    require_stated,
-)
+from nirapp.tasks.bench.steps import Details, FruitPoint, Step, TimedReading, instruction
+from nirapp.tasks.predict import predict, require_for_fruit, simulated_calibration
 
 MAX_POINTS = 12
 MAX_AGE_MINUTES = 30.0
@@ -51,19 +47,28 @@ class State:
 
 def settings_of(calibration: Calibration | None, wanted: Settings) -> Settings:
     """A calibration's settings rule, as far as it knows them."""
-    known = (
-        {name: getattr(calibration.inputs, name) for name in vars(wanted)} if calibration else {}
+    if calibration is None:
+        return wanted
+
+    def ruled(known: float, free: int) -> int:
+        return free if math.isnan(known) else int(known)
+
+    inputs = calibration.inputs
+    return Settings(
+        ruled(inputs.integration_ms, wanted.integration_ms),
+        ruled(inputs.scans, wanted.scans),
+        ruled(inputs.boxcar, wanted.boxcar),
     )
-    return replace(wanted, **{name: int(v) for name, v in known.items() if not math.isnan(v)})
 
 
 def require_usable(calibration: Calibration, info: DeviceInfo) -> None:
-    require_same_world(calibration, info)
+    if calibration.simulated and not info.simulated:
+        raise simulated_calibration(calibration)
     inputs = calibration.inputs
     Dataset(texts([]), info.wavelengths[None], info.wavelengths, source=info.serial).on_axis(
         inputs.axis
     )
-    require_stated(calibration)
+    require_for_fruit(calibration)
     if inputs.quantity not in CONVERTIBLE:
         raise InputError(
             "counts_calibration",
@@ -91,26 +96,25 @@ class Bench:
         self.details = Details()
         self.max_age_minutes = MAX_AGE_MINUTES
         self._clock = clock
-        self._spots: list[Spot | None] = [None] * 3
-        self._doubted: Spot | None = None
+        self._points: list[FruitPoint | None] = [None] * 3
+        self._doubted: FruitPoint | None = None
         self._flag = self._begun_as = ""
-        self.last_whites: dict[str, Reading] = {}  # by serial number; they outlive a pulled cable
+        self.last_whites = ledger.last_whites()  # by serial number; they outlive a pulled cable
         self._readings = self._fruit_number = 0
         self.connect(device)
 
     def connect(self, device: Device) -> None:
         """Start afresh with this device, keeping the points of a half-measured fruit."""
         info = device.spectrometer.info
-        if problem := self.ledger.misfit(info):
+        if problem := self.ledger.mismatch(info):
             raise problem
         if self.calibration:
             require_usable(self.calibration, info)
         self.settings = settings_of(self.calibration, self.settings).checked(info)
         self.device = device
         self.info = info
-        self._acquirer = Acquirer(device.spectrometer)
-        self.dark: Taken | None = None
-        self.white: Taken | None = None
+        self.dark: TimedReading | None = None
+        self.white: TimedReading | None = None
         self._wants_exposure = False
         self._temperatures: deque[tuple[float, float]] = deque(maxlen=200)
         self._notice: Message | None = None
@@ -124,34 +128,36 @@ class Bench:
 
     @property
     def step(self) -> Step:
-        if all(self._spots):
+        if all(self._points):
             return Step.STORE
         if self._wants_exposure:
             return Step.EXPOSURE
-        return Step.DARK if not self.dark else Step.REFERENCE if not self.white else Step.POINT
+        if not self.dark:
+            return Step.DARK
+        return Step.POINT if self.white else Step.REFERENCE
 
     @property
     def state(self) -> State:
-        done = tuple(spot is not None for spot in self._spots)
-        point = (*done, False).index(False) + 1
+        done = tuple(point is not None for point in self._points)
+        number = (*done, False).index(False) + 1
         sample = self.ledger.label_for(Details())
-        return State(self.step, point, done, sample, self.settings, self.info, self._notice)
+        return State(self.step, number, done, sample, self.settings, self.info, self._notice)
 
     def require_between_fruit(self) -> None:
-        if any(self._spots):
+        if any(self._points):
             raise Refused("mid_fruit", "Finish or undo the fruit under way first.")
 
-    def configure(self, wanted: Settings, calibration: Calibration | None, points: int) -> None:
-        if points not in range(1, MAX_POINTS + 1):
+    def configure(self, wanted: Settings, calibration: Calibration | None, count: int) -> None:
+        if count not in range(1, MAX_POINTS + 1):
             raise InputError(
                 "bad_point_count", "A fruit has from 1 to {most} points.", most=MAX_POINTS
             )
         if calibration:
             require_usable(calibration, self.info)
         settings = settings_of(calibration, wanted).checked(self.info)
-        if settings != self.settings or points != len(self._spots):
+        if settings != self.settings or count != len(self._points):
             self.require_between_fruit()
-            self._spots = [None] * points
+            self._points = [None] * count
         # The boxcar is applied afterwards, so it leaves the standards valid.
         if replace(settings, boxcar=self.settings.boxcar) != self.settings and self.dark:
             self._notice = gates.other_settings(
@@ -172,13 +178,13 @@ class Bench:
             self.dark = None
 
     def redo_point(self) -> None:
-        taken = [(spot.taken.at, n) for n, spot in enumerate(self._spots) if spot]
+        taken = [(point.taken.at, n) for n, point in enumerate(self._points) if point]
         if not taken:
             raise Refused("no_point", "No point of this fruit has been taken yet.")
-        self._spots[max(taken)[1]] = None
+        self._points[max(taken)[1]] = None
 
     def drop_fruit(self) -> None:
-        self._spots = [None] * len(self._spots)
+        self._points = [None] * len(self._points)
         self._doubted = None
         self._flag = ""
 
@@ -189,12 +195,12 @@ class Bench:
         return degrees
 
     def _stage(self) -> None:
-        if self.device.stagehand:
-            self.device.stagehand.prepare(self.step, self._fruit_number, self._readings)
+        if self.device.operator:
+            self.device.operator.prepare(self.step, self._fruit_number, self._readings)
 
     def live_scan(self) -> Floats:
         self._stage()
-        return self._acquirer.read(replace(self.settings, scans=1), beam_changed=False).counts
+        return self.device.acquirer.read(replace(self.settings, scans=1), beam_changed=False).counts
 
     def reflectance(self, counts: Floats) -> Floats | None:
         if not (self.dark and self.white):
@@ -207,18 +213,20 @@ class Bench:
         share = self.reflectance(counts)
         if share is None or not self.calibration:
             return None
-        live = Dataset(texts([""]), share[None], self.info.wavelengths, quantity=REFLECTANCE)
+        live = Dataset(
+            texts([""]), share[None], self.info.wavelengths, quantity=Quantity.REFLECTANCE
+        )
         result = predict(self.calibration, live).result(0)
-        return None if result.verdict == REJECTED else result.predicted
+        return None if result.verdict == Verdict.REJECTED else result.predicted
 
-    def advance(self, on_scan: OnScan | None = None) -> Measured | None:
+    def advance(self, who: Actor, on_scan: OnScan | None = None) -> Measured | None:
         """Take the next step. Returns the fruit once it is safely stored; raises `Refused`."""
         self._notice = None
         self._keep_id()
         self._stage()
         try:
             if self.step == Step.EXPOSURE:
-                self.settings = self._acquirer.find_exposure(self.settings)
+                self.settings = self.device.acquirer.find_exposure(self.settings)
                 self._wants_exposure = False
             elif self.step != Step.STORE:
                 self._read(on_scan)
@@ -226,12 +234,12 @@ class Bench:
             if refusal.retake:
                 self.retake(refusal.retake)
             raise
-        return self._store() if self.step == Step.STORE else None
+        return self._store(who) if self.step == Step.STORE else None
 
     def _keep_id(self) -> None:
         """An id that changes halfway is usually the next fruit's, whose points must not join."""
         sample = self.details.sample
-        if not (any(self._spots) and self._begun_as):
+        if not (any(self._points) and self._begun_as):
             self._begun_as = sample
         elif sample and sample.casefold() != self._begun_as.casefold():
             raise Refused(
@@ -248,19 +256,18 @@ class Bench:
             self.dark, self.white, self._clock(), degrees, 60 * self.max_age_minutes
         )
 
-    def take(self, on_scan: OnScan | None = None) -> Taken:
-        """Return a reading of whatever is in the beam, unchecked."""
-        reading = self._acquirer.read(self.settings, on_scan)
-        self._readings += 1
-        return Taken(reading, self.info, self._clock(), self.temperature(), new_id(), now())
-
     def _read(self, on_scan: OnScan | None) -> None:
         step = self.step
         if refusal := self._expiry(None):
             raise refusal
+        if problem := self.ledger.mismatch(self.info):  # spectra may have been imported meanwhile
+            raise problem
         if step == Step.POINT:
             self._require_new_id()
-        taken = self.take(on_scan)
+        taken = self.device.read(self.settings, self._clock, on_scan)
+        self._readings += 1
+        if taken.temperature is not None:
+            self._temperatures.append((taken.at, taken.temperature))
         if refusal := self._expiry(taken.temperature):
             raise refusal
         attempt = gates.Attempt(
@@ -278,10 +285,10 @@ class Bench:
             self.dark = taken
         elif not self.white:
             self.white, self.last_whites[self.info.serial] = taken, taken.reading
-            if any(self._spots):
+            if any(self._points):
                 self._notice = Message("same_fruit", "Put the same fruit back under the probe.")
         else:
-            self._add(Spot(taken, self.dark, self.white))
+            self._add(FruitPoint(taken, self.dark, self.white))
 
     def _require_new_id(self) -> None:
         try:
@@ -290,29 +297,29 @@ class Bench:
             self._begun_as = ""  # so that another can be entered
             raise
 
-    def _add(self, spot: Spot) -> None:
-        self._spots[self._spots.index(None)] = spot
-        spots = [spot for spot in self._spots if spot]
-        if len(spots) < len(self._spots) or (odd := gates.odd_point(spots)) is None:
+    def _add(self, point: FruitPoint) -> None:
+        self._points[self._points.index(None)] = point
+        points = [point for point in self._points if point]
+        if len(points) < len(self._points) or (odd := gates.odd_point(points)) is None:
             return
-        if self._doubted and gates.differences([self._doubted, spots[odd]])[0, 1] <= 1:
-            self._flag = POINTS_DISAGREE  # twice the same: the fruit really is uneven
+        if self._doubted and gates.differences([self._doubted, points[odd]])[0, 1] <= 1:
+            self._flag = Reason.POINTS_DISAGREE  # twice the same: the fruit really is uneven
             return
-        self._doubted, self._spots[odd] = spots[odd], None
+        self._doubted, self._points[odd] = points[odd], None
         raise Refused(
             "odd_point",
             "Point {number} disagrees with the others. Take it again, clear of any blemish.",
             number=odd + 1,
         )
 
-    def _store(self) -> Measured:
-        spots = [spot for spot in self._spots if spot]
-        measured = self.ledger.store(spots, self.details, self._flag, self.calibration)
+    def _store(self, who: Actor) -> Measured:
+        points = [point for point in self._points if point]
+        measured = self.ledger.store(who, points, self.details, self._flag, self.calibration)
         self.drop_fruit()
         self._fruit_number += 1
         self.details = replace(self.details, sample="", notes="")
         # Asked for now, before the operator has placed the next fruit.
-        if (refusal := self._expiry(spots[-1].taken.temperature)) and refusal.retake:
+        if (refusal := self._expiry(points[-1].taken.temperature)) and refusal.retake:
             self._notice = refusal
             self.retake(refusal.retake)
         return measured

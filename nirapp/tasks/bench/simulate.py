@@ -5,14 +5,16 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from chemometrics.progress import Event, Progress, silent
+from chemometrics.translatable import N_
 from instrument.acquisition import Acquirer, Settings
 from instrument.mock import MockSpectrometer, Orchard
 from nirapp.messages import InputError
+from nirapp.records.ids import new_id
 from nirapp.records.journal import create_session, require_unused
-from nirapp.records.rows import Fruit, Member, ReferenceValue, Row, new_id
+from nirapp.records.rows import Fruit, Member, ReferenceValue, Row
 from nirapp.records.session import Session
-from nirapp.tasks.bench.ledger import spot_rows
-from nirapp.tasks.bench.steps import Spot, Taken
+from nirapp.tasks.bench.ledger import point_rows
+from nirapp.tasks.bench.steps import FruitPoint, TimedReading
 
 LOT_SIZE = 22
 MAX_FRUIT = 200_000
@@ -29,9 +31,9 @@ def simulated_session(count: int, seed: int, progress: Progress = silent) -> Ses
     today = datetime.now().astimezone().replace(microsecond=0)
     rows: dict[str, Row] = {}
 
-    def take(time: str) -> Taken:
+    def take(time: str) -> TimedReading:
         reading = acquirer.read(Settings(), beam_changed=False)
-        return Taken(reading, mock.info, 0.0, mock.temperature(), new_id(), time)
+        return TimedReading(reading, mock.info, 0.0, mock.temperature(), new_id(), time)
 
     for number in range(count):
         lot, place = divmod(number, LOT_SIZE)
@@ -44,19 +46,19 @@ def simulated_session(count: int, seed: int, progress: Progress = silent) -> Ses
             dark = take(time)
             mock.show_white_tile()
             white = take(time)
-        jujube, spots = orchard.pick(), []
+        jujube, points = orchard.pick(), []
         for _ in range(3):
             mock.show_fruit(jujube)
-            spots.append(Spot(take(time), dark, white))
+            points.append(FruitPoint(take(time), dark, white))
         fruit = Fruit(sample=f"sim-{number + 1:03}", lot=f"sim-lot-{lot + 1:02}", simulated=True)
         oven = ReferenceValue(
             property="moisture",
             unit="%",
-            method="simulated oven",
+            method=N_("simulated oven"),
             basis="whole fruit, wet basis",
             value=round(jujube.oven_moisture, 2),
         )
-        added = [*spot_rows(replace(fruit, time=time), spots), oven]
+        added = [*point_rows(replace(fruit, time=time), points), oven]
         rows |= {row.id: row for row in [*added, Member(reference=oven.id, fruit=fruit.id)]}
     return Session.empty(mock.info.wavelengths).with_rows(list(rows.values()))
 

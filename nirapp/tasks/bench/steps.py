@@ -51,7 +51,6 @@ class Details:
 
     sample: str = ""
     lot: str = ""
-    operator: str = ""
     notes: str = ""
     temperature: float = math.nan
     variety: str = ""
@@ -66,7 +65,7 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Taken:
+class TimedReading:
     """A reading, with when and how it was taken."""
 
     reading: Reading
@@ -83,7 +82,9 @@ class Taken:
             "instrument": self.info.serial,
             "detector_temperature": math.nan if self.temperature is None else self.temperature,
             "values": self.reading.counts,
-            **vars(self.reading.settings),
+            "integration_ms": self.reading.settings.integration_ms,
+            "scans": self.reading.settings.scans,
+            "boxcar": self.reading.settings.boxcar,
         }
 
     def as_standard(self, kind: str) -> Standard:
@@ -97,12 +98,12 @@ class Taken:
 
 
 @dataclass(frozen=True, eq=False)
-class Spot:
+class FruitPoint:
     """A point on a fruit, with the dark and white that were current for it."""
 
-    taken: Taken
-    dark: Taken
-    white: Taken
+    taken: TimedReading
+    dark: TimedReading
+    white: TimedReading
 
     def as_point(self, fruit_id: str, number: int) -> Point:
         cells = self.taken.cells()

@@ -1,33 +1,24 @@
 """What the wizard suggests: recipes, more samples, and which candidate to keep."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from chemometrics.companions.feature_names import PHOTO_FEATURES
-from chemometrics.companions.periods import PERIOD
-from chemometrics.steps import DEFAULT_RECIPE
 from chemometrics.validation.comparison import is_clearly_better
 from chemometrics.validation.figures import rmse
 from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import UNSTATED
 from nirapp.tasks.calibrate.prepare import Prepared
 
-SPECTRAL_RECIPES = (DEFAULT_RECIPE, "snv+pls", "auto")
 ADVISED_SAMPLES = 60
 NARROW_SPREAD = 0.04  # SD over mean; reference methods are seldom much better than 1.5 %
 
 
-def usual_recipes(samples: Dataset) -> tuple[str, ...]:
-    """Return the recipes that suit this kind of predictor, the preferred one first."""
-    if not samples.names:
-        return SPECTRAL_RECIPES
-    if set(samples.names) & set(PHOTO_FEATURES):
-        return ("leaf-water", "clusters+ols")
-    has_periods = sum(bool(PERIOD.fullmatch(name)) for name in samples.names) >= 3
-    return ("crop-traits" if has_periods else "cane-pol", "ols")
+def usual_target(names: Sequence[str]) -> str:
+    """Return the property that is most likely meant."""
+    watery = [name for name in names if re.search("moisture|water|含水|水分", name, re.IGNORECASE)]
+    return (watery or names)[0]
 
 
 def advice(prepared: Prepared) -> list[Message]:
@@ -42,14 +33,7 @@ def advice(prepared: Prepared) -> list[Message]:
                 advised=ADVISED_SAMPLES,
             )
         )
-    if prepared.samples.quantity == UNSTATED and not prepared.samples.names:
-        notes.append(
-            Message(
-                "say_quantity",
-                "The files do not say what their spectra are. State it, so that they are modelled "
-                "as absorbance without the detector's noisy ends.",
-            )
-        )
+    notes += prepared.rules.advice(prepared.samples)
     if reference.std() < NARROW_SPREAD * abs(reference.mean()):
         notes.append(
             Message(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,30 +13,18 @@ from chemometrics.steps import parse_recipe
 from chemometrics.validation.suspects import Suspects
 from chemometrics.validation.training import train
 from nirapp.messages import InputError
-from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset
+from nirapp.records.calibration import Calibration, InputKind
+from nirapp.records.dataset import Dataset, UnusableSamples
 from nirapp.records.request import CalibrationRequest
-from nirapp.records.rows import new_id
-from nirapp.tasks.calibrate import build
-from nirapp.tasks.calibrate.advice import SPECTRAL_RECIPES
-from nirapp.tasks.calibrate.prepare import Prepared, load_rows, prepare
+from nirapp.tasks.calibrate.advice import usual_target
+from nirapp.tasks.calibrate.build import build
+from nirapp.tasks.calibrate.input_kinds import SPECTRAL_RECIPES
+from nirapp.tasks.calibrate.prepare import Prepared, no_target, prepare, properties, source_of
 from nirapp.tasks.calibrate.split import Split, split
 from nirapp.tasks.calibrate.suspects import Suspect, list_suspects, measure_suspects
 from nirapp.tasks.load.stamps import stamp
-from nirapp.tasks.targets import no_target
 
-MAX_CHECKED_BY_AUTO = 300  # samples; beyond, it would keep the user waiting
 Value = TypeVar("Value")
-
-_LOADING = ("data", "references", "reading", "where")
-_PREPARING = (*_LOADING, "predictors", "target", "exclusions", "unit", "method")
-_INPUTS = {
-    "rows": _LOADING,
-    "prepared": _PREPARING,
-    "check": _PREPARING,
-    "split": (*_PREPARING, "test", "seed"),
-    "candidate": (*_PREPARING, "test", "seed"),
-}
 
 
 @dataclass(frozen=True)
@@ -54,6 +41,7 @@ class Draft:
     recipes: tuple[str, ...]  # the first is preferred
     _results: dict[str, tuple[object, Any]]
     _stamp: object = None  # of the files, when they were last looked at
+    _usual: tuple[str, ...] = SPECTRAL_RECIPES  # for the kind of input that was last seen
 
     @classmethod
     def blank(cls) -> "Draft":
@@ -64,15 +52,55 @@ class Draft:
 
     def as_on_disk(self) -> "Draft":
         """Return the draft whose results are stale if a file has been changed."""
-        names = filter(None, (*self.request.data, self.request.references))
-        return replace(self, _stamp=stamp(list(map(Path, names))))
+        return replace(self, _stamp=stamp(source_of(self.request).files))
+
+    def with_defaults(self) -> "Draft":
+        """Return the draft with a property and recipes that suit its data; itself if it has."""
+        names, target = properties(self.rows()), self.request.target
+        if target and not names:  # its sheet was detached
+            return self.changed(target="", exclusions=())
+        if names and target not in names:
+            return self.changed(target=usual_target(names), exclusions=())
+        prepared = self.prepared()
+        usual = prepared.rules.recipes(prepared.samples)
+        return self if usual == self._usual else replace(self, recipes=usual, _usual=usual)
+
+    def with_recipe(self, recipe: str, rivals: Sequence[str]) -> "Draft":
+        """Return the draft that builds this recipe, and its rivals on the same wavelengths."""
+        recipe = "".join(recipe.lower().split())
+        crop = recipe.partition("+")[0] + "+" if recipe.startswith("crop") else ""
+        if self.prepared().rules.kind != InputKind.SPECTRA:
+            rivals = self._usual[1:]
+        recipes = dict.fromkeys([recipe, *(crop + rival for rival in rivals)])
+        return replace(self, recipes=tuple(recipes))
+
+    def excluding(self, sample: str, reason: str) -> "Draft":
+        if not reason.strip():
+            raise InputError("no_reason", "Give a reason first. It is recorded in the report.")
+        return self.changed(exclusions=(*self.request.exclusions, (sample, reason.strip())))
+
+    def excluding_unusable(self, problem: UnusableSamples) -> "Draft":
+        added = [(sample, problem.code.replace("_", " ")) for sample in problem.samples]
+        return self.changed(exclusions=(*self.request.exclusions, *added))
+
+    def including(self, sample: str) -> "Draft":
+        kept = tuple(entry for entry in self.request.exclusions if entry[0] != sample)
+        return self.changed(exclusions=kept)
 
     def is_outdated(self) -> bool:
         return not self.as_on_disk().is_fresh("rows")
 
     def _key(self, stage: str) -> object:
-        inputs = _INPUTS[stage.partition(" ")[0]]
-        return self._stamp, *(getattr(self.request, name) for name in inputs)
+        """Return all that the stage's result depends on."""
+        request = self.request
+        loading = (self._stamp, request.data, request.references, request.reading, request.where)
+        if stage == "rows":
+            return loading
+        target = (request.target, request.unit, request.method)
+        preparing = (loading, target, request.predictors, request.exclusions)
+        return (
+            preparing if stage in ("prepared", "check") else (preparing, request.test, request.seed)
+        )
 
     def is_fresh(self, stage: str) -> bool:
         if stage == "candidates":
@@ -89,7 +117,7 @@ class Draft:
     def rows(self) -> Dataset:
         if not self.request.data:
             raise InputError("no_data", "Add a session or files of spectra first.")
-        return self._kept("rows", lambda: load_rows(self.request))
+        return self._kept("rows", source_of(self.request).read)
 
     def prepared(self) -> Prepared:
         if not self.request.target:
@@ -133,24 +161,7 @@ def _check(prepared: Prepared, progress: Progress) -> Check:
     rows = prepared.included
     X, y = prepared.samples.values[rows], prepared.reference[rows]
     folds = assign_folds(np.arange(len(y)), seed=0)
-    if prepared.samples.names and X.shape[1] < len(y) / 4:
-        quick = "ols"
-    else:
-        quick = "auto" if len(y) <= MAX_CHECKED_BY_AUTO else "pls"
-    trained = train(quick, X, y, folds, progress=progress)
+    trained = train(prepared.rules.quick_recipe(X), X, y, folds, progress=progress)
     with one_blas_thread():
         measures = measure_suspects(prepared, rows, trained, folds)
     return Check(measures, list_suspects(prepared, rows, trained, measures))
-
-
-def finished(
-    chosen: Calibration, name: str, notes: str, compared: Sequence[str], tests_seen: int
-) -> Calibration:
-    """Return it under its name, with a record of what it was chosen from."""
-    return replace(
-        chosen,
-        id=new_id(),
-        name=name,
-        request=replace(chosen.request, name=name, notes=notes),
-        facts=chosen.facts | {"compared": list(compared), "tests_seen": tests_seen},
-    )

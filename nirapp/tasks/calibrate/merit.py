@@ -4,24 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from chemometrics.validation.figures import correlation, r_squared, rmse, rpd, willmott
-from nirapp.records.calibration import EXCLUDED, TEST, Calibration
+from chemometrics.validation.figures import correlation, r_squared, rmse, rpd
+from nirapp.records.calibration import Calibration, Role
 
 
 def figures_of_merit(calibration: Calibration) -> dict[str, Any]:
     samples = calibration.samples
-    own, test = samples.own, samples.role == TEST
+    own, test = samples.own, samples.role == Role.TEST
     fitted = samples.predicted[own], samples.reference[own]
     validated = samples.cross_validated[own], samples.reference[own]
     tested = samples.predicted[test], samples.reference[test]
     errors = tested[0] - tested[1]
-    judged = tested if errors.size > 1 else validated
-    agreement, r = willmott(*judged), correlation(*judged)
     return {
         "n_calibration": int(own.sum()),
         "n_test": int(test.sum()),
-        "n_excluded": int(np.sum(samples.role == EXCLUDED)),
-        "n_skipped": calibration.facts["skipped"],
+        "n_excluded": int(np.sum(samples.role == Role.EXCLUDED)),
+        "n_skipped": calibration.facts.skipped,
         "rmsec": rmse(*fitted),
         "rc": correlation(*fitted),
         "rmsecv": rmse(*validated),
@@ -32,10 +30,5 @@ def figures_of_merit(calibration: Calibration) -> dict[str, Any]:
         "bias": float(errors.mean()) if errors.size else None,
         "sep": float(errors.std(ddof=1)) if errors.size > 1 else None,
         "rpd": rpd(*tested) if errors.size else None,
-        "r2": r_squared(*judged),
-        "willmott_d": agreement,
-        "confidence_c": agreement and r and agreement * r,
-        "nrmse": rmse(*judged) / judged[1].mean() if judged[1].mean() > 0 else None,
-        "linear_rmsecv": calibration.facts.get("linear_rmsecv"),
-        "linear_rmsep": calibration.facts.get("linear_rmsep"),
+        "r2": r_squared(*samples.judged),
     }

@@ -4,7 +4,7 @@ import numpy as np
 
 from chemometrics.arrays import Mask
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import ABSORBANCE, convert
+from nirapp.records.quantities import Quantity, convert
 
 NOISY_RATIO = 6.0  # times the typical pixel's noise
 NOISY_FLOOR = 5e-4  # absorbance; anything quieter is no noisy end
@@ -13,7 +13,7 @@ MAX_CROPPED_SHARE = 0.25  # at each end
 
 def without_noisy_ends(samples: Dataset) -> slice:
     """Return the pixels between a detector's ends, where absorbance is undefined or noise."""
-    absorbance = convert(samples.values, samples.quantity, ABSORBANCE)
+    absorbance = convert(samples.values, samples.quantity, Quantity.ABSORBANCE)
     count = absorbance.shape[1]
     if count < 16:
         return slice(None)

@@ -1,6 +1,5 @@
 """Which samples are held out for testing, and which may never be parted."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,13 +10,12 @@ from scipy.sparse.csgraph import connected_components
 from chemometrics.arrays import Indices, Mask, Texts
 from chemometrics.splitting import SPXY, KennardStone, assign_folds, random_holdout
 from nirapp.messages import InputError
-from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered, texts
+from nirapp.records.cells import blanks, distinct, folded, numbered, texts
+from nirapp.records.dataset import Dataset
 from nirapp.tasks.calibrate.prepare import MIN_SAMPLES, Prepared
 
 MIN_LOTS = 5
-DAY_HEADINGS = ("day", "date", "日期", "time")
-_TIME_OF_DAY = re.compile(r"[T ]?\d{1,2}:\d\d.*|(?<=^\d{5})\.\d+$")  # or a serial date's fraction
-
+DAY_HEADINGS = ("day", "date", "日期")
 SPLITTERS = {"spxy": SPXY, "kennard-stone": KennardStone}
 METHODS = (*SPLITTERS, "random", "none")
 
@@ -35,20 +33,22 @@ class Split:
     lots: Texts  # the lot or the day, where there are enough of them to keep whole
 
 
+def _days(samples: Dataset) -> Texts:
+    """A column of day numbers, or of dates that could not be read, also tells days apart."""
+    for heading, cells in samples.extra.items():
+        if folded(heading) in DAY_HEADINGS:
+            return cells
+    return texts(time.date().isoformat() if time else "" for time in samples.info.time.tolist())
+
+
 def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
     """Fruit of one lot or day share errors, so parting them flatters a calibration."""
-    lots = texts(cell.casefold() for cell in samples.optional(*LOT_HEADINGS))
-    days = texts(_TIME_OF_DAY.sub("", cell) for cell in samples.optional(*DAY_HEADINGS))
-    # Neighbouring frames of a cure are alike.
-    runs = samples.optional("run") if samples.names else lots[:0]
-    for kind, labels, least in (
-        ("lots", runs, 3),
-        ("lots", lots, MIN_LOTS),
-        ("days", days, MIN_LOTS),
-    ):
-        if len(set(labels) - {""}) >= least:
-            return kind, labels
-    return "samples", np.full(len(samples), "", dtype=object)
+    lots = texts(map(str.casefold, samples.info.lot.tolist()))
+    if len(distinct(lots)) >= MIN_LOTS:
+        return "lots", lots
+    if len(distinct(days := _days(samples))) >= MIN_LOTS:
+        return "days", days
+    return "samples", blanks(len(samples))
 
 
 def linked(labelings: Sequence[Sequence[object]]) -> Indices:
@@ -79,7 +79,8 @@ def _held_out(prepared: Prepared, method: str, units: Indices, groups: Indices, 
 
 def split(prepared: Prepared, test: str, seed: int) -> Split:
     samples = prepared.samples
-    kind, lots = lots_or_days(samples)
+    runs = prepared.rules.runs(samples)
+    kind, lots = lots_or_days(samples) if runs is None else ("lots", runs)
     method = test if "=" in test else test.casefold() or ("spxy" if kind == "samples" else kind)
     methods = METHODS if kind == "samples" else (kind, *METHODS)
     if "=" not in method and method not in methods:
@@ -92,14 +93,14 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
         )
     # Fruit minced together share a reference value, and copies of a spectrum are one sample.
     ties = [
-        samples.optional(f"{prepared.target.property}_group", "group").tolist(),
+        prepared.shared.tolist(),
         [spectrum.tobytes() for spectrum in samples.values],
     ]
     units, groups = linked(ties), linked([*ties, lots.tolist()])
     held = np.zeros(len(samples), dtype=bool)
     held[prepared.included] = _held_out(prepared, method, units, groups, seed)
     calibration = prepared.included & ~held
-    if len(set(groups[calibration])) < (2 if samples.names else 3):
+    if len(set(groups[calibration])) < prepared.rules.min_groups:
         kind, groups = "samples", units
     if len(set(units[calibration])) < MIN_SAMPLES or not np.ptp(prepared.reference[calibration]):
         raise InputError(

@@ -12,8 +12,9 @@ from chemometrics.progress import Progress, part, silent
 from chemometrics.validation.figures import correlation, rmse, rpd
 from chemometrics.validation.training import Trained, train
 from nirapp.formats.writing import Output
-from nirapp.tasks.calibrate.prepare import Prepared
-from nirapp.tasks.calibrate.split import Split
+from nirapp.records.request import CalibrationRequest
+from nirapp.tasks.calibrate.prepare import Prepared, prepare, source_of
+from nirapp.tasks.calibrate.split import Split, split
 
 HIDDEN_SIZES = tuple(range(10, 121, 10))
 REPEATS = 3
@@ -44,6 +45,7 @@ class Study:
     models: list[Trial]
     selectors: list[Trial]
     pretreatment: str  # the best for GA-ELM, which the selectors follow
+    network: str  # the GA-ELM of the later stages
 
     @property
     def best(self) -> Trial:
@@ -72,17 +74,15 @@ def _try(prepared: Prepared, split: Split, recipe: str, seed: int, progress: Pro
 
 
 def run_study(
-    prepared: Prepared,
-    split: Split,
-    seed: int = 0,
-    generations: int = 100,
-    progress: Progress = silent,
+    request: CalibrationRequest, generations: int = 100, progress: Progress = silent
 ) -> Study:
     """As in the study, each stage carries the winners of those before it."""
+    prepared, seed = prepare(request, source_of(request).read()), request.seed
+    chosen = split(prepared, request.test, seed)
 
     def run(recipes: Sequence[str], start: float, stop: float, repeats: int = 1) -> list[Trial]:
         return run_all(
-            lambda job, report: _try(prepared, split, *job, report),
+            lambda job, report: _try(prepared, chosen, *job, report),
             [(recipe, seed + repeat) for recipe in recipes for repeat in range(repeats)],
             part(progress, start, stop),
             "study",
@@ -96,16 +96,23 @@ def run_study(
     activation = list(ACTIVATIONS)[int(np.argmin([trial.rmsecv for trial in activations]))]
     sizes = run([network(activation, size) for size in HIDDEN_SIZES], 0.07, 0.6, REPEATS)
     hidden = HIDDEN_SIZES[int(by_size(sizes).mean(axis=1).argmin())]
-    kinds = ("svm", network(activation, hidden, "elm"), network(activation, hidden))
+    evolved = network(activation, hidden)
+    kinds = ("svm", network(activation, hidden, "elm"), evolved)
     models = run([_joined(first, kind) for first in PRETREATMENTS for kind in kinds], 0.6, 0.75)
-    pretreatment = PRETREATMENTS[int(np.argmin([trial.rmsecv for trial in models[2::3]]))]
-    selectors = run([_joined(pretreatment, selector, kinds[-1]) for selector in SELECTORS], 0.75, 1)
-    return Study(prepared, split, activations, sizes, models, selectors, pretreatment)
+    errors = {trial.recipe: trial.rmsecv for trial in models}
+    pretreatment = min(PRETREATMENTS, key=lambda first: errors[_joined(first, evolved)])
+    selectors = run([_joined(pretreatment, selector, evolved) for selector in SELECTORS], 0.75, 1)
+    return Study(prepared, chosen, activations, sizes, models, selectors, pretreatment, evolved)
 
 
 def study_table(study: Study) -> Output:
-    comparisons = ("activations", "hidden_sizes", "models", "selectors")
-    trials = [(name, trial) for name in comparisons for trial in getattr(study, name)]
+    comparisons = {
+        "activations": study.activations,
+        "hidden_sizes": study.hidden_sizes,
+        "models": study.models,
+        "selectors": study.selectors,
+    }
+    trials = [(name, trial) for name, tried in comparisons.items() for trial in tried]
     columns = {
         "comparison": [name for name, _ in trials],
         "recipe": [trial.recipe for _, trial in trials],

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from chemometrics.arrays import Indices, Mask
-from chemometrics.validation.screening import shape_steps, standardising_steps
 from chemometrics.validation.suspects import Suspects, find_suspects
 from chemometrics.validation.training import Trained
 from nirapp.messages import Message
@@ -16,7 +15,12 @@ from nirapp.tasks.calibrate.prepare import Prepared
 @dataclass(frozen=True)
 class Suspect:
     row: int  # among the prepared samples
-    reason: Message
+    code: str
+    value: float | str
+
+    @property
+    def reason(self) -> Message:
+        return _reason(self.code, self.value)
 
 
 def _reason(code: str, value: object) -> Message:
@@ -38,11 +42,7 @@ def _reason(code: str, value: object) -> Message:
 def measure_suspects(prepared: Prepared, rows: Mask, trained: Trained, folds: Indices) -> Suspects:
     spectra = prepared.samples.values[rows]
     residuals = trained.cross_validated - prepared.reference[rows]
-    steps = (
-        standardising_steps(spectra)
-        if prepared.samples.names
-        else shape_steps(spectra, trained.columns)
-    )
+    steps = prepared.rules.screen_steps(spectra, trained.columns)
     return find_suspects(steps, spectra, residuals, folds)
 
 
@@ -59,11 +59,11 @@ def list_suspects(
         ("duplicate", measures.duplicate_of >= 0, labels[measures.duplicate_of]),
     )
     return [
-        Suspect(row, _reason(code, value))
+        Suspect(row, code, value)
         for code, found, values in grounds
         for row, value in zip(positions[found].tolist(), values[found].tolist(), strict=True)
     ]
 
 
 def stored_suspects(calibration: Calibration) -> list[tuple[str, Message]]:
-    return [(sample, _reason(code, value)) for sample, code, value in calibration.facts["suspects"]]
+    return [(sample, _reason(code, value)) for sample, code, value in calibration.facts.suspects]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from chemometrics.arrays import Floats
-from nirapp.formats.writing import Output, write_csv
+from nirapp.formats.writing import Output, csv_file
 from nirapp.records.files import make_folder, write_atomically
 from nirapp.records.journal import require_unused
 
@@ -93,9 +93,6 @@ def simulate_study(kind: str, path: Path, seed: int) -> None:
         for name, cells in table.items()
     }
     count = len(next(iter(columns.values())))
-    write_csv(
-        path,
-        Output(
-            {"sample": [str(n + 1) for n in range(count)], **columns, "simulated": ["true"] * count}
-        ),
-    )
+    samples = [str(row + 1) for row in range(count)]
+    output = Output({"sample": samples, **columns, "simulated": ["true"] * count})
+    write_atomically(path, csv_file(output))

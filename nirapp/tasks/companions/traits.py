@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from chemometrics.companions.descriptive import describe_values, grade_shares
+from chemometrics.companions.feature_names import PHOTO_FEATURES
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError
+from nirapp.records.columns import Key, target_names
 from nirapp.records.dataset import Dataset
-from nirapp.records.properties import properties
 
 
-def _ranges(dataset: Dataset, grade: str) -> tuple[str, list[float]]:
+def _ranges(dataset: Dataset, grade: str) -> tuple[Key, list[float]]:
     name, _, text = grade.partition("=")
-    dataset.column(name)
+    key = dataset.key(name)
     try:
         ends = [float(end) for end in text.split(":")]
     except ValueError:
@@ -22,19 +23,22 @@ def _ranges(dataset: Dataset, grade: str) -> tuple[str, list[float]]:
         raise InputError(
             "bad_grade", "'{grade}' is not NAME=A:B:C:D with four rising numbers.", grade=grade
         )
-    return dataset.find(name) or name, ends
+    return key, ends
 
 
 def trait_table(rows: Dataset, grades: Sequence[str]) -> Output:
-    samples = rows.averaged()
+    samples = rows.averaged(list(rows.references))
     ranges = dict(_ranges(rows, grade) for grade in grades)
-    names, described = properties(samples), []
-    for name in names:
-        values = samples.numbers(name)
+    traits = {
+        key: name for key, name in target_names(samples).items() if name not in PHOTO_FEATURES
+    }
+    names, described = list(traits.values()), []
+    for trait in traits:
+        values = samples.references[trait].values
         values = values[~np.isnan(values)]
         described.append(
             describe_values(values)
-            | (grade_shares(values, *ranges[name]) if name in ranges else {})
+            | (grade_shares(values, *ranges[trait]) if trait in ranges else {})
         )
     keys = dict.fromkeys(key for facts in described for key in facts)
     columns = {

@@ -1,44 +1,39 @@
-"""Opening DATA: sessions, any other files that hold samples, and folders of them."""
+"""Bringing data in and out: sessions, any other files that hold samples, and folders of them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from chemometrics.progress import Event, Progress, silent
-from instrument.referencing import reflectance
-from nirapp.messages import InputError, Message, some
-from nirapp.records.dataset import Dataset, texts
+from nirapp.messages import InputError, Message, short_list
+from nirapp.records.cells import texts
+from nirapp.records.dataset import Dataset
 from nirapp.records.files import is_hdf5, is_photograph
-from nirapp.records.quantities import COUNTS, PERCENT, REFLECTANCE, UNSTATED, looks_like_percent
+from nirapp.records.quantities import Quantity, stated
 from nirapp.records.request import ReadOptions
 from nirapp.tasks.load.folders import expand, files_below
-from nirapp.tasks.load.stacking import joined
 
 AS_FOUND = ReadOptions()
 
 
 def _referenced(dataset: Dataset) -> Dataset:
     """Ocean's JCAMP export holds the counts of a sample, its dark and its reference."""
-    roles = list(dataset.optional("role"))
-    if dataset.quantity != COUNTS or roles != ["sample", "dark", "reference"]:
+    roles = dataset.extra.get("role", ())
+    if dataset.quantity != Quantity.COUNTS or list(roles) != ["sample", "dark", "reference"]:
         return dataset
-    columns = {name: cells[:1] for name, cells in dataset.columns.items() if name != "role"}
-    samples = texts([Path(dataset.source).stem])
-    share = reflectance(*dataset.values[:, None])
-    return replace(dataset, samples=samples, values=100 * share, columns=columns, quantity=PERCENT)
+    from instrument.referencing import reflectance
 
-
-def _stated(dataset: Dataset, given: str) -> Dataset:
-    if given and dataset.quantity == UNSTATED:
-        dataset = replace(dataset, quantity=given)
-        if given == REFLECTANCE and looks_like_percent(dataset.values):
-            raise InputError(
-                "percent_reflectance",
-                "The values in {source} are too large for a reflectance from 0 to 1. "
-                "Give them as percent-reflectance.",
-                source=dataset.source,
-            )
-    return dataset
+    sample = dataset.take(np.array([0]))
+    return replace(
+        sample,
+        samples=texts([Path(dataset.source).stem]),
+        values=100 * reflectance(*dataset.values[:, None]),
+        quantity=Quantity.PERCENT,
+        extra={name: cells for name, cells in sample.extra.items() if name != "role"},
+    )
 
 
 def _read(path: Path, options: ReadOptions, boxcar: int | None, counts: bool) -> Dataset:
@@ -47,11 +42,12 @@ def _read(path: Path, options: ReadOptions, boxcar: int | None, counts: bool) ->
         from nirapp.records.journal import read_session
         from nirapp.records.session_dataset import session_dataset
 
-        return session_dataset(read_session(path), path.name, boxcar, COUNTS if counts else None)
+        quantity = Quantity.COUNTS if counts else None
+        return session_dataset(read_session(path), path.name, boxcar, quantity)
     from nirapp.formats.reading import read_file
-    from nirapp.formats.tables.reference_sheet import with_moisture_in_percent
+    from nirapp.formats.tables.reference_sheet import interpret_table
 
-    return with_moisture_in_percent(read_file(path, options), options.moisture_as)
+    return interpret_table(read_file(path, options), options)
 
 
 def load_all(
@@ -82,39 +78,73 @@ def load_all(
                 part = with_photographs(part, path.parent, progress)
             if not len(part):
                 raise InputError("no_samples", "{source} holds no samples.", source=part.source)
-            parts[path] = _stated(part if counts or as_given else _referenced(part), options.given)
+            parts[path] = stated(part if counts or as_given else _referenced(part), options.given)
 
     read(files)
     # A folder often holds the reference sheet too, and may keep the spectra in one folder a day.
-    listed = set(filter(Path.is_dir, paths)) & {path.parent for path in parts}
-    barren = listed - {path.parent for path, part in parts.items() if part.axis.size}
-    read(
-        [one for folder in sorted(barren) for one in files_below(folder, skip) if one not in parts]
-    )
+    folders = set(filter(Path.is_dir, paths)) & {path.parent for path in parts}
+    without_spectra = folders - {path.parent for path, part in parts.items() if part.axis.size}
+    for folder in sorted(without_spectra):
+        read([path for path in files_below(folder, skip) if path not in parts])
     kept = {path: part for path, part in parts.items() if part.axis.size or path in named}
     if not kept:
         raise parts[files[0]].no_spectra()
-    dataset = joined(kept, options.numbered_files)
+    if len(parts) == 1 and len(parts[files[0]]) > 1:
+        return parts[files[0]]
+    from nirapp.tasks.load.stacking import stack_files
+
+    dataset = stack_files(kept, options.numbered_files)
     if passed := [part.source for path, part in parts.items() if path not in kept]:
         return dataset.noting(
-            Message("no_spectra_in", "Passed over, having no spectra: {files}.", files=some(passed))
+            Message(
+                "no_spectra_in",
+                "Passed over, having no spectra: {files}.",
+                files=short_list(passed),
+            )
         )
     return dataset
 
 
+class Source(NamedTuple):
+    """Where samples come from, as the commands' DATA and reading options say it."""
+
+    paths: Sequence[Path]
+    sheet: Path | None = None  # of reference values
+    options: ReadOptions = AS_FOUND
+    where: Sequence[str] = ()
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.paths, self.sheet] if self.sheet else list(self.paths)
+
+    def read(self, boxcar: int | None = None, progress: Progress = silent) -> Dataset:
+        """`boxcar` smooths a session's measured points in place of their own."""
+        skip = [self.sheet] if self.sheet else []
+        return self.completed(
+            load_all(self.paths, self.options, boxcar=boxcar, skip=skip, progress=progress)
+        )
+
+    def completed(self, rows: Dataset) -> Dataset:
+        """Return the rows that meet the conditions, with the sheet's values."""
+        if self.sheet:
+            from nirapp.tasks.load.sheets import attach, read_sheet
+
+            rows = attach(rows, read_sheet(self.sheet, self.options))
+        return rows.where(self.where)
+
+
+def rows_of(data: Source | Dataset, boxcar: int | None = None) -> Dataset:
+    return data if isinstance(data, Dataset) else data.read(boxcar)
+
+
 def load(
-    path: Path,
+    path: str | Path,
     options: ReadOptions = AS_FOUND,
     where: Sequence[str] = (),
     boxcar: int | None = None,
 ) -> Dataset:
-    return load_all([path], options, boxcar=boxcar).where(where)
+    """Return one row for each spectrum of a session, or of any file or folder that is read.
 
-
-def load_with_references(
-    paths: Sequence[Path], sheet: Path | None, options: ReadOptions, boxcar: int | None = None
-) -> Dataset:
-    from nirapp.tasks.load.sheets import attach, read_references
-
-    rows = load_all(paths, options, boxcar=boxcar, skip=[sheet] if sheet else [])
-    return attach(rows, read_references(sheet, options)) if sheet else rows
+    Raises `InputError` with the cause, or a `Question` that one of the `options` settles.
+    """
+    return Source([Path(path)], options=options, where=where).read(boxcar)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from nirapp.formats.writing import Output, write_csv
+from nirapp.formats.writing import Output, csv_file
 from nirapp.messages import InputError
 from nirapp.records.dataset import Dataset
-from nirapp.records.files import require_expendable, write_atomically
-from nirapp.records.quantities import COUNTS
+from nirapp.records.quantities import Quantity, quantity_named
 from nirapp.records.request import ReadOptions
 from nirapp.tasks.load import load_all
+from nirapp.tasks.outputs import require_safe_output, write_output
 
 JCAMP_SUFFIXES = (".jdx", ".dx", ".jcamp")
 
@@ -19,22 +19,25 @@ def exported(
 ) -> Dataset:
     """Points are averaged as reflectance before any conversion, as they are for a prediction."""
     rows = load_all(
-        [path], options, counts=quantity == COUNTS, as_given=not quantity and path.is_file()
+        [path],
+        options,
+        counts=quantity == Quantity.COUNTS,
+        as_given=not quantity and path.is_file(),
     )
     dataset = rows.where(where).averaged()
-    return dataset.converted(quantity or dataset.quantity)
+    return dataset.converted(quantity_named(quantity)) if quantity else dataset
 
 
 def save(content: Dataset | Output, path: Path, sources: Sequence[Path] = ()) -> None:
     """The file's suffix decides its kind."""
-    require_expendable(path, sources)
+    require_safe_output(path, sources)
     suffix = path.suffix.lower()
     if suffix in JCAMP_SUFFIXES:
         from nirapp.formats.jcamp.writing import jcamp_chunks
 
         if not (isinstance(content, Dataset) and content.axis.size and content.axis_unit == "nm"):
             raise InputError("not_for_jcamp", "JCAMP-DX holds only spectra with wavelengths.")
-        write_atomically(path, map(str.encode, jcamp_chunks(content)))
+        write_output(path, map(str.encode, jcamp_chunks(content)))
         return
     if suffix in (".xls", ".ods", ".h5", ".pdf"):
         raise InputError(
@@ -44,6 +47,6 @@ def save(content: Dataset | Output, path: Path, sources: Sequence[Path] = ()) ->
     if suffix == ".xlsx":
         from nirapp.formats.xlsx_writing import xlsx_bytes
 
-        write_atomically(path, [xlsx_bytes(output)])
+        write_output(path, xlsx_bytes(output))
     else:
-        write_csv(path, output)
+        write_output(path, csv_file(output))

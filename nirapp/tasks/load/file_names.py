@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from nirapp.messages import Question, some
+from nirapp.messages import Question, short_list
 
 SURELY_POINTS, MAX_POINTS = 5, 12  # the highest number in names like A12_3
 _NUMBERED = re.compile(r"(.+)_(\d{1,2})")
@@ -26,7 +26,7 @@ def _are_points(highest: int, sizes: list[int], names: list[str], answer: str) -
             "numbered_files",
             "Files numbered like {names} may be the points of one fruit, or separate samples.",
             choices=("points", "samples"),
-            names=some(names, 3),
+            names=short_list(names, 3),
         )
     return answer == "points" if answer else highest <= MAX_POINTS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nirapp.messages import InputError
 from nirapp.records import hdf5
-from nirapp.records.files import is_photograph, reading
+from nirapp.records.files import is_hdf5, is_photograph, reading
 from nirapp.records.labels import natural_key
 
 _NOT_DATA = re.compile(r"^[.~]|\.(journal(-wal|-shm)?|pdf|svg|md|log|ini|db|docx?)$", re.IGNORECASE)
@@ -49,3 +49,7 @@ def expand(paths: Sequence[Path], skip: Sequence[Path] = ()) -> list[Path]:
         else:
             files.append(path)
     return list({path.resolve(): path for path in files}.values())
+
+
+def sessions_among(files: Sequence[Path]) -> list[Path]:
+    return [path for path in files if is_hdf5(path)]

@@ -1,138 +1,112 @@
 """Adding other people's spectra and reference values to a session: all of them, or none."""
 
 import json
-import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from chemometrics.arrays import Floats, Texts
-from nirapp.messages import InputError, Message, some
-from nirapp.records.dataset import TRUE_WORDS, Dataset, numbered, same_axis, texts
-from nirapp.records.properties import properties
-from nirapp.records.quantities import CONVERTIBLE, REFLECTANCE
-from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row, new_ids
+from chemometrics.arrays import Indices, Texts
+from chemometrics.progress import Progress, silent
+from nirapp.messages import InputError, Message, short_list
+from nirapp.records.cells import numbered, texts, unread_rows
+from nirapp.records.columns import headings_of
+from nirapp.records.dataset import Dataset
+from nirapp.records.ids import new_ids
+from nirapp.records.references import References
+from nirapp.records.request import ReadOptions
+from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row
 from nirapp.records.session import Session, edit
+from nirapp.records.session_dataset import fruit_dataset
 from nirapp.records.table import Table
-from nirapp.tasks.load.sheets import match
-
-SETTINGS = ("integration_ms", "scans", "boxcar")
-WORDS = ("lot", "operator", "notes", "variety", "flag", "time")
-QUALIFIERS = ("unit", "method", "basis", "group")
-
-
-def _numbers_or_none(dataset: Dataset, name: str) -> Floats | None:
-    try:
-        return dataset.numbers(name)
-    except InputError:  # absent, or words
-        return None
+from nirapp.records.times import time_texts
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.lab import Lab, Stored
+from nirapp.tasks.load import load_all
+from nirapp.tasks.load.folders import expand, sessions_among
+from nirapp.tasks.load.merging import require_mergeable
+from nirapp.tasks.load.sheets import match, new_values
 
 
-def _reference_tables(samples: Dataset, owners: Texts, names: Sequence[str]) -> list[Table[Row]]:
+def _reference_tables(references: References, owners: Texts) -> list[Table[Row]]:
     tables: list[Table[Row]] = []
-    for name in names:
-        values = samples.numbers(name)
-        rows = np.flatnonzero(~np.isnan(values))
-        facts = {fact: samples.optional(f"{name}_{fact}")[rows] for fact in QUALIFIERS}
-        if any(cell.endswith("%") for cell in samples.column(name)):
-            facts["unit"] = np.where(facts["unit"] == "", "%", facts["unit"])
-        keys = zip(facts.pop("group"), values[rows].tolist(), rows.tolist(), strict=True)
-        shared = numbered((group, value) if group else row for group, value, row in keys)
-        firsts = np.unique(shared, return_index=True)[1]
-        columns = {fact: cells[firsts] for fact, cells in facts.items()}
-        # A property that was determined in several ways is exported as `name [way]`.
-        plain = re.sub(r" \[.*\]$", "", name) if samples.find(f"{name}_method") else name
-        determined = Table.filled(
-            ReferenceValue, len(firsts), property=plain, value=values[rows][firsts], **columns
+    for target, column in references.items():
+        rows = np.flatnonzero(column.is_known)
+        determinations = numbered(column.shared[row] or row for row in rows.tolist())
+        firsts = rows[np.unique(determinations, return_index=True)[1]]
+        values = Table.filled(
+            ReferenceValue,
+            len(firsts),
+            property=target.property,
+            unit=target.unit,
+            method=target.method,
+            basis=target.basis,
+            value=column.values[firsts],
         )
         members = Table.filled(
-            Member, len(rows), reference=determined["id"][shared], fruit=owners[rows]
+            Member, len(rows), reference=values["id"][determinations], fruit=owners[rows]
         )
-        tables += [determined, members]
+        tables += [values, members]
     return tables
 
 
+def _details(samples: Dataset) -> Texts | str:
+    """Return each fruit's other cells as JSON, with any reference that is no number."""
+    others = dict(samples.extra)
+    for target, column in samples.references.items():
+        if unread_rows(column.written, column.values):
+            heading = f"{headings_of(samples)[target]} as written"
+            others[heading] = np.where(column.is_known, "", column.written)
+    rows = zip(*others.values(), strict=True)
+    return texts(json.dumps(dict(zip(others, row, strict=True))) for row in rows) if others else ""
+
+
+def _point_numbers(owners: Indices) -> Indices:
+    """Number each fruit's points from 1, in the order of their rows."""
+    order = np.argsort(owners, kind="stable")
+    numbers = np.empty(len(owners), dtype=np.intp)
+    numbers[order] = np.arange(len(owners)) - np.searchsorted(owners[order], owners[order]) + 1
+    return numbers
+
+
 def as_session(rows: Dataset) -> Session:
-    """Return the samples as a new session: numeric columns become reference values."""
+    """Return the samples as a new session. Exported fruit keep their identity."""
     if not rows.axis.size:
         raise rows.no_spectra()
-    names = [name for name in properties(rows) if _numbers_or_none(rows, name) is not None]
-    samples = rows.averaged(names)
-    owners = numbered(rows.samples.tolist())
-    numbers = {name: v for name in SETTINGS if (v := _numbers_or_none(rows, name)) is not None}
-    degrees = _numbers_or_none(samples, "temperature")
-    used = [*WORDS, *numbers, *names, "simulated", "instrument", "uuid"]
-    if degrees is not None:
-        used.append("temperature")
-    used += [f"{name}_{fact}" for name in names for fact in QUALIFIERS]
-    others = {
-        name: cells
-        for name, cells in samples.columns.items()
-        if name not in set(map(samples.find, used))
-    }
-    ids = samples.optional("uuid")
+    samples = rows.averaged(list(rows.references))
+    info, owners = samples.info, numbered(rows.samples.tolist())
+    has_uuids = len(set(info.uuid)) == len(samples) and set(map(len, info.uuid)) == {32}
     fruit = Table.filled(
         Fruit,
         len(samples),
-        id=ids if len(set(ids)) == len(ids) and set(map(len, ids)) == {32} else new_ids(len(ids)),
+        id=info.uuid if has_uuids else new_ids(len(samples)),
+        time=time_texts(info.time),
         sample=samples.samples,
-        temperature=math.nan if degrees is None else degrees,
-        simulated=np.array(
-            [cell.casefold() in TRUE_WORDS for cell in samples.optional("simulated")]
-        ),
+        lot=info.lot,
+        operator=info.operator,
+        notes=info.notes,
+        temperature=info.temperature,
+        variety=info.variety,
+        simulated=info.simulated.astype(bool),
+        flag=info.flag,
         source=rows.source,
-        details=texts(
-            json.dumps(dict(zip(others, cells, strict=True)))
-            for cells in zip(*others.values(), strict=True)
-        )
-        if others
-        else "",
-        **{name: samples.optional(name) for name in WORDS},
+        details=_details(samples),
     )
-    order = np.argsort(owners, kind="stable")
-    places = np.empty(len(rows), dtype=np.int64)
-    places[order] = np.arange(len(rows)) - np.searchsorted(owners[order], owners[order]) + 1
     points = Table.filled(
         Point,
         len(rows),
         fruit=fruit["id"][owners],
-        number=places,
-        quantity=rows.quantity,
+        number=_point_numbers(owners),
+        quantity=rows.quantity.value,
         values=rows.values,
-        instrument=rows.optional("instrument"),
-        **numbers,
+        instrument=rows.info.instrument,
+        integration_ms=rows.info.integration_ms,
+        scans=rows.info.scans,
+        boxcar=rows.info.boxcar,
     )
-    return Session.empty(rows.axis, rows.axis_unit).extended(
-        fruit, points, *_reference_tables(samples, fruit["id"], names)
-    )
-
-
-def require_mergeable(session: Session, other: Session, source: str) -> None:
-    if not same_axis(session.axis, other.axis):
-        raise InputError(
-            "other_session_axis",
-            "{source} is on another wavelength axis than the session. Use a new session for it.",
-            source=source,
-        )
-    if len(session[Fruit]) and len(other[Fruit]) and session.simulated != other.simulated:
-        raise InputError("mixed_worlds", "Simulated and real fruit are never mixed in one session.")
-    kinds = {
-        REFLECTANCE if white or quantity in CONVERTIBLE else quantity
-        for points in (session[Point], other[Point])
-        for quantity, white in set(zip(points["quantity"], points["white"] != "", strict=True))
-    }
-    if len(kinds) > 1:
-        raise InputError(
-            "other_session_quantity",
-            "The spectra of {source} and of the session cannot be turned into each other "
-            "({kinds}). "
-            "State what they are, or use a new session.",
-            see="--given",
-            source=source,
-            kinds=some(sorted(kinds)),
-        )
+    references = _reference_tables(samples.references, fruit["id"])
+    return Session.empty(rows.axis, rows.axis_unit).extended(fruit, points, *references)
 
 
 def add_spectra(session: Session, rows: Dataset) -> Session:
@@ -150,83 +124,53 @@ def add_spectra(session: Session, rows: Dataset) -> Session:
             "ids_taken",
             "Nothing was imported: the session already has {ids} ({count} in all). "
             "Rename them, or import into a new session.",
-            ids=some(clashes),
+            ids=short_list(clashes),
             count=len(clashes),
         )
     return session.extended(*added.tables.values())
 
 
-def add_references(
-    session: Session, sheet: Dataset, who: str = ""
-) -> tuple[Session, list[Message]]:
+def add_references(session: Session, sheet: Dataset, who: Actor) -> tuple[Session, list[Message]]:
     """A value that the fruit already has is passed over; another one is listed and left out."""
-    fruit = session[Fruit].where(excluded="")
-    labelled = Dataset.without_spectra(fruit["sample"], {"lot": fruit["lot"]})
-    rows, notes = match(labelled, sheet)
-    fruit = fruit.take(rows >= 0)
-    found = sheet.take(rows[rows >= 0])
-    if not (names := properties(sheet)):
+    if not sheet.references:
         raise InputError(
             "no_values", "{source} has no column of reference values.", source=sheet.source
         )
-    members = session[Member]
-    stored = session[ReferenceValue].where(excluded="")
-    known: dict[tuple[str, str, str], float] = {}
-    for owner, place in zip(members["fruit"], stored.positions(members["reference"]), strict=True):
-        if place >= 0 and not math.isnan(stored["value"][place]):
-            for method in (stored["method"][place], ""):
-                known[owner, stored["property"][place].casefold(), method] = stored["value"][place]
-    columns, conflicts, present = dict(found.columns), [], 0
-    for name in names:
-        keys = zip(fruit["id"], found.optional(f"{name}_method"), strict=True)
-        before = np.array(
-            [known.get((owner, name.casefold(), method), math.nan) for owner, method in keys]
-        )
-        gaps = abs(before - found.numbers(name))
-        conflicts += list(fruit["sample"][gaps > 1e-9])
-        present += int(np.sum(gaps <= 1e-9))
-        columns[name] = np.where(np.isnan(before), columns[name], "")
-    if conflicts:
-        notes.append(
-            Message(
-                "values_differ",
-                "These already have another value, which was kept: {ids}. They can be corrected "
-                "one by one.",
-                ids=some(conflicts, 50),
-            )
-        )
-    tables = _reference_tables(replace(found, columns=columns), fruit["id"], names)
-    edits: list[Edit] = [
-        edit(one, name, cell, who, f"from {sheet.source}")
-        for name in ("lot", "variety")
-        if found.find(name)
-        for one, cell in zip(fruit, found.column(name), strict=True)
-        if cell and not getattr(one, name)
-    ]
-    count = sum(len(table) for table in tables[1::2])
+    known = fruit_dataset(session).take(session[Fruit]["excluded"] == "")
+    rows, notes = match(known, sheet)
+    known, found = known.take(rows >= 0), sheet.take(rows[rows >= 0])
+    references, present, conflicts = new_values(known, found.references)
+
+    edits: list[Edit] = []
+    for field in ("lot", "variety"):
+        for row in np.flatnonzero(found.info.is_known(field) & ~known.info.is_known(field)):
+            fruit, why = session[Fruit].row(known.info.uuid[row]), f"from {sheet.source}"
+            edits.append(edit(fruit, field, found.info[field][row], who.name, why))
     done = Message(
         "references_added",
         "Reference values added: {count}. Already there: {present}.",
-        count=count,
+        count=sum(int(column.is_known.sum()) for column in references.values()),
         present=present,
     )
-    return session.extended(*tables).with_rows(edits), [done, *sheet.notes, *notes]
+    session = session.extended(*_reference_tables(references, known.info.uuid)).with_rows(edits)
+    return session, [done, *sheet.notes, *notes, *conflicts]
 
 
-def import_into(
-    session: Session, rows: Dataset | None, sheet: Dataset | None, who: str = ""
+def with_import(
+    session: Session, who: Actor, spectra: Dataset | None, sheet: Dataset | None
 ) -> tuple[Session, list[Message]]:
+    """Return the session with the spectra and then the sheet's values, and the import logged."""
     before = session
     notes: list[Message] = []
-    if rows:
-        session = add_spectra(session, rows)
+    if spectra:
+        session = add_spectra(session, spectra)
         added = Message(
             "spectra_added",
             "Imported {spectra} spectra of {samples} samples.",
-            spectra=len(rows),
-            samples=len(set(rows.samples)),
+            spectra=len(spectra),
+            samples=len(set(spectra.samples)),
         )
-        notes += [*rows.notes, added]
+        notes += [*spectra.notes, added]
     if sheet:
         session, more = add_references(session, sheet, who)
         notes += more
@@ -234,6 +178,53 @@ def import_into(
         kind.TABLE: len(session[kind]) - len(before[kind]) for kind in (Fruit, ReferenceValue)
     }
     if any(counts.values()):
-        details = {"sources": [part.source for part in (rows, sheet) if part], **counts}
-        session = session.with_rows([Event(kind="import", who=who, details=json.dumps(details))])
+        details = {"sources": [part.source for part in (spectra, sheet) if part], **counts}
+        event = Event(kind="import", who=who.name, details=json.dumps(details))
+        session = session.with_rows([event])
     return session, notes
+
+
+def read_spectra(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    skip: Sequence[Path] = (),
+    progress: Progress = silent,
+) -> Dataset:
+    """Return spectra to import. A session is refused, since its counts and log would be lost."""
+    if sessions := sessions_among(expand(paths, skip)):
+        raise InputError(
+            "import_session",
+            "{path} is a session: use nirapp merge, which keeps all of it.",
+            path=sessions[0],
+        )
+    rows = load_all(paths, options, skip=skip, progress=progress)
+    if not rows.axis.size:
+        raise rows.no_spectra()
+    return rows
+
+
+def of_lot(spectra: Dataset, lot: str) -> Dataset:
+    """Return the spectra as fruit of one lot; as they are, if `lot` is blank."""
+    if not lot.strip():
+        return spectra
+    return replace(spectra, info=replace(spectra.info, lot=texts([lot.strip()] * len(spectra))))
+
+
+def import_into(
+    lab: Lab, who: Actor, path: Path, spectra: Dataset | None, sheet: Dataset | None
+) -> Stored:
+    """Add to the session at `path`, which is created if spectra are given and it is missing."""
+    if not (spectra or sheet):
+        raise InputError("nothing_to_import", "Give files of spectra, or --references SHEET.")
+
+    def change(session: Session) -> tuple[Session, list[Message]]:
+        return with_import(session, who, spectra, sheet)
+
+    if spectra:
+        return lab.rewrite(path, change, spectra.axis, spectra.axis_unit)
+    return lab.rewrite(path, change)
+
+
+def save_session(lab: Lab, who: Actor, session: Session, path: Path) -> Stored:
+    """Store what was opened or merged as a new session, never over another file."""
+    return lab.create(path, session.with_rows([Event(kind="save", who=who.name)]))

@@ -7,10 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from nirapp.messages import InputError, Message, Question, some
-from nirapp.records.dataset import Dataset, same_axis, texts
+from chemometrics.arrays import Texts
+from nirapp.messages import InputError, Message, Question, short_list
+from nirapp.records.cells import blanks, texts
+from nirapp.records.dataset import Dataset, same_axis
 from nirapp.records.labels import unique_labels
-from nirapp.records.quantities import PERCENT, REFLECTANCE, UNSTATED
+from nirapp.records.quantities import Quantity
+from nirapp.records.references import ReferenceColumn, References, joined_references
+from nirapp.records.sample_info import SampleInfo
+from nirapp.records.targets import Target
 from nirapp.tasks.load.file_names import fruit_names
 
 OTHER_SCALE = 20  # times the level of the rest
@@ -25,13 +30,13 @@ def _require_compatible(parts: Sequence[Dataset]) -> None:
                 one=parts[0].source,
                 other=other.source,
             )
-    unstated = [part.source for part in parts if part.quantity == UNSTATED]
+    unstated = [part.source for part in parts if part.quantity == Quantity.UNSTATED]
     if unstated and len(unstated) < len(parts):
         raise Question(
             "given",
             "{files} does not say what its spectra are, so it cannot join those that do.",
-            choices=(REFLECTANCE, PERCENT, "absorbance"),
-            files=some(unstated, 3),
+            choices=(Quantity.REFLECTANCE, Quantity.PERCENT, "absorbance"),
+            files=short_list(unstated, 3),
         )
     levels = np.array(
         [np.median(np.nan_to_num(part.values[:200])) if part.axis.size else 0 for part in parts]
@@ -44,8 +49,37 @@ def _require_compatible(parts: Sequence[Dataset]) -> None:
             "{files} is on another scale than the rest, as percent is beside 0–1. "
             "Save them all on one scale, or import each kind by itself, stating what it is.",
             see="--given",
-            files=some(part.source for part, is_odd in zip(parts, odd, strict=True) if is_odd),
+            files=short_list(
+                part.source for part, is_odd in zip(parts, odd, strict=True) if is_odd
+            ),
         )
+
+
+def _stacked_references(parts: Sequence[Dataset]) -> References:
+    def column(part: Dataset, target: Target) -> ReferenceColumn:
+        return part.references.get(target) or ReferenceColumn.of(np.full(len(part), np.nan))
+
+    targets = dict.fromkeys(target for part in parts for target in part.references)
+    return joined_references(
+        (target, ReferenceColumn.stacked([column(part, target) for part in parts]))
+        for target in targets
+    )
+
+
+def _stacked_extra(parts: Sequence[Dataset]) -> dict[str, Texts]:
+    """Headings that differ only in letter case are one column, spelt as it first was."""
+    columns: dict[str, Texts] = {}
+    spellings: dict[str, str] = {}
+    start, total = 0, sum(map(len, parts))
+    for part in parts:
+        for heading, cells in part.extra.items():
+            first = spellings.setdefault(heading.casefold(), heading)
+            name = heading if first in part.extra else first
+            if name not in columns:
+                columns[name] = blanks(total)
+            columns[name][start : start + len(part)] = cells
+        start += len(part)
+    return columns
 
 
 def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
@@ -59,7 +93,6 @@ def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
     ]
     distinct = list(dict.fromkeys(keys))
     labels = dict(zip(distinct, unique_labels(label for _, label in distinct), strict=True))
-    names = {name.casefold(): name for part in reversed(parts) for name in part.columns}
     notes = list({note.code: note for part in parts for note in part.notes}.values())
     if repeated := [
         label for label, count in Counter(label for _, label in distinct).items() if count > 1
@@ -68,25 +101,26 @@ def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
             Message(
                 "ids_repeat",
                 "These ids are in more than one file, and were kept apart by adding (2): {ids}.",
-                ids=some(repeated),
+                ids=short_list(repeated),
             )
         )
     return replace(
         first,
         samples=texts(labels[key] for key in keys),
         values=np.concatenate([part.converted(first.quantity).values for part in parts]),
-        columns={
-            name: np.concatenate([part.optional(name) for part in parts]) for name in names.values()
-        },
-        source=some((part.source for part in parts), 3),
+        references=_stacked_references(parts),
+        info=SampleInfo.stacked([part.info for part in parts]),
+        extra=_stacked_extra(parts),
+        headings=first.headings if all(part.headings == first.headings for part in parts) else {},
+        source=short_list((part.source for part in parts), 3),
         notes=tuple(notes),
     )
 
 
-def joined(by_file: dict[Path, Dataset], numbered_files: str) -> Dataset:
+def stack_files(by_file: dict[Path, Dataset], numbered_files: str) -> Dataset:
     """Files of one spectrum are named after their fruit, and those of a folder are a family."""
     single = {path: part for path, part in by_file.items() if list(part.samples) == [path.stem]}
-    serials = [part.optional("instrument")[0] for part in single.values()]
+    serials = [part.info.instrument[0] for part in single.values()]
     names = fruit_names([path.stem for path in single], serials, numbered_files)
     renamed = {
         path: replace(part, samples=texts([name]))

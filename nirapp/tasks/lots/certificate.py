@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from nirapp.messages import InputError, some
+from nirapp.messages import InputError, short_list
 from nirapp.records.calibration import Calibration
 from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
-from nirapp.records.subsets import in_lot, referenced_fruit
+from nirapp.records.subsets import in_lot
 from nirapp.tasks.control_chart import oven_checks
+from nirapp.tasks.lots import decision
 from nirapp.tasks.lots.decision import (
     Judgement,
     Limits,
     judge,
     lot_results,
     require_plausible,
-    shared_error_of,
 )
 
 
@@ -25,12 +25,13 @@ from nirapp.tasks.lots.decision import (
 class Certificate:
     number: str
     issued: str
-    operator: str
+    issued_by: str
     lot: str
     calibration: Calibration
     fruit: Session  # the lot's, excluded ones too
     results: list[Result]
     judgement: Judgement
+    rule: int  # the version of the decision rule
     is_issued: bool  # under this number, with these very figures
 
     @property
@@ -52,25 +53,37 @@ class Certificate:
             "calibration": self.calibration.id,
             "checksum": self.calibration.checksum,
             "certificate": self.number,
+            "rule": self.rule,
         }
 
     @property
     def oven_errors(self) -> list[float]:
         """Predicted less reference, for the lot's fruit that have a comparable value."""
-        checked = referenced_fruit(self.fruit, finished=True)
         try:
-            return [check.error for check in oven_checks(self.calibration, self.fruit, checked)]
-        except InputError:  # they were determined another way
+            checks = oven_checks(self.calibration, self.fruit, self.fruit[Fruit]["id"])
+        except InputError as problem:
+            if problem.code != "other_method":
+                raise
             return []
+        return [check.error for check in checks if check.error is not None]
 
     def as_event(self) -> Event:
-        return Event(kind="certificate", who=self.operator, details=json.dumps(self.facts))
+        return Event(kind="certificate", who=self.issued_by, details=json.dumps(self.facts))
 
 
 def certify(
-    session: Session, lot: str, calibration: Calibration, limits: Limits, operator: str = ""
+    session: Session,
+    lot: str,
+    calibration: Calibration,
+    limits: Limits,
+    who: str = "",
+    rule: int | None = None,
 ) -> Certificate:
-    """Return the certificate that was issued with these figures, or else the next one."""
+    """Return the certificate that was issued with these figures, or else the next one.
+
+    `rule` is the version of the decision rule, by default today's.
+    """
+    rule = rule or decision.CURRENT_RULE
     require_plausible(limits, calibration)
     results = lot_results(session, lot, calibration)
     if not results:
@@ -78,25 +91,26 @@ def certify(
             "empty_lot",
             "The session has no fruit in the lot '{lot}'. Its lots: {lots}.",
             lot=lot,
-            lots=some(filter(None, dict.fromkeys(session[Fruit]["lot"]))),
+            lots=short_list(filter(None, dict.fromkeys(session[Fruit]["lot"]))),
         )
     fruit = in_lot(session, lot)
     serial = len(session[Event].where(kind="certificate")) + 1
     certificate = Certificate(
         number=f"{session.id[:8].upper()}-{serial:03}",
         issued=date.today().isoformat(),
-        operator=operator or ", ".join(filter(None, dict.fromkeys(fruit[Fruit]["operator"]))),
+        issued_by=who,
         lot=lot,
         calibration=calibration,
         fruit=fruit,
         results=results,
-        judgement=judge(results, shared_error_of(calibration), limits),
+        judgement=judge(results, calibration, limits, rule),
+        rule=rule,
         is_issued=False,
     )
     for event in fruit[Event]:
         number = json.loads(event.details)["certificate"]
         earlier = replace(
-            certificate, number=number, issued=event.time[:10], operator=event.who, is_issued=True
+            certificate, number=number, issued=event.time[:10], issued_by=event.who, is_issued=True
         )
         if earlier.as_event().details == event.details:
             return earlier

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from chemometrics.arrays import Floats
-from chemometrics.validation.lots import SharedError, mean_half_width, shared_error
+from chemometrics.validation.lots import SharedError, mean_half_width
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import numbered
 from nirapp.records.rows import Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
 from nirapp.records.subsets import in_lot
-from nirapp.tasks.predict import CAUTION, REJECTED, predict
+from nirapp.records.verdicts import Verdict
+from nirapp.tasks.predict import predict
 
 MIN_FRUIT = 5
 MAX_LIMIT_REACH = 5  # widths of the calibrated range, beyond either end
@@ -58,7 +58,7 @@ class Limits:
 
 
 def require_plausible(limits: Limits, calibration: Calibration) -> None:
-    """280 for 28.0 would pass every lot."""
+    """Raise `InputError` for a limit far outside the calibrated range, such as 280 for 28.0."""
     predictor = calibration.predictor
     reach = MAX_LIMIT_REACH * (predictor.high - predictor.low)
     for limit in filter(None, (limits.low, limits.high)):
@@ -85,6 +85,11 @@ class Judgement:
     decision: Message
 
     @property
+    def may_be_released(self) -> bool:
+        """Whether nothing stands against the lot: it passed, or there are no limits."""
+        return self.decision in (PASS, UNJUDGED)
+
+    @property
     def share_over(self) -> float | None:
         if self.limits.high is None or not self.values.size:
             return None
@@ -107,13 +112,11 @@ class Judgement:
         )
 
 
-def shared_error_of(calibration: Calibration) -> SharedError:
-    samples = calibration.samples
-    return shared_error(samples.residuals, numbered(samples.lot[samples.own].tolist()))
-
-
-def judge(results: Sequence[Result], shared: SharedError, limits: Limits) -> Judgement:
-    values = np.array([result.predicted for result in results if result.verdict != REJECTED])
+def first_rule(results: Sequence[Result], calibration: Calibration, limits: Limits) -> Judgement:
+    shared = calibration.shared_error
+    values = np.array(
+        [result.predicted for result in results if result.verdict != Verdict.REJECTED]
+    )
     rejected = len(results) - len(values)
     low, high = limits.bounds
     mean = float(values.mean()) if values.size else math.nan
@@ -131,8 +134,19 @@ def judge(results: Sequence[Result], shared: SharedError, limits: Limits) -> Jud
     else:
         sampling_is_spent = values.std(ddof=1) / math.sqrt(len(values)) < shared.sd / 2
         decision = TOO_CLOSE if sampling_is_spent else MORE
-    cautions = sum(result.verdict == CAUTION for result in results)
+    cautions = sum(result.verdict == Verdict.CAUTION for result in results)
     return Judgement(values, cautions, rejected, mean, half_width, shared, limits, decision)
+
+
+# A rule never changes once certificates were issued by it: their dispute files are verified by it.
+RULES = {1: first_rule}
+CURRENT_RULE = 1
+
+
+def judge(
+    results: Sequence[Result], calibration: Calibration, limits: Limits, rule: int = CURRENT_RULE
+) -> Judgement:
+    return RULES[rule](results, calibration, limits)
 
 
 def lot_results(session: Session, lot: str, calibration: Calibration) -> list[Result]:
@@ -141,6 +155,4 @@ def lot_results(session: Session, lot: str, calibration: Calibration) -> list[Re
     if not len(dataset):
         return []
     predictions = predict(calibration, dataset)
-    return [
-        predictions.result(row, id_) for row, id_ in enumerate(predictions.samples.column("uuid"))
-    ]
+    return [predictions.result(row, id_) for row, id_ in enumerate(predictions.samples.info.uuid)]

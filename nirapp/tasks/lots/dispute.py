@@ -6,6 +6,7 @@ import json
 import math
 import tempfile
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +16,21 @@ from nirapp.formats.limits import checked_size
 from nirapp.formats.spectra import parsing
 from nirapp.formats.writing import Output, csv_chunks
 from nirapp.messages import Message
-from nirapp.records import hdf5
+from nirapp.records import hdf5, migrations
 from nirapp.records.calibration import Calibration
-from nirapp.records.files import require_expendable, write_atomically
-from nirapp.records.history import Library
+from nirapp.records.history import History, Kind
+from nirapp.records.quantities import Quantity
 from nirapp.records.rows import Point, Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
+from nirapp.records.times import time_text
 from nirapp.tasks.control_chart import chart
 from nirapp.tasks.lots.certificate import Certificate, certify
 from nirapp.tasks.lots.decision import Limits
 from nirapp.tasks.predict import predict
 
-MANIFEST, FORMAT_VERSION = "manifest.json", 1
-LAST_CHECKS = 5
+MANIFEST = "manifest.json"
+LAST_CHECKS, LAST_OVEN_CHECKS = 5, 30
 TOLERANCE = 1e-6  # of the calibrated range
 
 
@@ -37,42 +39,42 @@ def _numbers(certificate: Certificate) -> dict[str, Any]:
     return certificate.facts | {"fruit": fruit}
 
 
-def _checks(certificate: Certificate, library: Library) -> dict[str, Any]:
+def _checks(certificate: Certificate, history: History) -> dict[str, Any]:
     calibration = certificate.calibration
     serials = set(certificate.fruit[Point]["instrument"])
 
-    def last(kind: str, subjects: set[str]) -> list[dict[str, Any]]:
-        return [vars(entry) for entry in library.entries(kind) if entry.subject in subjects][
-            -LAST_CHECKS:
-        ]
+    def last(kind: Kind, subjects: set[str]) -> list[dict[str, Any]]:
+        entries = [asdict(entry) for entry in history.entries(kind) if entry.subject in subjects]
+        return entries[-LAST_CHECKS:]
 
+    points = chart(history, calibration).points[-LAST_OVEN_CHECKS:]
     return {
-        "validations": last("validation", {calibration.id}),
-        "instrument_checks": last("instrument check", serials),
-        "changes": last("change", serials | {""}),
-        "oven_checks": [vars(check) for check in chart(library, calibration).checks[-30:]],
-        "acknowledged": last("acknowledged", {calibration.id}),
+        "validations": last(Kind.VALIDATION, {calibration.id, calibration.model_id}),
+        "instrument_checks": last(Kind.INSTRUMENT_CHECK, serials),
+        "changes": last(Kind.CHANGE, serials | {""}),
+        "oven_checks": [asdict(point) | {"time": time_text(point.time)} for point in points],
+        "alarms": last(Kind.ALARM, {calibration.model_id}),
+        "acknowledged": last(Kind.ACKNOWLEDGED, {calibration.model_id}),
     }
 
 
-def pack(certificate: Certificate, pdf: bytes, library: Library, path: Path) -> None:
-    require_expendable(path)
+def dispute_bytes(certificate: Certificate, pdf: bytes, history: History) -> bytes:
     calibration, session = certificate.calibration, certificate.fruit
     rows = session_dataset(session, certificate.lot, calibration.boxcar)
     files = {
         "certificate.pdf": pdf,
         "session.h5": hdf5.to_bytes(session.to_tree()),
-        "calibration.h5": hdf5.to_bytes(calibration.as_stored.to_tree()),
+        "calibration.h5": calibration.file_bytes,
         "spectra.csv": "".join(csv_chunks(Output.of_dataset(rows.averaged()))).encode("utf-8-sig"),
         "results.csv": "".join(csv_chunks(predict(calibration, rows).output())).encode("utf-8-sig"),
-        "checks.json": json.dumps(_checks(certificate, library), indent=1).encode(),
+        "checks.json": json.dumps(_checks(certificate, history), indent=1).encode(),
     }
     for other in set(session[Result]["calibration"]) - {calibration.id}:  # in use at the time
-        if library.path_of(other).exists():
-            files[f"earlier/{other}.h5"] = library.path_of(other).read_bytes()
+        if history.path_of(other).exists():
+            files[f"earlier/{other}.h5"] = history.path_of(other).read_bytes()
     manifest = {
         "format": "nirapp dispute",
-        "format_version": FORMAT_VERSION,
+        "format_version": migrations.DISPUTE.version,
         "software": nirapp.__version__,
         "given": calibration.inputs.quantity,
         "limits": [certificate.judgement.limits.low, certificate.judgement.limits.high],
@@ -82,7 +84,7 @@ def pack(certificate: Certificate, pdf: bytes, library: Library, path: Path) -> 
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in (files | {MANIFEST: json.dumps(manifest, indent=1).encode()}).items():
             archive.writestr(name, content)
-    write_atomically(path, [buffer.getvalue()])
+    return buffer.getvalue()
 
 
 def is_dispute_file(path: Path) -> bool:
@@ -105,13 +107,12 @@ def _same(one: Any, other: Any, tolerance: float) -> bool:
 
 
 def verify(path: Path) -> dict[str, Any]:
-    """Check every file's hash, then compute the certificate again from the raw spectra."""
+    """Check every file's hash, then compute the certificate again, by the rule that it had."""
     checked_size(path)
     with parsing(path.name, "a dispute file"), tempfile.TemporaryDirectory() as folder:
         archive = open_zip(path.read_bytes(), path.name)
         manifest = json.loads(archive.read(MANIFEST))
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise hdf5.newer_format(path, manifest["format_version"])
+        migrations.DISPUTE.upgrade(manifest, manifest["format_version"], path)
         for name, digest in manifest["sha256"].items():
             if hashlib.sha256(archive.read(name)).hexdigest() != digest:
                 raise ValueError(f"{name} was changed")
@@ -121,10 +122,15 @@ def verify(path: Path) -> dict[str, Any]:
         again = certify(
             session,
             stated["lot"],
-            calibration.stated_as(manifest["given"]),
+            calibration.stating(Quantity(manifest["given"])),
             Limits(*manifest["limits"]),
+            rule=stated["rule"],
         )
-        computed = _numbers(again) | {"certificate": stated["certificate"]}
+        computed = _numbers(again) | {
+            "certificate": stated["certificate"],
+            "calibration": calibration.id,
+            "checksum": calibration.checksum,
+        }
         tolerance = TOLERANCE * (calibration.predictor.high - calibration.predictor.low)
         is_same = _same(stated, computed, tolerance)
     del computed["fruit"]

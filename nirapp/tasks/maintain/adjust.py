@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,28 +24,51 @@ from chemometrics.transfer import (
     interpolation,
     with_averages,
 )
+from chemometrics.translatable import N_
 from chemometrics.validation.figures import conformal_half_width, rmse
 from chemometrics.validation.screening import chi_squared_limit, fit_screens, held_out_distances
-from nirapp.messages import InputError, Message
-from nirapp.records.calibration import CALIBRATION, INHERITED, Calibration, Samples
-from nirapp.records.dataset import Dataset, texts
-from nirapp.records.rows import new_id, now
+from nirapp.messages import InputError, Message, short_list
+from nirapp.records.calibration import Calibration, InputKind, Role, Samples
+from nirapp.records.cells import blanks, texts
+from nirapp.records.dataset import Dataset, UnusableSamples
+from nirapp.records.facts import Adjusted
+from nirapp.records.ids import new_id
+from nirapp.records.times import now
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.apply import ready_for
 from nirapp.tasks.calibrate.prepare import describe_inputs
 from nirapp.tasks.calibrate.split import linked, lots_or_days
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.load import Source, rows_of
+from nirapp.tasks.load.importing import as_session
+from nirapp.tasks.maintain.new_samples import comparable_target
 from nirapp.tasks.maintain.pairing import covering, paired_transfer
-from nirapp.tasks.predict import in_known_quantity, require_same_world
+from nirapp.tasks.predict import in_known_quantity, require_real_calibration
+from nirapp.tasks.review.browse import Review
+from nirapp.tasks.review.suggest import USUAL_COUNT, suggest
+from nirapp.tasks.versions import save_calibration
 
 
-@dataclass(frozen=True)
+class NeedsOvenValues(UnusableSamples):
+    """A new harvest has too few reference values yet. It names the fruit most worth one."""
+
+
+@dataclass(frozen=True, repr=False)
 class Adjustment:
+    """A new version, not yet saved, and how each method did on the new samples."""
+
+    parent: Calibration
     calibration: Calibration
     reference: Floats
     predictions: dict[str, Floats]  # out of fold, by method
     notes: tuple[Message, ...]
 
+    def __repr__(self) -> str:
+        return f"<Adjustment: {self.summary}>"
+
     @property
     def method(self) -> str:
-        return str(self.calibration.facts["adjustment"])
+        return self.calibration.made_from_parent_by
 
     @property
     def errors(self) -> dict[str, float]:
@@ -123,7 +147,7 @@ def _samples(
 ) -> Samples:
     old, counts = parent.samples, (len(inherited), len(new))
     labels = old.sample[old.learned]
-    blanks = {
+    unknown = {
         "lot": "",
         "group": -1,
         "fold": -1,
@@ -132,11 +156,11 @@ def _samples(
     }
     padded = {
         name: np.concatenate([np.full(counts[0], blank, dtype=columns[name].dtype), columns[name]])
-        for name, blank in blanks.items()
+        for name, blank in unknown.items()
     }
     return Samples(
         sample=np.concatenate([labels, new.samples]),
-        role=texts([INHERITED, CALIBRATION]).repeat(counts),
+        role=texts([Role.INHERITED, Role.CALIBRATION]).repeat(counts),
         reason=texts([""]).repeat(sum(counts)),
         reference=np.concatenate([transfer.old_y, transfer.y]),
         spectra=np.vstack([inherited, transfer.X]),
@@ -144,34 +168,23 @@ def _samples(
     )
 
 
-def adjust(
+def _adjusted(
     parent: Calibration,
     rows: Dataset,
-    method: str = "auto",
-    *,
-    target: str = "",
-    primary: Dataset | None = None,
-    progress: Progress = silent,
+    method: str,
+    heading: str,
+    primary: Dataset | None,
+    progress: Progress,
 ) -> Adjustment:
-    """`primary` holds the same samples on the first instrument, if the parent does not."""
-    target = target or parent.target.property
-    method = "".join(method.lower().split())
-    if parent.inputs.names.size:
-        raise InputError(
-            "adjust_needs_spectra",
-            "Only calibrations on spectra can be adjusted. Calibrate again with the new samples "
-            "added.",
-        )
-    require_same_world(parent, rows)
-    rows = in_known_quantity(
-        parent,
-        covering(parent, rows),
+    require_real_calibration(parent, rows)
+    rows, target = comparable_target(
+        parent, in_known_quantity(parent, covering(parent, rows)), heading
     )
-    transfer, samples = paired_transfer(
-        parent, rows.averaged([target]).converted(parent.inputs.quantity), target, primary
-    )
+    averaged_rows = rows.averaged([target] if target else []).converted(parent.inputs.quantity)
+    transfer, samples = paired_transfer(parent, averaged_rows, target, primary)
     (kind, lots), y = lots_or_days(samples), transfer.y
-    groups = linked([samples.optional(f"{target}_group").tolist(), lots.tolist()])
+    shared = samples.references[target].shared if target else blanks(len(samples))
+    groups = linked([shared.tolist(), lots.tolist()])
     folds = assign_folds(groups, parent.request.seed)
     with one_blas_thread():
         models, predictions = transfer.cross_validate(_methods(transfer, method), folds, progress)
@@ -204,26 +217,78 @@ def adjust(
             "cross_validated": predictions[method],
         }
     tried = [(name, f"{rmse(predicted, y):.4g}") for name, predicted in predictions.items()]
-    facts = {
-        "adjustment": method,
-        "adjusted_with": rows.source,
-        "parent_checksum": parent.checksum,
-        "split": "none",
-        "folds_by": kind,
-        "suspects": [],
-        "compared": [],
-    }
+    facts = replace(
+        parent.facts,
+        adjustment=Adjusted(method, rows.source, parent.checksum),
+        is_restated=False,
+        split="none",
+        folds_by=kind,
+        suspects=(),
+        compared=(),
+    )
     calibration = replace(
         parent,
         id=new_id(),
         parent=parent.id,
         created=now(),
         software=nirapp.__version__,
-        inputs=describe_inputs(rows, parent.inputs.quantity),
+        inputs=describe_inputs(InputKind.SPECTRA, rows, parent.inputs.quantity),
         predictor=predictor,
         samples=_samples(parent, samples, transfer, inherited, **columns),
-        plots=(Listing.of("Adjustments tried", ("Method", "RMSECV (used to choose)"), tried),),
-        facts=parent.facts | facts,
+        plots=(
+            Listing.of(
+                N_("Adjustments tried"), (N_("Method"), N_("RMSECV (used to choose)")), tried
+            ),
+        ),
+        facts=facts,
         simulated=parent.simulated or rows.simulated,
     )
-    return Adjustment(calibration, y, predictions, rows.notes)
+    return Adjustment(parent, calibration, y, predictions, rows.notes)
+
+
+def adjust(
+    lab: Lab,
+    parent: Calibration,
+    data: Source | Dataset,
+    method: str = "auto",
+    *,
+    target: str = "",
+    primary: Source | Dataset | None = None,
+    progress: Progress = silent,
+) -> Adjustment:
+    """Return a version of the calibration that suits the new samples.
+
+    `target` heads their reference values, if that is not the calibration's property. `primary`
+    holds the same samples on the first instrument, if the parent does not. Raises
+    `NeedsOvenValues` for many new samples with too few values, and otherwise `InputError`.
+    """
+    if parent.inputs.kind != InputKind.SPECTRA:
+        raise InputError(
+            "adjust_needs_spectra",
+            "Only calibrations on spectra can be adjusted. Calibrate again with the new samples "
+            "added.",
+        )
+    parent, rows = ready_for(lab, parent, data)
+    first = rows_of(primary, parent.boxcar) if primary else None
+    try:
+        return _adjusted(parent, rows, "".join(method.lower().split()), target, first, progress)
+    except InputError as problem:
+        if problem.code != "too_few_to_adjust" or len(set(rows.samples)) < USUAL_COUNT:
+            raise
+        review = Review(as_session(rows), None)
+        samples = review.facts.samples[suggest(lab, review, USUAL_COUNT, parent)]
+        raise NeedsOvenValues(
+            "oven_these",
+            "{cause} Send these to the oven, then adjust again: {ids}.",
+            cause=problem,
+            ids=short_list(samples, USUAL_COUNT),
+        ).naming(samples) from None
+
+
+def save_adjustment(
+    lab: Lab, who: Actor, adjustment: Adjustment, path: Path, name: str = ""
+) -> tuple[Calibration, list[Message]]:
+    """Save the new version, by default under its file's name, and list it under its parent."""
+    calibration = replace(adjustment.calibration, name=name or path.stem)
+    notes = lab.remember(lambda history: history.add(adjustment.parent, who.name))
+    return calibration, notes + save_calibration(lab, who, calibration, path)

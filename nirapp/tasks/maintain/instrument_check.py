@@ -1,6 +1,7 @@
 """The one-minute instrument check, judged against that instrument's own history."""
 
 import math
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +9,15 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from instrument import health
-from instrument.acquisition import OnScan
+from instrument.acquisition import OnScan, Settings
 from instrument.referencing import boxcar
 from nirapp.messages import Message
-from nirapp.records.history import Library
+from nirapp.records.history import Kind
+from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench import gates
-from nirapp.tasks.bench.machine import Bench
-from nirapp.tasks.bench.steps import INSTRUCTIONS, Step, Taken
+from nirapp.tasks.bench.devices import Device
+from nirapp.tasks.bench.steps import INSTRUCTIONS, Step, TimedReading
+from nirapp.tasks.lab import Lab
 
 TILE_SECONDS = 25
 MIN_TILE_READINGS, MAX_TILE_READINGS = 4, 40
@@ -57,6 +60,7 @@ class Checkup:
     simulated: bool
     findings: list[Finding]
     earlier: int  # how many checks it was compared with
+    lamp_levels: Floats  # counts per ms, at each of this instrument's checks so far
 
     @property
     def passed(self) -> bool:
@@ -90,21 +94,25 @@ class Checkup:
 class InstrumentCheck:
     """Dark, the tile for half a minute, then the check sample."""
 
-    def __init__(self, bench: Bench, library: Library) -> None:
-        self._bench, self._library = bench, library
-        self._dark: Taken | None = None
-        self._whites: list[Taken] = []
+    def __init__(self, lab: Lab, who: Actor, device: Device, settings: Settings) -> None:
+        self._history, self._who, self._device = lab.history, who, device
+        self._info = device.spectrometer.info
+        self._settings = settings.checked(self._info)
+        self._dark: TimedReading | None = None
+        self._whites: list[TimedReading] = []
 
     @property
     def step(self) -> Step:
-        return Step.DARK if not self._dark else Step.POINT if self._whites else Step.REFERENCE
+        if not self._dark:
+            return Step.DARK
+        return Step.POINT if self._whites else Step.REFERENCE
 
     @property
     def instruction(self) -> Message:
         return INSTRUCTIONS.get(self.step, CHECK_SAMPLE)
 
-    def _take(self, checks: tuple[gates.Gate, ...], on_scan: OnScan | None) -> Taken:
-        taken = self._bench.take(on_scan)
+    def _take(self, checks: tuple[gates.Gate, ...], on_scan: OnScan | None) -> TimedReading:
+        taken = self._device.read(self._settings, time.time, on_scan)
         attempt = gates.Attempt(
             self.step, taken, self._dark, self._whites[-1] if self._whites else None, None, ()
         )
@@ -114,13 +122,13 @@ class InstrumentCheck:
         return taken
 
     def advance(self, on_scan: OnScan | None = None) -> Checkup | None:
-        if stagehand := self._bench.device.stagehand:
-            stagehand.prepare_check(self.step)
+        if operator := self._device.operator:
+            operator.prepare_check(self.step)
         if self.step == Step.DARK:
             self._dark = self._take(gates.GATES[Step.DARK], on_scan)
         elif self.step == Step.REFERENCE:
             # A drifting lamp is what this check reports, so it is no ground for refusal.
-            settings = self._bench.settings
+            settings = self._settings
             count = 1000 * TILE_SECONDS // (settings.integration_ms * (settings.scans + 2))
             count = min(max(count, MIN_TILE_READINGS), MAX_TILE_READINGS)
 
@@ -139,23 +147,26 @@ class InstrumentCheck:
             )
         return None
 
-    def _history(self, settings: list[int]) -> list[dict[str, Any]]:
+    def _last_change(self) -> str:
+        """Return the key of the last change of a part of this instrument, if there was one."""
+        changes = self._history.entries(Kind.CHANGE)
+        own = [entry.key for entry in changes if entry.subject in ("", self._info.serial)]
+        return own[-1] if own else ""
+
+    def _comparable_checks(self, settings: list[int]) -> list[dict[str, Any]]:
         """Return the passed checks at these settings since a part was last changed."""
-        serial = self._bench.info.serial
-        changes = [
-            entry.key for entry in self._library.entries("change") if entry.subject in ("", serial)
-        ]
-        self._era = changes[-1] if changes else ""
-        earlier = (entry.details for entry in self._library.entries("instrument check", serial))
+        wanted = (settings, self._last_change())
+        earlier = self._history.entries(Kind.INSTRUMENT_CHECK, self._info.serial)
         return [
-            one
-            for one in earlier
-            if one["passed"] and (one["settings"], one["era"]) == (settings, self._era)
+            entry.details
+            for entry in earlier
+            if entry.details["passed"]
+            and (entry.details["settings"], entry.details["last_change"]) == wanted
         ]
 
-    def _judge(self, sample: Taken) -> Checkup:
+    def _judge(self, sample: TimedReading) -> Checkup:
         assert self._dark
-        info, dark = self._bench.info, self._dark.reading.counts
+        info, dark = self._info, self._dark.reading.counts
         whites: Floats = np.array([white.reading.counts for white in self._whites]) - dark
         lit = health.lit_pixels(whites[-1])
         dead = health.dead_pixels(whites[-1])
@@ -167,7 +178,7 @@ class InstrumentCheck:
         )
         spectrum = -np.log10(np.maximum(boxcar(share, 1), 1e-4))
         settings = [sample.reading.settings.integration_ms, sample.reading.settings.scans]
-        history = self._history(settings)
+        history = self._comparable_checks(settings)
         noise = health.noise(whites[:, lit])
         drift = health.drift(whites[:, lit])
         level = float(whites[-1, lit].mean())
@@ -198,7 +209,16 @@ class InstrumentCheck:
                 bool(abs(shift) <= MAX_SHIFT_PIXELS * np.diff(info.wavelengths).mean()),
             ),
         ]
-        checkup = Checkup(info.serial, info.simulated, findings, len(history))
-        kept = {"settings": settings, "era": self._era, "dead": dead, "spectrum": spectrum.tolist()}
-        self._library.record("instrument check", info.serial, checkup.facts | kept)
+        serial = info.serial
+        before = [entry.details for entry in self._history.entries(Kind.INSTRUMENT_CHECK, serial)]
+        lamp_levels = [one["lamp"] / one["settings"][0] for one in before] + [level / settings[0]]
+        checkup = Checkup(serial, info.simulated, findings, len(history), np.array(lamp_levels))
+        kept = {
+            "settings": settings,
+            "last_change": self._last_change(),
+            "dead": dead,
+            "spectrum": spectrum.tolist(),
+            "who": self._who.name,
+        }
+        self._history.record(Kind.INSTRUMENT_CHECK, serial, checkup.facts | kept)
         return checkup

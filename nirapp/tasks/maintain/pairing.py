@@ -9,10 +9,10 @@ from chemometrics.progress import Progress
 from chemometrics.recipes import make_recipe
 from chemometrics.transfer import Transfer, interpolation
 from nirapp.messages import InputError
-from nirapp.records.calibration import EXCLUDED, Calibration
+from nirapp.records.calibration import Calibration, Role
 from nirapp.records.dataset import WAVELENGTH_TOLERANCE_NM, Dataset, same_axis
+from nirapp.records.targets import Target
 from nirapp.tasks.predict import in_known_quantity, is_learned
-from nirapp.tasks.targets import reference_values
 
 MIN_SAMPLES = 5
 MIN_LIKENESS = 0.6  # correlation of the same samples' spectra on two instruments
@@ -49,7 +49,7 @@ def _pairs(
     Ids repeat by chance, so a pair must also agree in its reference value and look alike.
     """
     old, axis = parent.samples, parent.inputs.axis
-    known = {label: row for row, label in enumerate(old.sample) if old.role[row] != EXCLUDED}
+    known = {label: row for row, label in enumerate(old.sample) if old.role[row] != Role.EXCLUDED}
     rows = np.array([known.get(label, -1) for label in samples.samples])
     rows[~np.isnan(given) & ~np.isclose(given, old.reference[rows], rtol=1e-4)] = -1
     paired = np.where((rows >= 0)[:, None], old.spectra[rows], np.nan)
@@ -76,13 +76,9 @@ def _pairs(
 
 
 def paired_transfer(
-    parent: Calibration, samples: Dataset, target: str, primary: Dataset | None
+    parent: Calibration, samples: Dataset, target: Target | None, primary: Dataset | None
 ) -> tuple[Transfer, Dataset]:
-    given = (
-        reference_values(parent.target, samples, target)
-        if samples.find(target)
-        else np.full(len(samples), np.nan)
-    )
+    given = samples.references[target].values if target else np.full(len(samples), np.nan)
     is_sound = ~np.isnan(samples.values).any(axis=1) & ~is_flat(samples.values)
     if same_axis(samples.axis, parent.inputs.axis):
         is_sound &= ~is_learned(parent, samples.values)
@@ -99,7 +95,7 @@ def paired_transfer(
             "Adjusting needs at least {needed} new samples that have a value of {target} or were "
             "also measured for the calibration, and better 20. {source} has {count}.",
             needed=MIN_SAMPLES,
-            target=target,
+            target=parent.target.property,
             source=samples.source,
             count=int(used.sum()),
         )
@@ -117,7 +113,7 @@ def paired_transfer(
     transfer = Transfer(
         model=parent.predictor.model,
         fit=fit,
-        is_plain=not parent.parent,
+        is_plain=parent.facts.adjustment is None,
         old_axis=parent.inputs.axis,
         old_X=old.spectra[learned],
         old_y=old.reference[learned],

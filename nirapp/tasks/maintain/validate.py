@@ -2,8 +2,9 @@
 
 import hashlib
 import math
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,24 @@ import numpy as np
 from chemometrics.arrays import Floats, Texts, group_means
 from chemometrics.validation.acceptance import Test, bias_test, sep_test, slope_test
 from chemometrics.validation.figures import rmse
+from nirapp.formats.writing import flat
 from nirapp.messages import InputError, Message
-from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import LOT_HEADINGS, Dataset, numbered
-from nirapp.records.history import Library
-from nirapp.records.journal import read_session
-from nirapp.records.properties import properties
+from nirapp.records.cells import numbered
+from nirapp.records.dataset import Dataset
+from nirapp.records.history import History, Kind
 from nirapp.records.rows import Member, ReferenceValue
-from nirapp.tasks.info import flat
-from nirapp.tasks.lots.decision import shared_error_of
-from nirapp.tasks.predict import REJECTED, is_learned, predict
-from nirapp.tasks.targets import no_target, reference_values
+from nirapp.records.session import Session
+from nirapp.records.targets import Target
+from nirapp.records.verdicts import Verdict
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.apply import ready_for
+from nirapp.tasks.calibrate.prepare import no_target
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.load import Source
+from nirapp.tasks.load.folders import expand, sessions_among
+from nirapp.tasks.maintain.new_samples import comparable_target
+from nirapp.tasks.predict import is_learned, predict
 
 MIN_SAMPLES = 20
 MAX_REJECTED_SHARE = 0.2
@@ -66,8 +73,10 @@ NEXT_STEPS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Validation:
+    """The tests of bias, SEP and slope on new samples. `facts` has every figure."""
+
     calibration: Calibration
     source: str
     simulated: bool
@@ -80,6 +89,11 @@ class Validation:
     by_lot: bool
     laboratory_error: float  # SEL, or NaN
     notes: tuple[Message, ...]
+
+    def __repr__(self) -> str:
+        outcome = "passed" if self.passed else f"failed ({self.next_step.code})"
+        error = rmse(self.predicted, self.reference)
+        return f"<Validation {outcome}: {len(self.samples)} samples, RMSEP {error:.3g}>"
 
     @property
     def next_step(self) -> Message:
@@ -130,60 +144,40 @@ class Validation:
             }
         )
 
-    def record(self, library: Library) -> None:
-        """The same samples tried again, say with another tolerance, replace their entry."""
-        library.add(self.calibration)
-        key = hashlib.sha256(np.r_[self.reference, self.predicted].round(6).tobytes()).hexdigest()
-        library.record(
-            "validation", self.calibration.id, self.facts | {"code": self.next_step.code}, key
-        )
+
+def laboratory_error(sessions: Sequence[Session], target: Target) -> float:
+    """Return the pooled SD of the sessions' duplicate determinations, or NaN if they have none."""
+    by_fruit: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    for session in sessions:
+        owners = dict(zip(session[Member]["reference"], session[Member]["fruit"], strict=True))
+        for one in session[ReferenceValue].where(excluded=""):
+            if math.isfinite(one.value) and target.is_same_way(one.target()):
+                by_fruit[owners.get(one.id, one.id), one.method][one.id] = one.value
+    duplicates = [np.array(list(found.values())) for found in by_fruit.values() if len(found) > 1]
+    freedom = sum(len(values) - 1 for values in duplicates)
+    squares = sum(np.sum((values - values.mean()) ** 2) for values in duplicates)
+    return math.sqrt(squares / freedom) if freedom else math.nan
 
 
-def laboratory_error(path: Path, name: str) -> float:
-    """Return the pooled SD of a session's duplicate determinations, or NaN if it has none."""
-    if path.is_dir() or hdf5.kind_of(path) != hdf5.SESSION:
-        return math.nan
-    session = read_session(path)
-    values = session[ReferenceValue].where(excluded="", property=name)
-    values = values.take(np.isfinite(values["value"]))
-    owners = dict(zip(session[Member]["reference"], session[Member]["fruit"], strict=True))
-    groups = numbered(
-        (owners.get(id_, id_), method)
-        for id_, method in zip(values["id"], values["method"], strict=True)
-    )
-    if not len(groups) or not (freedom := len(groups) - groups.max() - 1):
-        return math.nan
-    deviations = values["value"] - group_means(values["value"], groups)[groups]
-    return math.sqrt(deviations @ deviations / freedom)
-
-
-def validate(
-    calibration: Calibration,
-    rows: Dataset,
-    target: str = "",
-    tolerance: float | None = None,
-    sel: float = math.nan,
+def _tested(
+    calibration: Calibration, rows: Dataset, target: Target, tolerance: float | None, sel: float
 ) -> Validation:
-    """`tolerance` is the laboratory's own limit on RMSEP."""
-    target = target or calibration.target.property
-    if not (rows.find(target) or properties(rows)):
-        raise no_target()
-    predictions = predict(calibration, rows, target)
+    predictions = predict(calibration, rows, must_agree=[target])
     samples = predictions.samples
-    reference = reference_values(calibration.target, predictions.samples, target)
+    reference = samples.references[target].values
     is_blank = np.isnan(reference)
     is_old = is_learned(calibration, samples.values)
     is_broken = np.isnan(predictions.predicted) & ~is_blank
     used = ~(is_blank | is_old | is_broken)
     # Fruit that share one oven value are one observation.
     units = numbered(
-        group or row for row, group in enumerate(samples.optional(f"{target}_group")[used])
+        group or row for row, group in enumerate(samples.references[target].shared[used])
     )
     counts = {
         "n_identical": int(np.sum(is_old & ~is_blank)),
         "n_skipped": int(is_blank.sum()),
         "n_unevaluable": int(is_broken.sum()),
-        "n_rejected": len(set(units[predictions.verdicts[used] == REJECTED])),
+        "n_rejected": len(set(units[predictions.verdicts[used] == Verdict.REJECTED])),
     }
     if len(set(units)) < 3:
         raise InputError(
@@ -193,17 +187,17 @@ def validate(
             source=rows.source,
             identical=counts["n_identical"],
             blank=counts["n_skipped"],
-            target=target,
+            target=target.property,
         )
     firsts = np.flatnonzero(used)[np.unique(units, return_index=True)[1]]
     predicted = group_means(predictions.predicted[used], units)
     reference = reference[firsts]
-    lots = samples.optional(*LOT_HEADINGS)[firsts]
+    lots = samples.info.lot[firsts]
     errors = predicted - reference
     by_lot = numbered(lot.casefold() or row for row, lot in enumerate(lots)) if any(lots) else None
     slope, tilt = slope_test(predicted, reference)
     tests = {
-        "bias": bias_test(errors, by_lot, shared_error_of(calibration)),
+        "bias": bias_test(errors, by_lot, calibration.shared_error),
         "sep": sep_test(errors, calibration.samples.residuals),
         "slope": tilt,
     }
@@ -226,3 +220,38 @@ def validate(
         sel,
         samples.notes,
     )
+
+
+def validate(
+    lab: Lab,
+    who: Actor,
+    calibration: Calibration,
+    data: Source | Dataset,
+    *,
+    target: str = "",
+    tolerance: float | None = None,
+) -> Validation:
+    """Test the calibration on new samples, and enter the outcome in its history.
+
+    `target` heads their reference values, if that is not the calibration's property. `tolerance`
+    is the laboratory's own limit on RMSEP. The same samples tried again replace their entry.
+    """
+    stated, rows = ready_for(lab, calibration, data)
+    rows, found = comparable_target(stated, rows, target)
+    if found is None:
+        if rows.references:
+            rows.key(calibration.target.property)  # raises, naming the columns that there are
+        raise no_target()
+    files = [] if isinstance(data, Dataset) else expand(data.paths)
+    sel = laboratory_error([lab.read(path) for path in sessions_among(files)], found)
+    validation = _tested(stated, rows, found, tolerance, sel)
+
+    def record(history: History) -> None:
+        history.add(calibration, who.name)
+        numbers = np.r_[validation.reference, validation.predicted].round(6)
+        details = validation.facts | {"code": validation.next_step.code, "who": who.name}
+        history.record(
+            Kind.VALIDATION, calibration.id, details, hashlib.sha256(numbers.data).hexdigest()
+        )
+
+    return replace(validation, notes=(*validation.notes, *lab.remember(record)))

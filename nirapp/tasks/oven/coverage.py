@@ -1,34 +1,57 @@
 """Which parts of the wanted range still lack oven values."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from chemometrics.arrays import Floats
+from nirapp.messages import InputError
 from nirapp.records.rows import ReferenceValue
 from nirapp.records.session import Session
 from nirapp.records.subsets import used_references
-from nirapp.tasks.oven.worklist import PROPERTY
+from nirapp.records.targets import MOISTURE
+from nirapp.tasks.workspace import Preferences
 
 WANTED_PER_BIN = 10
+BIN_WIDTH = 2.0  # % moisture
 
 
 def finished_values(session: Session) -> Floats:
-    values = session[ReferenceValue].where(excluded="", property=PROPERTY)
+    values = session[ReferenceValue].where(excluded="", property=MOISTURE)
     places = values.positions(used_references(session))
     found = values["value"][places[places >= 0]]
     return np.asarray(found[np.isfinite(found)])
 
 
-def coverage(values: Floats, low: float, high: float) -> tuple[Floats, Floats]:
-    """Return bin edges 2 % apart over the wanted range and any values beyond, and the counts."""
-    low, high = min([low, *values]), max([high, *values])
-    edges = 2.0 * np.arange(math.floor(low / 2), math.ceil(high / 2) + 1)
-    return edges, np.histogram(values, edges)[0].astype(float)
+@dataclass(frozen=True)
+class WantedRange:
+    """The moistures, in %, that the collection is to cover."""
 
+    low: float
+    high: float
 
-def lacking(edges: Floats, counts: Floats, low: float, high: float) -> list[tuple[float, float]]:
-    """Return the stretches of the wanted range that have too few values."""
-    is_thin = (counts < WANTED_PER_BIN) & (edges[1:] > low) & (edges[:-1] < high)
-    changes = edges[np.flatnonzero(np.diff(is_thin, prepend=False, append=False))].tolist()
-    return list(zip(changes[::2], changes[1::2], strict=True))
+    def __post_init__(self) -> None:
+        if not 0 <= self.low < self.high <= 100:
+            raise InputError("bad_range", "The range must rise, between 0 and 100 %.")
+
+    @classmethod
+    def of(cls, preferences: Preferences) -> "WantedRange":
+        return cls(preferences.wanted_low, preferences.wanted_high)
+
+    def is_far_from(self, value: float) -> bool:
+        """Return whether a value is so far off that a weight may have been mistyped."""
+        return abs(value - (self.low + self.high) / 2) > self.high - self.low
+
+    def histogram(self, values: Floats) -> tuple[Floats, Floats]:
+        """Return bin edges over this range and any values beyond, and the counts."""
+        low, high = min([self.low, *values]), max([self.high, *values])
+        edges = BIN_WIDTH * np.arange(math.floor(low / BIN_WIDTH), math.ceil(high / BIN_WIDTH) + 1)
+        return edges, np.histogram(values, edges)[0].astype(float)
+
+    def lacking(self, values: Floats) -> list[tuple[float, float]]:
+        """Return the stretches of this range that have too few values."""
+        edges, counts = self.histogram(values)
+        is_thin = (counts < WANTED_PER_BIN) & (edges[1:] > self.low) & (edges[:-1] < self.high)
+        changes = edges[np.flatnonzero(np.diff(is_thin, prepend=False, append=False))].tolist()
+        return list(zip(changes[::2], changes[1::2], strict=True))

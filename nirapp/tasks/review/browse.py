@@ -1,6 +1,6 @@
 """A session as it is reviewed: one row a fruit, excluded ones too. Nothing here writes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,22 +10,28 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices, Mask, Texts, group_means
 from chemometrics.inference.transforms import apply_all
 from chemometrics.progress import Event, Progress, silent
-from nirapp.messages import Message, some
+from nirapp.messages import Message, short_list
 from nirapp.records.calibration import Calibration
+from nirapp.records.columns import target_names
 from nirapp.records.dataset import Dataset
-from nirapp.records.properties import properties
-from nirapp.records.quantities import ABSORBANCE, CONVERTIBLE, COUNTS
+from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.rows import Fruit, Point, Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import (
     common_quantity,
-    fruit_columns,
+    fruit_dataset,
     point_spectra,
     session_dataset,
 )
+from nirapp.records.targets import Target
+from nirapp.tasks.actor import Actor
 from nirapp.tasks.calibrate.noisy_ends import without_noisy_ends
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.load.importing import as_session
+from nirapp.tasks.load.merging import merge
 from nirapp.tasks.predict import predict
-from nirapp.tasks.review.tile_history import WhiteHistory, white_history
+from nirapp.tasks.review.tile_history import TileHistory, tile_history
+from nirapp.tasks.versions import as_stated
 
 MAP_SAMPLES = 2000  # the components are fitted to at most this many
 BLOCK_FRUIT = 10_000
@@ -65,15 +71,15 @@ class Review:
     @cached_property
     def facts(self) -> Dataset:
         """The fruit's columns, without their spectra."""
-        return Dataset.without_spectra(self.session[Fruit]["sample"], fruit_columns(self.session))
+        return fruit_dataset(self.session)
 
     @cached_property
     def included(self) -> Mask:
         return np.asarray(self.session[Fruit]["excluded"] == "")
 
     @cached_property
-    def references(self) -> dict[str, Floats]:
-        return {name: self.facts.numbers(name) for name in properties(self.facts, strict=True)}
+    def target_names(self) -> dict[Target, str]:
+        return target_names(self.facts)
 
     def _placed(self, ids: Texts, unit: str, predicted: Floats, *words: Texts) -> Results:
         """Put results in the order of the fruit. Of several for one fruit, the first holds."""
@@ -92,33 +98,38 @@ class Review:
         return self._placed(stored["fruit"], units.pop() if len(units) == 1 else "", *columns)
 
     @cached_property
-    def whites(self) -> WhiteHistory | None:
-        return white_history(self.session, self._owners)
+    def whites(self) -> TileHistory | None:
+        return tile_history(self.session, self._owners)
 
     @cached_property
     def _owners(self) -> Indices:
         return self.session[Fruit].positions(self.session[Point]["fruit"])
 
     @cached_property
-    def quantity(self) -> str:
+    def quantity(self) -> Quantity:
         return common_quantity(self.session[Point])
 
     @property
-    def quantities(self) -> list[str]:
-        kinds = [self.quantity] + [
-            q for q in CONVERTIBLE if self.quantity in CONVERTIBLE and q != self.quantity
-        ]
-        has_counts = set(self.session[Point]["quantity"]) == {COUNTS} and self.quantity != COUNTS
-        return kinds + [COUNTS] * has_counts
+    def quantities(self) -> list[Quantity]:
+        """Those that its spectra can be shown in, its own first."""
+        kinds = [self.quantity]
+        if self.quantity in CONVERTIBLE:
+            kinds += CONVERTIBLE
+        if set(self.session[Point]["quantity"]) == {Quantity.COUNTS}:
+            kinds.append(Quantity.COUNTS)
+        return list(dict.fromkeys(kinds))
 
-    def spectra(self, rows: Indices, quantity: str = "") -> Dataset:
+    def spectra(self, rows: Indices, quantity: Quantity | None = None) -> Dataset:
         """Return these fruit, which are in rising order, each as the mean of its points."""
         points, quantity = self.session[Point], quantity or self.quantity
         wanted = np.isin(self._owners, rows) & (points["excluded"] == "")
         points = points.take(wanted)
         values = np.full((len(rows), self.session.axis.size), np.nan)
         each, given = point_spectra(
-            self.session, points, points["boxcar"], COUNTS if quantity == COUNTS else self.quantity
+            self.session,
+            points,
+            points["boxcar"],
+            Quantity.COUNTS if quantity == Quantity.COUNTS else self.quantity,
         )
         present, groups = np.unique(self._owners[wanted], return_inverse=True)
         if present.size:
@@ -132,7 +143,7 @@ class Review:
         return list(self.session[Point].take(np.flatnonzero(self._owners == row)))
 
     def modelled(self, rows: Indices) -> Dataset:
-        return self.spectra(rows, ABSORBANCE if self.quantity in CONVERTIBLE else "")
+        return self.spectra(rows, Quantity.ABSORBANCE if self.quantity in CONVERTIBLE else None)
 
     def quiet_range(self, rows: Indices) -> slice:
         """Return the pixels that a calibration on these fruit would use."""
@@ -140,33 +151,36 @@ class Review:
             return slice(None)
         return without_noisy_ends(self.spectra(rows))
 
-    def pretreatment(self, recipe: str, quantity: str) -> Callable[[Dataset], Dataset]:
+    def pretreatment(self, recipe: str, quantity: Quantity) -> Callable[[Dataset], Dataset]:
         """Return the steps, fitted to the wavelengths at which most of these spectra exist."""
         from chemometrics import make_recipe
 
-        some = self.spectra(np.flatnonzero(self.included)[:MAP_SAMPLES], quantity)
-        kept = np.isnan(some.values).mean(axis=0) < 0.02
-        typical = np.nanmean(some.values[:, kept], axis=0, keepdims=True)
+        chosen = self.spectra(np.flatnonzero(self.included)[:MAP_SAMPLES], quantity)
+        kept = np.isnan(chosen.values).mean(axis=0) < 0.02
+        typical = np.nanmean(chosen.values[:, kept], axis=0, keepdims=True)
         steps = [
-            step.fit(typical, axis=some.axis[kept]).fitted_
+            step.fit(typical, axis=chosen.axis[kept]).fitted_
             for _, step in make_recipe(f"{recipe}+pls").steps[:-1]
         ]
         return lambda spectra: replace(
-            spectra, axis=some.axis[kept], values=apply_all(steps, spectra.values[:, kept])
+            spectra, axis=chosen.axis[kept], values=apply_all(steps, spectra.values[:, kept])
         )
 
     def exported(self, rows: Indices) -> Dataset:
         samples = session_dataset(self.session).averaged()
-        return samples.take(np.isin(self.session[Fruit].positions(samples.column("uuid")), rows))
+        return samples.take(np.isin(self.session[Fruit].positions(samples.info.uuid), rows))
 
-    def apply(self, calibration: Calibration) -> Applied:
+    def apply(self, lab: Lab, calibration: Calibration) -> Applied:
+        calibration, notes = as_stated(lab, calibration)
         source = (
-            self.path.name if self.path else some(dict.fromkeys(self.session[Fruit]["source"]), 2)
+            self.path.name
+            if self.path
+            else short_list(dict.fromkeys(self.session[Fruit]["source"]), 2)
         )
         found = predict(calibration, session_dataset(self.session, source, calibration.boxcar))
-        ids, unit = found.samples.column("uuid"), calibration.target.unit
+        ids, unit = found.samples.info.uuid, calibration.target.unit
         results = self._placed(ids, unit, found.predicted, found.verdicts, found.reasons)
-        return Applied(calibration, results, found.samples.notes)
+        return Applied(calibration, results, (*notes, *found.notes))
 
     def map(self, progress: Progress = silent) -> Map | None:
         """Returns None if there are too few usable spectra."""
@@ -177,12 +191,14 @@ class Review:
         if len(rows) < 6:
             return None
         kept = self.quiet_range(rows)
-        some = self.modelled(rows).values[:, kept]
-        columns = np.flatnonzero(np.isnan(some).mean(axis=0) < 0.02)
-        some = some[~np.isnan(some[:, columns]).any(axis=1)]
-        if len(some) < 6 or len(columns) < 2 or not np.ptp(some[:, columns], axis=0).any():
+        chosen = self.modelled(rows).values[:, kept]
+        columns = np.flatnonzero(np.isnan(chosen).mean(axis=0) < 0.02)
+        chosen = chosen[~np.isnan(chosen[:, columns]).any(axis=1)]
+        if len(chosen) < 6 or len(columns) < 2 or not np.ptp(chosen[:, columns], axis=0).any():
             return None
-        screen = fit_screen(shape_steps(some, columns), some, np.arange(len(some)) % 5, at_least=2)
+        screen = fit_screen(
+            shape_steps(chosen, columns), chosen, np.arange(len(chosen)) % 5, at_least=2
+        )
         scores, distance = [], []
         for start in range(0, len(self.facts), BLOCK_FRUIT):
             progress(Event("map", start / len(self.facts)))
@@ -196,3 +212,16 @@ class Review:
             )
             distance.append(np.maximum(*screen.distances(block)))
         return Map(np.concatenate(scores), np.concatenate(distance), PLANE_RADIUS)
+
+
+def open_review(
+    lab: Lab, who: Actor, sessions: Sequence[Path], rows: Dataset | None = None
+) -> tuple[Review, list[Message]]:
+    """Return one saved session as it is, or several and any other spectra merged and unsaved."""
+    parts = [(path.name, lab.read(path)) for path in sessions]
+    if rows:
+        parts.append((rows.source, as_session(rows)))
+    if len(parts) == 1:
+        return Review(parts[0][1], sessions[0] if sessions else None), []
+    merged, notes = merge(parts, who)
+    return Review(merged, None), notes

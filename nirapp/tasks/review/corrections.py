@@ -1,24 +1,34 @@
-"""Correcting a session, undoing corrections, and merging sessions. Every change is logged."""
+"""Correcting a session, and undoing corrections. Each needs a reason, and is logged."""
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from nirapp.messages import InputError, Message, some
-from nirapp.records.labels import unique_labels
-from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row, new_id, now
+from nirapp.messages import InputError
+from nirapp.records.rows import Edit, Fruit, Member, Point, ReferenceValue, Row
 from nirapp.records.session import Session, edit
-from nirapp.tasks.load.importing import require_mergeable
+from nirapp.records.targets import MOISTURE, Target
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.lab import Lab, Stored
 
 BLANK = "blank"
 
 
-def _require_reason(why: str) -> None:
-    if not why.strip():
-        raise InputError("no_reason", "Give a reason first. It is recorded with the change.")
+def determinations(session: Session, fruit: Fruit) -> list[ReferenceValue]:
+    values = session[ReferenceValue].where(excluded="")
+    places = values.positions(session[Member].where(fruit=fruit.id)["reference"])
+    return list(values.take(places[places >= 0]))
+
+
+def known_targets(session: Session) -> list[Target]:
+    """Return the kinds of value that a fruit of this session can be given."""
+    values = session[ReferenceValue]
+    ways = zip(values["property"], values["unit"], values["method"], values["basis"], strict=True)
+    return [Target(*way) for way in dict.fromkeys(ways)] or [Target(MOISTURE, "%")]
 
 
 def _require_free(session: Session, fruit: Fruit, label: str) -> None:
@@ -30,140 +40,119 @@ def _require_free(session: Session, fruit: Fruit, label: str) -> None:
         )
 
 
-def relabel(session: Session, fruit: Fruit, sample: str, lot: str, who: str, why: str) -> list[Row]:
-    _require_reason(why)
-    _require_free(session, fruit, sample)
-    wanted = {"sample": sample, "lot": lot}
-    return [
-        edit(fruit, name, new, who, why)
-        for name, new in wanted.items()
-        if new != getattr(fruit, name)
-    ]
-
-
-def determinations(session: Session, fruit: Fruit) -> list[ReferenceValue]:
-    values = session[ReferenceValue].where(excluded="")
-    places = values.positions(session[Member].where(fruit=fruit.id)["reference"])
-    return list(values.take(places[places >= 0]))
-
-
-def set_value(
-    fruit: Fruit, determination: ReferenceValue, value: float, who: str, why: str, *, is_new: bool
-) -> list[Row]:
-    """A new determination is a blank copy that is then edited, so that it can be undone."""
-    _require_reason(why)
-    if (determination.property, determination.unit) == ("moisture", "%") and not 1 < value <= 100:
+def _require_possible(target: Target, value: float) -> None:
+    if (target.key(), target.unit) == (MOISTURE, "%") and not 1 < value <= 100:
         raise InputError(
             "typed_moisture",
             "Enter the moisture in percent, above 1 and up to 100, not {value:g}.",
             value=value,
         )
-    if not is_new:
-        return [edit(determination, "value", value, who, why)]
-    blank = replace(
-        determination,
-        id=new_id(),
-        time=now(),
-        value=math.nan,
-        dish="",
-        operator=who,
-        excluded=BLANK,
-    )
-    changes = [edit(blank, "value", value, who, why), edit(blank, "excluded", "", who, why)]
-    return [blank, Member(reference=blank.id, fruit=fruit.id), *changes]
 
 
-def withdraw_value(determination: ReferenceValue, who: str, why: str) -> list[Row]:
-    _require_reason(why)
-    return [edit(determination, "excluded", why, who, why)]
+class Corrections:
+    """The corrections that one person makes to one saved session. Rows are named by their id."""
 
+    def __init__(self, lab: Lab, who: Actor, path: Path) -> None:
+        self._lab, self._who, self._path = lab, who.name, path
 
-def toggle(session: Session, rows: Sequence[Fruit | Point], who: str, why: str) -> list[Row]:
-    """Exclude fruit or points, or include them again if they all are excluded."""
-    _require_reason(why)
-    including = all(row.excluded for row in rows)
-    for row in rows:
-        if isinstance(row, Fruit) and including:
-            _require_free(session, row, row.sample)
-        if (
-            isinstance(row, Point)
-            and not including
-            and len(session[Point].where(fruit=row.fruit, excluded="")) < 2
-        ):
-            raise InputError(
-                "last_point", "That is the fruit's last point. Exclude the fruit instead."
-            )
-    return [
-        edit(row, "excluded", "" if including else why, who, why)
-        for row in rows
-        if bool(row.excluded) == including
-    ]
+    def _store(self, why: str, rows_for: Callable[[Session], Sequence[Row]]) -> Stored:
+        if not why.strip():
+            raise InputError("no_reason", "Give a reason first. It is recorded with the change.")
+        return self._lab.append(self._path, rows_for)
+
+    def relabel(self, fruit_id: str, sample: str, lot: str, why: str) -> Stored:
+        def rows(session: Session) -> list[Row]:
+            fruit = session[Fruit].row(fruit_id)
+            _require_free(session, fruit, sample)
+            cells = (("sample", fruit.sample, sample), ("lot", fruit.lot, lot))
+            return [
+                edit(fruit, name, new, self._who, why) for name, old, new in cells if new != old
+            ]
+
+        return self._store(why, rows)
+
+    def change_value(self, determination_id: str, value: float | None, why: str) -> Stored:
+        """A value of None withdraws the determination."""
+
+        def rows(session: Session) -> list[Row]:
+            determination = session[ReferenceValue].row(determination_id)
+            if value is None:
+                return [edit(determination, "excluded", why, self._who, why)]
+            _require_possible(determination.target(), value)
+            return [edit(determination, "value", value, self._who, why)]
+
+        return self._store(why, rows)
+
+    def add_value(self, fruit_id: str, target: Target, value: float, why: str) -> Stored:
+        """It is stored as a blank that is then edited, so that it can be undone."""
+        _require_possible(target, value)
+        blank = ReferenceValue(
+            property=target.property,
+            unit=target.unit,
+            method=target.method,
+            basis=target.basis,
+            value=math.nan,
+            operator=self._who,
+            excluded=BLANK,
+        )
+        rows = [
+            blank,
+            Member(reference=blank.id, fruit=fruit_id),
+            edit(blank, "value", value, self._who, why),
+            edit(blank, "excluded", "", self._who, why),
+        ]
+        return self._store(why, lambda _: rows)
+
+    def toggle_fruit(self, fruit_ids: Sequence[str], why: str) -> Stored:
+        """Exclude the fruit, or include them again if they all are excluded."""
+
+        def rows(session: Session) -> list[Row]:
+            chosen = list(session[Fruit].take(session[Fruit].positions(fruit_ids)))
+            if included := [fruit for fruit in chosen if not fruit.excluded]:
+                return [edit(fruit, "excluded", why, self._who, why) for fruit in included]
+            for fruit in chosen:
+                _require_free(session, fruit, fruit.sample)
+            return [edit(fruit, "excluded", "", self._who, why) for fruit in chosen]
+
+        return self._store(why, rows)
+
+    def toggle_point(self, point_id: str, why: str) -> Stored:
+        def rows(session: Session) -> list[Row]:
+            point = session[Point].row(point_id)
+            if point.excluded:
+                return [edit(point, "excluded", "", self._who, why)]
+            if len(session[Point].where(fruit=point.fruit, excluded="")) < 2:
+                raise InputError(
+                    "last_point", "That is the fruit's last point. Exclude the fruit instead."
+                )
+            return [edit(point, "excluded", why, self._who, why)]
+
+        return self._store(why, rows)
+
+    def undo(self, earlier: Sequence[Row]) -> Stored:
+        """Reverse the rows of an earlier change by further edits. The log keeps both."""
+
+        def rows(session: Session) -> list[Row]:
+            changes = [row for row in reversed(earlier) if isinstance(row, Edit)]
+            return [
+                edit(
+                    session.tables[one.table].row(one.row),
+                    one.column,
+                    json.loads(one.old),
+                    self._who,
+                    "undo",
+                )
+                for one in changes
+            ]
+
+        return self._store("undo", rows)
 
 
 def import_as_edits(before: Session, after: Session) -> list[Row]:
-    """Return edits that would have done what an import did, so that `undoing` can reverse it."""
+    """Return edits that would have done what an import did, so that `undo` can reverse it."""
     added = [
         edit(replace(row, excluded="import undone"), "excluded", "", "", "")
         for table in (after[Fruit], after[ReferenceValue])
         for row in table.take(np.arange(len(before[table.row_type]), len(table)))
     ]
     return [*added, *after[Edit].take(np.arange(len(before[Edit]), len(after[Edit])))]
-
-
-def undoing(session: Session, rows: Sequence[Row], who: str) -> list[Row]:
-    """Return the edits that reverse these. The log keeps both."""
-    return [
-        edit(
-            session.tables[change.table].row(change.row),
-            change.column,
-            json.loads(change.old),
-            who,
-            "undo",
-        )
-        for change in reversed(rows)
-        if isinstance(change, Edit)
-    ]
-
-
-def merge(sessions: Sequence[tuple[str, Session]], who: str = "") -> Session:
-    """Return a new session with every row once. Ids that clash gain a number, by a logged edit."""
-    first = sessions[0][1]
-    merged = Session.empty(first.axis, first.axis_unit)
-    for name, session in sessions:
-        require_mergeable(merged, session, name)
-        points, known = session[Point], merged.tables
-        is_copy = (merged[Fruit].positions(points["fruit"]) >= 0) & (
-            merged[Point].positions(points["id"]) < 0
-        )
-        if is_copy.any():
-            raise InputError(
-                "reimported",
-                "{source} holds an imported copy of fruit that another of these sessions has.",
-                source=name,
-            )
-        merged = merged.extended(
-            *(t.take(known[n].positions(t["id"]) < 0) for n, t in session.tables.items())
-        )
-    # Copies of one session may have been edited apart: the latest edit of each cell holds.
-    log = merged[Edit]
-    merged = merged.replayed(list(log.take(np.argsort(log["time"], kind="stable"))))
-    fruit = merged[Fruit].where(excluded="")
-    labels = unique_labels(fruit["sample"])
-    clashing = labels != fruit["sample"]
-    renamed = [
-        edit(one, "sample", new, who, "merged")
-        for one, new in zip(fruit.take(clashing), labels[clashing], strict=True)
-    ]
-    sources = json.dumps({"sessions": [[name, session.id] for name, session in sessions]})
-    return merged.with_rows([*renamed, Event(kind="merge", who=who, details=sources)])
-
-
-def merge_notes(merged: Session) -> list[Message]:
-    renamed = [json.loads(new) for new in merged[Edit].where(why="merged")["new"]]
-    note = Message(
-        "renamed",
-        "Ids that were in more than one session have gained a number ({count}): {ids}.",
-        count=len(renamed),
-        ids=some(renamed, 4),
-    )
-    return [note] if renamed else []

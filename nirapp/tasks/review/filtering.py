@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -36,12 +36,15 @@ def _mentions(columns: Sequence[Column], text: str) -> Mask:
     return found
 
 
-def matching(columns: Sequence[Column], text: str) -> Indices:
-    """Return the fruit that meet every test. A heading needs no unit, and may be in English."""
+def matching(columns: Sequence[Column], text: str, heading_of: Callable[[Column], str]) -> Indices:
+    """Return the fruit that meet every test. A heading needs no unit, and may be in English.
+
+    `heading_of` gives a column's heading as the user sees it.
+    """
     named = {
         name.casefold(): column
         for column in columns
-        for title in (column.key, column.heading)
+        for title in (column.key, heading_of(column))
         for name in (title, title.removesuffix(f" ({column.unit})"))
     }
     headings = "|".join(map(re.escape, named))

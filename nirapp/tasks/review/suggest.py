@@ -9,14 +9,18 @@ from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
 from nirapp.records.rows import Fruit
 from nirapp.records.subsets import referenced_fruit
+from nirapp.tasks.lab import Lab
 from nirapp.tasks.predict import as_inputs
 from nirapp.tasks.review.browse import Review
+from nirapp.tasks.versions import as_stated
 
 USUAL_COUNT = 20
 MAX_CANDIDATES = 20_000  # the newest
 
 
-def suggest(review: Review, count: int, calibration: Calibration | None = None) -> Indices:
+def suggest(
+    lab: Lab, review: Review, count: int, calibration: Calibration | None = None
+) -> Indices:
     """Return rows of the review, most useful first. Fruit with a value or a dish are known."""
     session = review.session
     rows = np.flatnonzero(review.included)[-MAX_CANDIDATES:]
@@ -26,6 +30,7 @@ def suggest(review: Review, count: int, calibration: Calibration | None = None) 
             "all_known", "Every fruit here is excluded, or already has a reference value or a dish."
         )
     if calibration:
+        calibration = as_stated(lab, calibration)[0]
         spectra = (
             as_inputs(calibration, review.spectra(rows))
             .converted(calibration.inputs.quantity)

@@ -1,40 +1,47 @@
 """The columns of the review's table, and their means by lot."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nirapp.messages import render, tr
-from nirapp.records.dataset import number_text, numbered
+from chemometrics.arrays import Indices
+from chemometrics.translatable import N_
+from nirapp.formats.writing import Output
+from nirapp.records.cells import number_text, numbered
 from nirapp.records.rows import Fruit
-from nirapp.reports.wording import in_unit, moment, property_text, verdict_text
-from nirapp.tasks.predict import REASONS, REJECTED
+from nirapp.records.verdicts import EXPLANATIONS, Verdict
 from nirapp.tasks.review.browse import Applied, Map, Results, Review
+
+
+class Content(Enum):
+    PLAIN = auto()
+    TIME = auto()
+    VERDICT = auto()
+    REASON = auto()
+    REFERENCE = auto()
+    PREDICTION = auto()
 
 
 @dataclass(frozen=True)
 class Column:
     name: str  # in English, as it is exported
     cells: NDArray[Any]
-    kind: str = ""  # "time", "verdict", "reason", "reference" or "prediction"
+    content: Content = Content.PLAIN
     unit: str = ""
     letter: str = ""  # of an applied calibration
 
-    def _titled(self, name: str) -> str:
-        return in_unit(f"{self.letter}: {name}" if self.letter else name, self.unit)
+    def titled(self, name: str) -> str:
+        """Return the heading, given the name in some language."""
+        lettered = f"{self.letter}: {name}" if self.letter else name
+        return f"{lettered} ({self.unit})" if self.unit else lettered
 
     @property
     def key(self) -> str:
-        return self._titled(self.name)
-
-    @property
-    def heading(self) -> str:
-        return self._titled(property_text(self.name) if self.kind == "reference" else tr(self.name))
+        return self.titled(self.name)
 
     @property
     def is_numeric(self) -> bool:
@@ -44,96 +51,90 @@ class Column:
     def is_filled(self) -> bool:
         return bool((~np.isnan(self.cells) if self.is_numeric else self.cells != "").any())
 
-    @cached_property
-    def decimals(self) -> int:
-        """Four digits of the largest value, but of a mere aid no more than two places."""
-        largest = np.abs(self.cells[np.isfinite(self.cells)]).max(initial=0) or 1
-        places = max(0, 3 - math.floor(math.log10(largest)))
-        return places if self.kind else min(places, 2)
-
-    def number_text(self, value: float) -> str:
-        return "" if np.isnan(value) else f"{value:z.{self.decimals}f}"
-
-    def text(self, row: int) -> str:
-        cell = self.cells[row]
-        if not isinstance(cell, str):
-            return self.number_text(cell)
-        if self.kind == "verdict":
-            return cell and verdict_text(cell)
-        if self.kind == "reason":
-            return cell and render(REASONS[cell])
-        return moment(cell) if self.kind == "time" and cell[10:11] == "T" else cell
-
-    def exported(self, rows: NDArray[Any]) -> list[str]:
+    def exported(self, rows: Indices) -> list[str]:
         cells = self.cells[rows].tolist()
-        if self.kind == "reason":
-            return [str(REASONS.get(code, "")) for code in cells]
+        if self.content == Content.REASON:
+            return [str(EXPLANATIONS.get(code, "")) for code in cells]
         return list(map(number_text, cells)) if self.is_numeric else cells
 
 
 def _result_columns(name: str, results: Results, letter: str = "") -> list[Column]:
     # As at the bench, a rejected number is not shown: it would be believed.
-    accepted = np.where(results.verdicts == REJECTED, np.nan, results.predicted)
+    accepted = np.where(results.verdicts == Verdict.REJECTED, np.nan, results.predicted)
     return [
-        Column(name, accepted, "prediction", results.unit, letter),
-        Column("Verdict", results.verdicts, "verdict", letter=letter),
+        Column(name, accepted, Content.PREDICTION, results.unit, letter),
+        Column(N_("Verdict"), results.verdicts, Content.VERDICT, letter=letter),
     ]
 
 
 def table_columns(review: Review, applied: Sequence[Applied], found: Map | None) -> list[Column]:
+    """Return the id, then every column that holds anything."""
     fruit = review.session[Fruit]
     columns = [
-        Column("Excluded", fruit["excluded"]),
-        Column("Lot", fruit["lot"]),
-        Column("Time", fruit["time"], "time"),
+        Column(N_("Excluded"), fruit["excluded"]),
+        Column(N_("Lot"), fruit["lot"]),
+        Column(N_("Time"), fruit["time"], Content.TIME),
     ]
-    for name, values in review.references.items():
-        units = review.facts.distinct(f"{name}_unit")
-        columns.append(Column(name, values, "reference", "".join(units[:1])))
-    columns += _result_columns("At the time", review.at_the_time)
-    reasons = [Column("Reason", review.at_the_time.reasons, "reason")]
+    for target, name in review.target_names.items():
+        values = review.facts.references[target].values
+        columns.append(Column(name, values, Content.REFERENCE, target.unit))
+    columns += _result_columns(N_("At the time"), review.at_the_time)
+    reasons = [Column(N_("Reason"), review.at_the_time.reasons, Content.REASON)]
     for letter, one in zip("AB", applied, strict=False):
-        columns += _result_columns("Predicted", one.results, letter)
-        reasons.append(Column("Reason", one.results.reasons, "reason", letter=letter))
+        columns += _result_columns(N_("Predicted"), one.results, letter)
+        reasons.append(Column(N_("Reason"), one.results.reasons, Content.REASON, letter=letter))
     if found:
-        columns.append(Column("Oddness", found.distance))
+        columns.append(Column(N_("Oddness"), found.distance))
     if review.whites:
-        columns.append(Column("Reference level", review.whites.levels, unit="%"))
+        columns.append(Column(N_("Reference level"), review.whites.levels, unit="%"))
     columns += [
         *reasons,
-        Column("Operator", fruit["operator"]),
-        Column("Variety", fruit["variety"]),
-        Column("Notes", fruit["notes"]),
-        Column("Fruit °C", fruit["temperature"]),
+        Column(N_("Operator"), fruit["operator"]),
+        Column(N_("Variety"), fruit["variety"]),
+        Column(N_("Notes"), fruit["notes"]),
+        Column(N_("Fruit °C"), fruit["temperature"]),
     ]
-    return [Column("Id", fruit["sample"]), *(column for column in columns if column.is_filled)]
+    return [Column(N_("Id"), fruit["sample"]), *(column for column in columns if column.is_filled)]
 
 
-def lot_table(review: Review, columns: Sequence[Column]) -> tuple[list[str], list[list[str]]]:
-    """Return each lot's count and the mean of every column of numbers."""
+def table_output(columns: Sequence[Column], rows: Indices, *, simulated: bool) -> Output:
+    """Return these rows with their numbers in full."""
+    cells = {column.key: column.exported(rows) for column in columns}
+    return Output({**cells, "simulated": [str(simulated).lower()] * len(rows)})
+
+
+@dataclass(frozen=True)
+class LotSummary:
+    """One entry a lot. Excluded fruit are left out."""
+
+    lots: list[str]
+    counts: dict[str, Indices]  # by heading
+    means: list[Column]
+
+
+def lot_summary(review: Review, columns: Sequence[Column]) -> LotSummary:
+    """Return each lot's counts, and its mean of every column of numbers."""
     included = review.included
     lots = review.session[Fruit]["lot"][included]
     groups = numbered(lots.tolist())
-    counts = np.bincount(groups)
-    rejected = np.bincount(
-        groups[review.at_the_time.verdicts[included] == REJECTED], None, len(counts)
-    )
-    table = {
-        tr("Lot"): list(dict.fromkeys(lots.tolist())),
-        tr("Fruit"): list(map(str, counts)),
-        tr("Rejected"): list(map(str, rejected)),
+    sizes = np.bincount(groups)
+    is_rejected = review.at_the_time.verdicts[included] == Verdict.REJECTED
+    counts = {
+        N_("Fruit"): sizes,
+        N_("Rejected"): np.bincount(groups[is_rejected], minlength=len(sizes)),
     }
     numeric = [column for column in columns if column.is_numeric]
-    predictions = [column for column in numeric if column.kind == "prediction"]
-    references = [column for column in numeric if column.kind == "reference"]
+    predictions = [column for column in numeric if column.content == Content.PREDICTION]
+    references = [column for column in numeric if column.content == Content.REFERENCE]
     if predictions and len(references) == 1:  # the two means may be of different fruit
         errors = predictions[0].cells - references[0].cells
-        checked = np.bincount(groups[~np.isnan(errors[included])], minlength=len(counts))
-        table[tr("Oven checks")] = list(map(str, checked))
-        numeric.insert(0, Column("Predicted − reference", errors, unit=references[0].unit))
+        checked = groups[~np.isnan(errors[included])]
+        counts[N_("Oven checks")] = np.bincount(checked, minlength=len(sizes))
+        numeric.insert(0, Column(N_("Predicted − reference"), errors, unit=references[0].unit))
+    means = []
     for column in numeric:
         values = column.cells[included]
         known = np.bincount(groups, ~np.isnan(values))
-        means = np.bincount(groups, np.nan_to_num(values)) / np.where(known, known, np.nan)
-        table[column.heading] = list(map(column.number_text, means))
-    return list(table), list(map(list, zip(*table.values(), strict=True)))
+        mean = np.bincount(groups, np.nan_to_num(values)) / np.where(known, known, np.nan)
+        means.append(Column(column.name, mean, column.content, column.unit, column.letter))
+    return LotSummary(list(dict.fromkeys(lots.tolist())), counts, means)

@@ -12,7 +12,7 @@ from nirapp.records.session import Session
 
 
 @dataclass(frozen=True)
-class WhiteHistory:
+class TileHistory:
     axis: Floats
     changes: Floats  # (n_references, n_wavelengths), in % of the median reference
     times: Texts
@@ -25,7 +25,7 @@ class WhiteHistory:
         return np.where(self.of_fruit >= 0, self.changes.mean(axis=1)[self.of_fruit], np.nan)
 
 
-def white_history(session: Session, owners: Indices) -> WhiteHistory | None:
+def tile_history(session: Session, owners: Indices) -> TileHistory | None:
     """`owners` gives each point's fruit. Returns None unless there are references to compare."""
     points, standards = session[Point], session[Standard]
     used = standards.positions(points["white"].tolist())
@@ -40,7 +40,7 @@ def white_history(session: Session, owners: Indices) -> WhiteHistory | None:
     lit = lit_pixels(usual)
     of_fruit = np.full(len(session[Fruit]), -1)
     of_fruit[owners[used >= 0]] = np.searchsorted(whites, used[used >= 0])
-    return WhiteHistory(
+    return TileHistory(
         axis=session.axis[lit],
         changes=100 * (light[:, lit] / usual[lit] - 1),
         times=standards["time"][whites],

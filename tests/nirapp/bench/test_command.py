@@ -127,3 +127,22 @@ def test_a_dish_number_in_two_sessions_is_never_guessed(run, tmp_path):
         run("measure", path, "--device", "mock")
         run("oven", path, "--sample", "1", "--dish", 1, "--empty", 20, "--wet", 30)
     assert "More than one dish" in run("oven", *paths, "--dish", 1, "--dry", 27.5).err
+
+
+def test_the_first_reference_is_compared_with_the_sessions_last(standin, tmp_path):
+    def fruit_for_tile(step, count):
+        standin.show_for("point" if count == 2 else step)
+
+    measure(tmp_path / "s.h5", lambda step, _: standin.show_for(step), *QUICK)
+    outcome, _ = measure(tmp_path / "s.h5", fruit_for_tile, *QUICK)
+    assert "in place of the white tile" in outcome.err
+
+
+def test_a_far_off_dry_weight_is_warned_of_and_an_id_in_two_sessions_refused(run, tmp_path):
+    paths = [tmp_path / "monday.h5", tmp_path / "tuesday.h5"]
+    for count, path in enumerate(paths, start=1):
+        run("measure", path, "--device", "mock", "--fruit", count)
+    wet = ("--dish", 1, "--empty", 20, "--wet", 30)
+    assert "More than one session" in run("oven", *paths, "--sample", 1, *wet).err
+    assert run("oven", *paths, "--sample", 2, *wet).rows[0]["session"] == "tuesday.h5"
+    assert "far from the wanted range" in run("oven", *paths, "--dish", 1, "--dry", 22.75).err

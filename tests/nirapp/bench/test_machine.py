@@ -15,11 +15,12 @@ from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import following
 from nirapp.tasks.bench.steps import Details, Step
 from nirapp.tasks.predict import predict
+from tests.support.bench import WHO
 
 
 def refusal(rig):
     with pytest.raises(Refused) as caught:
-        rig.bench.advance()
+        rig.advance()
     return caught.value.code
 
 
@@ -29,8 +30,8 @@ def test_a_fruit_is_the_mean_reflectance_of_its_points(make_rig, options):
     rig.standards()
     for share in (0.3, 0.35, 0.4):
         rig.mock.show(share)
-        measured = rig.bench.advance()
-    session = rig.writer.snapshot()
+        measured = rig.advance()
+    session = rig.session.snapshot()
     (spectrum,) = session_dataset(session).averaged().values
     assert_allclose(spectrum[(session.axis > 1000) & (session.axis < 2300)], 0.35, atol=0.002)
     assert measured.fruit.simulated
@@ -43,7 +44,7 @@ def test_the_stored_result_is_near_the_truth_and_is_what_predict_gives(make_rig,
     jujubes = [rig.orchard.pick() for _ in range(30)]
     for jujube in jujubes:
         rig.fruit(jujube)
-    session = rig.writer.snapshot()
+    session = rig.session.snapshot()
     stored = session[Result]["predicted"]
     assert_allclose(stored, predict(calibration, session_dataset(session)).predicted, rtol=1e-9)
     assert np.sqrt(np.mean((stored - [jujube.moisture for jujube in jujubes]) ** 2)) < 1.1
@@ -83,7 +84,7 @@ def test_the_wrong_thing_in_the_beam_is_refused(rig, steps, scene, code):
 
 def test_a_faint_leak_is_caught_once_something_reads_darker(rig):
     rig.mock.show(0.02)
-    rig.bench.advance()
+    rig.advance()
     rig.mock.block_light()
     assert refusal(rig) == "dark_had_light"
     assert rig.bench.step == Step.DARK
@@ -100,7 +101,7 @@ def test_a_first_reference_taken_on_a_fruit_is_noticed_at_the_fruit(rig):
     rig.dark()
     jujube = rig.orchard.pick()
     rig.mock.show_fruit(jujube)
-    rig.bench.advance()
+    rig.advance()
     rig.mock.show_white_tile()
     assert refusal(rig) == "brighter_than_tile"
     assert rig.bench.step == Step.REFERENCE
@@ -122,7 +123,7 @@ def test_a_settling_lamp_is_waited_for(rig):
     rig.mock.show_white_tile()
     assert refusal(rig) == "lamp_settling"
     rig.now += 300
-    rig.bench.advance()
+    rig.advance()
     assert rig.bench.step == Step.POINT
 
 
@@ -143,7 +144,7 @@ def test_old_standards_are_retaken_without_losing_the_points(rig):
     rig.standards()
     rig.point(jujube)
     assert rig.point(jujube)
-    assert len(set(rig.writer.snapshot()[Point]["dark"])) == 2
+    assert len(set(rig.session.snapshot()[Point]["dark"])) == 2
 
 
 def test_a_detector_that_warmed_needs_a_new_dark(rig):
@@ -168,12 +169,12 @@ def test_an_odd_point_is_retaken_and_flagged_only_if_it_repeats(make_rig, calibr
     blemish = np.linspace(0.2, 0.6, 256)
     rig.point(jujube)
     rig.mock.show(blemish)
-    rig.bench.advance()
+    rig.advance()
     rig.mock.show_fruit(jujube)
     assert refusal(rig) == "odd_point"
     assert rig.bench.state.point == 2
     rig.mock.show(blemish) if repeats else rig.mock.show_fruit(jujube)
-    measured = rig.bench.advance()
+    measured = rig.advance()
     assert measured.fruit.flag == ("points_disagree" if repeats else "")
     assert (measured.result.verdict == "ok") != repeats
 
@@ -193,9 +194,9 @@ def test_redo_and_undo(rig):
     rig.bench.redo_point()
     assert rig.bench.state.point == 1
     rig.fruit()
-    rig.bench.ledger.undo("Li")
+    rig.bench.ledger.undo(WHO)
     assert rig.fruit().fruit.sample == "1"
-    session = rig.writer.snapshot()
+    session = rig.session.snapshot()
     assert list(session[Fruit]["excluded"]) == ["undone at the bench", ""]
     assert len(session_dataset(session)) == 3
 
@@ -204,7 +205,7 @@ def test_the_number_of_points_can_be_set(rig):
     rig.bench.configure(Settings(), None, 5)
     rig.standards()
     rig.fruit()
-    assert list(rig.writer.snapshot()[Point]["number"]) == [1, 2, 3, 4, 5]
+    assert list(rig.session.snapshot()[Point]["number"]) == [1, 2, 3, 4, 5]
 
 
 def test_points_survive_an_unplugging(rig):
@@ -226,12 +227,12 @@ def test_a_fruit_that_could_not_be_stored_is_kept_for_another_try(rig, monkeypat
 
     rig.standards()
     with monkeypatch.context() as patch:
-        patch.setattr(rig.writer, "append", fail)
+        patch.setattr(rig.session, "append", fail)
         with pytest.raises(DiskError):
             rig.fruit()
     assert rig.bench.step == Step.STORE
-    assert rig.bench.advance().fruit.sample == "1"
-    assert len(rig.writer.snapshot()[Standard]) == 2
+    assert rig.advance().fruit.sample == "1"
+    assert len(rig.session.snapshot()[Standard]) == 2
 
 
 def test_a_calibrations_settings_rule(make_rig, calibration):
@@ -258,7 +259,7 @@ def test_a_simulated_calibration_is_refused_on_a_real_instrument(make_rig, calib
     ],
 )
 def test_unseen_conditions_are_flagged(make_rig, calibration, details, reason):
-    seen = calibration.facts | {"temperatures": [18, 24], "varieties": ["Hami"]}
+    seen = replace(calibration.facts, temperatures=(18, 24), varieties=("Hami",))
     rig = make_rig(replace(calibration, facts=seen))
     rig.standards()
     rig.bench.details = details

@@ -36,9 +36,9 @@ def test_space_alone_leads_from_dark_to_a_moisture_reading(
     window = open_window(device="mock", calibration=str(calibration_file))
     page = window.bench
     assert page.top.simulated.isVisible()
-    assert not page.settings.fields["scans"].isEnabled()
+    assert not page.settings.scans.isEnabled()
     press(page, 5)
-    (result,) = read_session(window.workspace.writer.path)[Result]
+    (result,) = read_session(page.view.session)[Result]
     assert page.result.value.text() == f"{result.predicted:.1f} %"
     assert page.table.rows.rowCount() == 1
     qtbot.waitUntil(lambda: "Provisional" in page.live.estimate.text())
@@ -70,7 +70,7 @@ def test_the_calibration_comes_back_on_restart(open_window, settle, calibration_
     window.open_path(calibration_file)
     settle(window.bench)
     window.shut_down()
-    assert open_window().bench.station.calibration.id == calibration.id
+    assert open_window().bench.view.calibration.id == calibration.id
 
 
 def test_a_double_press_takes_one_step(open_window, settle):
@@ -110,7 +110,7 @@ def test_a_pulled_cable_loses_no_point(open_window, press, standin, qtbot):
     standin.show(0)
     press(page)
     press(page, 4, standin)
-    (fruit,) = read_session(window.workspace.writer.path)[Fruit]
+    (fruit,) = read_session(page.view.session)[Fruit]
     assert not fruit.simulated
 
 
@@ -183,7 +183,7 @@ def test_an_unexpected_error_is_shown_and_logged(open_window, qtbot, monkeypatch
 def test_a_scanner_is_heard_wherever_one_clicked(open_window, press, qtbot, place):
     page = open_window(device="mock", scans=2, points=1).bench
     press(page, 3)
-    (page.table if place == "table" else page.settings.fields["points"]).setFocus()
+    (page.table if place == "table" else page.settings.points).setFocus()
     for key in ["J", "9", Qt.Key.Key_Return]:
         qtbot.keyClick(QApplication.focusWidget(), key)
     press(page)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from instrument.mock import MockSpectrometer
 from nirapp.gui.calibrate.compare import SampleDialog
 from nirapp.gui.plots import save_plot
-from nirapp.records.calibration import TEST, Calibration
+from nirapp.records.calibration import Calibration, Role
 from nirapp.tasks.bench.devices import Device
 from tests.support.commands import write_table
 from tests.support.spectra import mixtures
@@ -85,7 +85,7 @@ def small(tmp_path):
 def test_next_alone_gives_a_calibration_that_works_at_the_bench(start, fruit_file, pdf_text):
     driver = start(fruit_file, device="mock")
     calibration = driver.finish()
-    assert calibration.facts["compared"] == ["snv+spa+ga-elm", "snv+pls", "auto"]
+    assert calibration.facts.compared == ("snv+spa+ga-elm", "snv+pls", "auto")
     assert driver.measure().calibration == calibration.id
     report = pdf_text(driver.path.with_suffix(".pdf"))
     for words in (
@@ -97,7 +97,7 @@ def test_next_alone_gives_a_calibration_that_works_at_the_bench(start, fruit_fil
         "Seed",
     ):
         assert words in report
-    assert calibration.facts["data_sha256"] in report
+    assert calibration.facts.data_sha256 in report
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_real_data_from_first_page_to_the_bench(
     driver.reach(driver.page.recipe)
     driver.type(driver.page.recipe.text, QUICK)
     calibration = driver.finish()
-    row = np.flatnonzero(calibration.samples.role == TEST)[0]
+    row = np.flatnonzero(calibration.samples.role == Role.TEST)[0]
     axis, spectrum = calibration.inputs.axis, 10 ** -calibration.samples.spectra[row]
     # A noiseless instrument on this data's axis, looking at a test sample.
     replay, scene = MockSpectrometer(real_time=True, pixels=len(axis)), [0.0]
@@ -231,8 +231,8 @@ def test_named_columns_go_through_the_same_wizard_to_a_form(start, run, tmp_path
     driver = start(tmp_path / "cane.csv")
     driver.pick(driver.page.data.target, "pol")
     driver.type(driver.page.data.predictors, "brix, cake_weight")
-    assert driver.finish().facts["compared"] == ["cane-pol", "ols"]
-    form = driver.window.page("maintain").readings
+    assert driver.finish().facts.compared == ("cane-pol", "ols")
+    form = driver.window.maintain.readings
     form.fields["brix"].setText("18")
     form.fields["cake_weight"].setText("150")
     form.typed.click()
@@ -246,7 +246,7 @@ def test_photographs_go_through_it_to_a_drying_curve(start, run, tmp_path, qtbot
     driver.reach(driver.page.recipe)
     driver.type(driver.page.recipe.text, "clusters+ols")
     driver.finish()
-    panel = driver.window.page("maintain").readings
+    panel = driver.window.maintain.readings
     panel.timer.setInterval(20)
     panel.watch([tmp_path / "leaves-photos"])
     qtbot.waitUntil(lambda: len(panel.results) == 72, timeout=30_000)

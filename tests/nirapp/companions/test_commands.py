@@ -1,6 +1,7 @@
 import shutil
 
 import numpy as np
+import pandas
 import pytest
 from PIL import Image
 
@@ -82,9 +83,10 @@ def test_weather_finds_the_true_windows_for_several_targets(run, data, tmp_path)
         for row in run("traits", path, "--grade", "sugar=22:26:30:34").rows
         if row["trait"] == "sugar"
     )
-    assert sum(float(sugar[name]) for name in ("best", "suitable", "outside")) == pytest.approx(
-        1, abs=1e-5
-    )
+    values = pandas.read_csv(path).sugar
+    best, within = values.between(26, 30).mean(), values.between(22, 34).mean()
+    shares = [float(sugar[name]) for name in ("best", "suitable", "outside")]
+    assert shares == pytest.approx([best, within - best, 1 - within], abs=1e-5)
 
 
 def test_leaves_from_weights_to_a_watched_folder(run, data, tmp_path):
@@ -154,5 +156,7 @@ def test_real_tables_run_through(
         {key: facts[key] for key in ("rmsecv", "rmsep", "r2", "linear_rmsecv", "linear_rmsep")},
     )
     assert facts["rmsecv"] < 1.2 * facts["linear_rmsecv"]
+    # The cane measurements say nothing of pol, and the figures must admit it.
+    assert facts["r2_cv"] > 0.6 if target == "corn" else facts["r2_cv"] < 0.1
     assert "Plain linear regression" in pdf_text(tmp_path / "m.pdf")
     assert np.isfinite(run("predict", model, table).numbers("predicted")).all()

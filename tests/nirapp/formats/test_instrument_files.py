@@ -72,7 +72,7 @@ def test_every_shared_file_gives_its_expected_values(shared):
             ("scans", "scans_averaged"),
             ("boxcar", "boxcar"),
         ):
-            assert dataset.optional(ours)[0] == row[theirs], path.name
+            assert dataset.extra.get(ours, [""])[0] == row[theirs], path.name
 
 
 def test_oceans_jcamp_counts_become_reflectance(shared):

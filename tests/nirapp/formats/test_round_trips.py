@@ -13,7 +13,8 @@ from nirapp.formats.tables.layout import clean
 from nirapp.formats.tables.long_tables import read_long_table
 from nirapp.formats.tables.samples import read_table
 from nirapp.messages import InputError
-from nirapp.records.dataset import Dataset, texts
+from nirapp.records.cells import texts
+from nirapp.records.dataset import Dataset
 from nirapp.records.request import ReadOptions
 from nirapp.tasks.load import load
 from nirapp.tasks.load.exporting import save
@@ -30,7 +31,7 @@ numbers = st.floats(-1e6, 1e6, allow_subnormal=False) | st.just(np.nan)
 def test_what_is_exported_reads_back(tmp_path_factory, suffix, ids, values):
     path = tmp_path_factory.mktemp("round") / f"trip{suffix}"
     axis, lots = np.array([900.123456789, 950, 1000.5, 2500]), texts(["007", "=A1", "灰枣"])
-    save(Dataset(texts(ids), values, axis, {"lot": lots}, "absorbance"), path)
+    save(Dataset.from_arrays(values, axis, quantity="absorbance", sample=ids, lot=lots), path)
     dataset = load(path)
     assert (list(dataset.samples), dataset.quantity) == (ids, "absorbance")
     assert_array_equal(dataset.column("lot"), lots)

@@ -7,7 +7,7 @@ from chemometrics.validation.lots import SharedError
 from nirapp.messages import InputError
 from nirapp.tasks.lots.decision import Limits, judge
 
-SHARED = SharedError(0.3, 7, is_known=True)
+CALIBRATION = SimpleNamespace(shared_error=SharedError(0.3, 7, is_known=True))
 
 
 def lot(mean, count, rejected=0):
@@ -32,11 +32,11 @@ def lot(mean, count, rejected=0):
     ],
 )
 def test_the_decision_rule(results, decision):
-    assert judge(results, SHARED, Limits(18, 25)).decision.code == decision
+    assert judge(results, CALIBRATION, Limits(18, 25)).decision.code == decision
 
 
 def test_rejected_readings_are_counted_but_stay_out_of_the_mean():
-    judgement = judge(lot(24, 5, rejected=2), SHARED, Limits(high=25))
+    judgement = judge(lot(24, 5, rejected=2), CALIBRATION, Limits(high=25))
     assert (judgement.mean, judgement.rejected, judgement.share_over) == (24, 2, 0.2)
 
 

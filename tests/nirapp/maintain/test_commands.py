@@ -7,9 +7,13 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+import nirapp
 from nirapp.records.calibration import Calibration
 from nirapp.records.journal import read_session
 from nirapp.records.rows import Edit, Fruit, Result
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.review.corrections import Corrections
+from tests.support.bench import WHO
 from tests.support.commands import write_table
 from tests.support.spectra import mixtures
 
@@ -357,3 +361,28 @@ def test_a_certificate_states_the_lots_own_oven_checks(run, calibration_file, tm
     errors -= run("export", session).numbers("moisture")
     run("lot", calibration_file, session, "--lot", "sim-lot-01", "--certificate", path)
     assert f"6 fruit; predicted − reference averages {errors.mean():+.3g} %" in pdf_text(path)
+
+
+def test_the_laboratorys_error_is_the_pooled_sd_of_duplicates(run, tmp_path, calibration_file):
+    session = tmp_path / "new.h5"
+    run("simulate", session, "--fruit", 6, "--seed", 3)
+    fruit = nirapp.read(session).averaged()
+    (target,) = fruit.references
+    for row, gap in enumerate([0.2, -0.6]):
+        value = fruit.numbers("moisture")[row] + gap
+        Corrections(Lab(), WHO, session).add_value(fruit.info.uuid[row], target, value, "duplicate")
+    facts = run("validate", calibration_file, session, "--json").json
+    assert facts["sel"] == pytest.approx(np.sqrt((0.2**2 + 0.6**2) / 4))
+
+
+def test_other_samples_are_paired_through_their_spectra_on_the_first_instrument(
+    run, table, model, tmp_path
+):
+    some, rest, spectra = slice(80, 110), slice(110, None), second_instrument()
+    second = table("second", some, spectra, OTHER_AXIS, fat=None)
+    command = ("adjust", model, second, "-o", tmp_path / "new.h5", "--method", "pds")
+    assert run(*command).status == 2
+    assert run(*command, "--primary", table("first", some, fat=None)).status == 0
+    first = run("predict", model, table("rest", rest)).numbers("predicted")
+    adjusted = run("predict", tmp_path / "new.h5", table("rest", rest, spectra, OTHER_AXIS))
+    assert np.std(adjusted.numbers("predicted") - first) < 0.1 * np.std(first)

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 
 from instrument.mock import Orchard
-from nirapp.records.history import Library
-from nirapp.tasks.control_chart import mark_change
 from nirapp.tasks.maintain.instrument_check import InstrumentCheck
+from nirapp.tasks.maintain.monitor import mark_change
+from tests.support.bench import WHO
 
 
 @pytest.fixture
-def check(rig, private_home):
+def check(rig):
     def run_check(shift_nm=0.0):
-        routine, nm = InstrumentCheck(rig.bench, Library(private_home)), rig.mock.info.wavelengths
+        routine = InstrumentCheck(rig.lab, WHO, rig.bench.device, rig.bench.settings)
+        nm = rig.mock.info.wavelengths
         sample = Orchard(0).pick().reflectance(nm - shift_nm, np.random.default_rng(0))
         for scene in (0.0, 1.0, sample):
             rig.mock.show(scene)
@@ -35,10 +36,10 @@ def test_a_shift_is_measured(check):
     assert findings["shift"].value == pytest.approx(2.5, abs=0.2)
 
 
-def test_a_dim_lamp_fails_until_its_change_is_marked(check, rig, private_home):
+def test_a_dim_lamp_fails_until_its_change_is_marked(check, rig, calibration):
     rig.mock.faults.lamp_level = 0.8
     assert failed(check()) == {"lamp"}
-    mark_change(Library(private_home), "lamp", "Li")
+    mark_change(rig.lab, WHO, calibration, "lamp")
     assert not failed(check())
 
 

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from nirapp.gui.dialogs import FormDialog
 from nirapp.records.calibration import Calibration
+from nirapp.records.history import OvenCheck
 from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.load import load
 from tests.support.commands import write_table
@@ -45,8 +46,8 @@ def test_a_new_harvest_is_guided_to_a_new_version(
 
 
 def test_an_alarm_shows_at_the_bench_until_it_is_dealt_with(window, qtbot, calibration):
-    bench, library = window.bench, window.workspace.library
-    library.record("checks", calibration.id, {"points": [["f", "7", "2027-01-01", "L0", "", 4.0]]})
+    bench, history = window.bench, window.workspace.lab.history
+    history.record_oven_checks(calibration.id, [OvenCheck("f", 1, "7", None, "L0", "", 4.0)])
     bench.reload()
     qtbot.waitUntil(lambda: bench.alarm.code == "alarm")
     monitor = window.show_page("maintain").monitor

@@ -44,7 +44,7 @@ def test_plain_h5py_reads_a_closed_session_and_nothing_is_left_beside_it(path):
         writer.append([Fruit(sample="灰枣 1")])
         writer.append(fruit_rows(1))
     with h5py.File(path) as file:
-        assert file.attrs["format_version"] == 1
+        assert file.attrs["format_version"] == 2
         assert list(file["fruit/sample"].asstr()) == ["灰枣 1", "1"]
         assert file["points/values"].shape == (3, 256)
     assert list(path.parent.iterdir()) == [path]

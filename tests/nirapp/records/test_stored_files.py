@@ -51,17 +51,17 @@ def test_an_altered_calibration_is_refused(calibration_file, tmp_path, change, c
 def test_damage_anywhere_is_reported_or_harmless(calibration_file, tmp_path):
     simulate(tmp_path / "session.h5", 3, seed=0)
     rng, path = np.random.default_rng(0), tmp_path / "damaged.h5"
-    for source, read in (
-        (tmp_path / "session.h5", read_session),
-        (calibration_file, Calibration.load),
+    for source, content in (
+        (tmp_path / "session.h5", lambda path: hdf5.to_bytes(read_session(path).to_tree())),
+        (calibration_file, lambda path: replace(Calibration.load(path)).file_bytes),
     ):
-        whole, expected, refused = source.read_bytes(), hdf5.to_bytes(read(source).to_tree()), 0
+        whole, expected, refused = source.read_bytes(), content(source), 0
         for trial in range(40):
             data, position = bytearray(whole), int(rng.integers(8, len(whole)))
             data[position] ^= 0x55
             path.write_bytes(data[:position] if trial % 4 == 0 else data)
             try:
-                assert hdf5.to_bytes(read(path).to_tree()) == expected
+                assert content(path) == expected
             except InputError:
                 refused += 1
         assert refused >= 20

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.load.preview import Preview
-from nirapp.gui.review import corrections
 from nirapp.records.journal import create_session, read_session
 from nirapp.records.rows import Edit, Fruit, Standard
 from nirapp.tasks.load import load
@@ -25,8 +24,8 @@ def settle(qtbot):
 def page(open_window, settle, fruit_copy):
     window = open_window(operator="Li")
     window.open_path(fruit_copy)
-    settle(window.page("review"))
-    return window.page("review")
+    settle(window.review)
+    return window.review
 
 
 def pick(box, value):
@@ -74,7 +73,7 @@ def test_looking_at_everything_changes_nothing(
 
 
 def test_sorting_filtering_and_links_both_ways(page):
-    moisture, table, views = page.review.references["moisture"], page.table, page.views
+    moisture, table, views = page.review.facts.numbers("moisture"), page.table, page.views
     table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder)
     assert table.order[0] == moisture.argmax()
     page.filter.setText("moisture > 28")
@@ -94,10 +93,10 @@ def test_sorting_filtering_and_links_both_ways(page):
 def test_corrections_are_logged_and_undone(page, settle, fruit_copy):
     original = load(fruit_copy)
     page.table.selectRow(0)
-    page._correct(corrections.correct_id)
+    page.correct_id()
     assert submit(page, settle, "sim-002", "L", "typo").banner.code == "label_taken"
     submit(page, settle, "A1", "sim-lot-01", "typo")
-    page._correct(corrections.correct_value)
+    page.correct_value()
     submit(page, settle, "19,5", "misread")
     page.exclude()
     submit(page, settle, "on a crack", choice=2)
@@ -132,7 +131,7 @@ def test_dropped_files_are_previewed_asked_about_and_saved(
             Qt.KeyboardModifier.NoModifier,
         )
     )
-    page = window.page("review")
+    page = window.review
     preview = page.findChild(Preview)
     qtbot.waitUntil(lambda: preview.findChild(FormDialog) is not None)
     submit(preview, lambda _: qtbot.waitUntil(lambda: preview.dataset is not None), choice=1)
@@ -210,12 +209,12 @@ def test_a_stained_tile_is_named_and_its_lot_stands_out(open_window, settle, fru
     lots = page.views.lots.rows
     fourth = dict(zip(lots.headings, lots.cells(3), strict=True))
     assert float(fourth["Reference level (%)"]) == pytest.approx(-10, abs=0.1)
-    assert fourth["Moisture (%)"] == f"{page.review.references['moisture'][66:88].mean():.2f}"
+    assert fourth["Moisture (%)"] == f"{page.review.facts.numbers('moisture')[66:88].mean():.2f}"
 
 
 def test_an_import_is_logged_and_is_what_undo_reverses(page, settle, qtbot, fruit_copy, tmp_path):
     page.table.selectRow(0)
-    page._correct(corrections.correct_id)
+    page.correct_id()
     submit(page, settle, "A1", "sim-lot-01", "typo")
     (tmp_path / "sugar.csv").write_text("sample,sugar\nA1,60\n")
     page.import_sheet(tmp_path / "sugar.csv")
@@ -226,12 +225,12 @@ def test_an_import_is_logged_and_is_what_undo_reverses(page, settle, qtbot, frui
     assert any("sugar.csv" in page.views.log.rows.cells(line)[5] for line in range(2))
     page.undo()
     settle(page)
-    assert (load(fruit_copy).find("sugar"), load(fruit_copy).samples[0]) == (None, "A1")
+    assert (load(fruit_copy).has("sugar"), load(fruit_copy).samples[0]) == (False, "A1")
 
 
 def test_a_slipped_moisture_is_refused_and_a_blank_withdraws(page, settle, fruit_copy):
     page.table.selectRow(0)
-    page._correct(corrections.correct_value)
+    page.correct_value()
     assert submit(page, settle, "245", "slip").banner.code == "typed_moisture"
     submit(page, settle, "", "spilt")
     assert np.isnan(load(fruit_copy).numbers("moisture")[0])
@@ -274,7 +273,7 @@ def test_a_lots_error_is_over_the_fruit_that_have_both_values(
     page, settle, calibration_file, calibration
 ):
     page.table.selectRow(0)
-    page._correct(corrections.correct_value)
+    page.correct_value()
     submit(page, settle, "", "spilt")
     page.apply(calibration_file)
     settle(page)

@@ -1,0 +1,61 @@
+"""What a calibration records of how it was built, and of the conditions that it saw."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+
+class StoredSuspect(NamedTuple):
+    sample: str
+    code: str  # "odd_spectrum", "odd_reference" or "duplicate"
+    value: float | str  # its distance, its prediction, or the id of its twin
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The errors of plain linear regression, on the same split and folds."""
+
+    rmsecv: float
+    rmsep: float | None
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    method: str
+    source: str  # of the new samples
+    parent_checksum: str
+
+
+@dataclass(frozen=True, repr=False)
+class Facts:
+    """Field names are part of the file format."""
+
+    split: str  # how the test samples were chosen
+    folds_by: str  # "lots", "days" or "samples"
+    data_sha256: str  # of the numbers that were modelled
+    source: str = ""
+    skipped: int = 0  # samples without a reference value
+    skipped_ids: str = ""  # the first few, as a list for a sentence
+    suspects: tuple[StoredSuspect, ...] = ()
+    varieties: tuple[str, ...] = ()  # any other gets a caution
+    temperatures: tuple[float, float] | None = None  # °C; well outside them gets a caution
+    compared: tuple[str, ...] = ()  # the recipes that it was chosen from
+    tests_seen: int = 1  # of how many of those the test score was seen before choosing
+    baseline: Baseline | None = None
+    adjustment: Adjusted | None = None
+    is_restated: bool = False  # it differs from its parent only in naming its spectra's quantity
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Facts":
+        stored = json.loads(text)
+        stored["suspects"] = tuple(StoredSuspect(*cells) for cells in stored["suspects"])
+        for name in ("varieties", "compared", "temperatures"):
+            if stored.get(name) is not None:
+                stored[name] = tuple(stored[name])
+        for name, kind in (("baseline", Baseline), ("adjustment", Adjusted)):
+            if stored.get(name):
+                stored[name] = kind(**stored[name])
+        return cls(**stored)

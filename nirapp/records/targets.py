@@ -1,0 +1,77 @@
+"""What a reference value is a value of, and the many ways in which a heading says so."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from nirapp.records.cells import folded
+
+MOISTURE = "moisture"
+_MOISTURE_NAMES = re.compile(
+    r"(oven |reference )?(moisture|water)( content| value)?|mc|含水率|含水量|水分(含量)?|feuchte"
+)
+_WITH_UNIT = re.compile(r"(.+?)[\s_]*(?:[(\[]([^)\]]*)[)\]]|[/,]?\s*(%)|[/_ ](g|mg|pct|percent))")
+_WET_PERCENT = re.compile(r"%?[ ,]*(w\.?b\.?|wet basis|湿基)?|g/100 ?g", re.IGNORECASE)
+_UNIT = re.compile(r".*[%/°‰].*|[mkμ]?[gml]|cm|ppm|n|克", re.IGNORECASE)
+
+
+def split_unit(heading: str) -> tuple[str, str]:
+    """Return the name and the unit of a heading such as `Fat (%)`, `fat_pct` or `wet/g`."""
+    text = unicodedata.normalize("NFKC", heading).strip()
+    match = _WITH_UNIT.fullmatch(text)
+    if not match:
+        return text, ""
+    unit = (match[2] or match[3] or match[4] or "").strip()
+    return match[1], "%" if unit in ("pct", "percent") else unit
+
+
+@lru_cache(maxsize=4096)
+def property_and_unit(heading: str) -> tuple[str, str]:
+    """Return what a heading means. Every spelling of moisture on a wet basis gives `moisture`."""
+    name, unit = split_unit(heading)
+    if _MOISTURE_NAMES.fullmatch(folded(name).rstrip(".")):
+        if _WET_PERCENT.fullmatch(unit):
+            return MOISTURE, "%" if unit else ""
+        return heading, unit  # on a dry basis, or in g/kg, it is another property
+    return (name, unit) if _UNIT.fullmatch(unit) else (heading, "")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A property, and how its values were determined. What is not stated is empty.
+
+    Values of two targets are never pooled.
+    """
+
+    property: str
+    unit: str = ""
+    method: str = ""
+    basis: str = ""
+
+    def key(self) -> str:
+        """Return the property as it is compared."""
+        return folded(property_and_unit(self.property)[0])
+
+    def way(self) -> str:
+        return "; ".join(filter(None, (self.unit, self.method, self.basis))) or "method not stated"
+
+    def conflict(self, other: "Target") -> tuple[str, str] | None:
+        """Return the first unit, method or basis that both state, and differently."""
+        pairs = ((self.unit, other.unit), (self.method, other.method), (self.basis, other.basis))
+        for ours, theirs in pairs:
+            if ours and theirs and ours.casefold() != theirs.casefold():
+                return ours, theirs
+        return None
+
+    def accepts(self, other: "Target") -> bool:
+        """Return whether the other's values can be compared with this one's."""
+        return self.key() == other.key() and not self.conflict(other)
+
+    def is_same_way(self, other: "Target") -> bool:
+        """Return whether the two differ at most in spelling, or in leaving the unit unstated."""
+        states_alike = (bool(self.method), bool(self.basis)) == (
+            bool(other.method),
+            bool(other.basis),
+        )
+        return self.accepts(other) and states_alike

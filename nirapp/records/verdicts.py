@@ -1,0 +1,40 @@
+"""How far a result can be believed, and why. The values are stored in sessions."""
+
+from enum import StrEnum
+
+from nirapp.messages import Message
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    CAUTION = "caution"
+    REJECTED = "rejected"
+
+
+class Reason(StrEnum):
+    NONE = ""
+    UNEVALUABLE = "unevaluable"
+    UNLIKE = "unlike"
+    OUTSIDE_RANGE = "outside_range"
+    POINTS_DISAGREE = "points_disagree"
+    OTHER_TEMPERATURE = "other_temperature"
+    OTHER_VARIETY = "other_variety"
+
+
+EXPLANATIONS = {
+    message.code: message
+    for message in (
+        Message(Reason.UNEVALUABLE, "The spectrum is flat, or has missing or impossible values."),
+        Message(Reason.UNLIKE, "The spectrum is not like the calibration samples."),
+        Message(Reason.OUTSIDE_RANGE, "The result is outside the calibrated range."),
+        Message(Reason.POINTS_DISAGREE, "The points of this sample disagree."),
+        Message(Reason.OTHER_TEMPERATURE, "The calibration saw no samples at this temperature."),
+        Message(Reason.OTHER_VARIETY, "The calibration saw no samples of this variety."),
+    )
+}
+
+
+def verdict_of(reason: str) -> Verdict:
+    if reason in (Reason.UNEVALUABLE, Reason.UNLIKE):
+        return Verdict.REJECTED
+    return Verdict.CAUTION if reason else Verdict.OK

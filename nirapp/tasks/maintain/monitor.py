@@ -1,0 +1,64 @@
+"""What people do to a control chart: add sessions, acknowledge alarms, mark changes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nirapp.messages import InputError, Message, Question
+from nirapp.records.calibration import Calibration
+from nirapp.records.history import Kind
+from nirapp.records.rows import Fruit
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.control_chart import Chart, chart, instruments_of, update_chart
+from nirapp.tasks.lab import Lab
+
+
+def chart_of(lab: Lab, calibration: Calibration) -> Chart:
+    return chart(lab.history, calibration)
+
+
+def add_sessions(lab: Lab, who: Actor, calibration: Calibration, paths: Sequence[Path]) -> None:
+    """Chart all their fruit that have or later get a reference value, whatever predicted them."""
+    calibration = lab.history.stated_version(calibration)
+    lab.history.add(calibration, who.name)
+    for path in paths:
+        session = lab.read(path)
+        with lab.turn:
+            update_chart(lab.history, calibration, session, set(session[Fruit]["id"]))
+        lab.history.record(Kind.CHARTED, calibration.model_id, {"who": who.name}, session.id)
+
+
+def acknowledge(lab: Lab, who: Actor, seen: Chart, note: str) -> None:
+    """Close the alarms that are open on the chart as it was `seen`. Nothing else closes one."""
+    if not note.strip():
+        raise InputError("no_note", "Say what was done about the alarm.")
+    for alarm in seen.open_alarms:
+        details = {"who": who.name, "note": note}
+        lab.history.record(Kind.ACKNOWLEDGED, seen.calibration.model_id, details, alarm.key)
+
+
+def _only_instrument(lab: Lab, calibration: Calibration) -> str:
+    checked = (entry.subject for entry in lab.history.entries(Kind.INSTRUMENT_CHECK))
+    serials = instruments_of(lab.history, calibration) or list(dict.fromkeys(checked))
+    if len(serials) > 1:
+        raise Question(
+            "device",
+            "The part may have been changed on one of several instruments.",
+            choices=serials,
+        )
+    return serials[0] if serials else ""
+
+
+def mark_change(
+    lab: Lab, who: Actor, calibration: Calibration, part: str, serial: str = ""
+) -> Message:
+    """Record a new lamp, fibre or tile. That instrument's next check becomes its baseline.
+
+    Without `serial` it is the one that the calibration is used on; `Question` if there are several.
+    """
+    serial = serial or _only_instrument(lab, calibration)
+    lab.history.record(Kind.CHANGE, serial, {"part": part, "who": who.name})
+    if serial:
+        lab.history.record(Kind.USE, calibration.model_id, {"who": who.name}, serial)
+    return Message(
+        "change_marked", "The change is recorded for the instrument {serial}.", serial=serial or "-"
+    )
