@@ -124,8 +124,8 @@ def time_long_session(folder: Path, calibration: Path) -> None:
         station.judgement()
         times.append(time.perf_counter() - started)
     station.close()
-    compare(
-        "Fruit 10,000", statistics.mean(times[9950:]), "fruit 100", statistics.mean(times[50:150])
+    compare(  # over enough fruit for the file to be written anew among them
+        "Fruit 10,000", statistics.mean(times[9000:]), "fruit 100", statistics.mean(times[50:150])
     )
 
 

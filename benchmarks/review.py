@@ -10,8 +10,8 @@ import pandas
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import command, compare, compile_sources, run_nirapp, seconds
-from nirapp.records.journal import create_session
 from nirapp.records.session import Session
+from nirapp.records.session_writer import create_session
 from nirapp.records.table import Table
 from nirapp.tasks.bench.simulate import simulated_session
 from nirapp.tasks.load import load

@@ -1,11 +1,14 @@
 """The language of the window and of reports."""
 
+import contextlib
 import gettext
+import json
 import locale
 import os
 import sys
 
 from nirapp.assets import asset
+from nirapp.home import PREFERENCES_FILE, default_home
 from nirapp.messages import set_translations
 
 CHINESE = "zh_CN"
@@ -26,6 +29,14 @@ def system_language() -> str:
 def is_chinese(preference: str) -> bool:
     """`preference` is `system` or the name of a language."""
     return (system_language() if preference == "system" else preference).startswith("zh")
+
+
+def works_in_chinese() -> bool:
+    """Return whether the system's language or the saved one is Chinese."""
+    saved = ""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        saved = str(json.loads((default_home() / PREFERENCES_FILE).read_bytes())["language"])
+    return is_chinese("system") or is_chinese(saved)
 
 
 def use_language(preference: str) -> None:

@@ -46,7 +46,10 @@ class Reading(TypedDict, total=False):
     moisture_as: Literal["percent", "fraction"]
     numbered_files: Literal["points", "samples"]
     dates: Literal["dmy", "mdy"]
-    sheet: str  # of a workbook
+    sheet: str  # of a workbook, or a MATLAB matrix
+    encoding: str
+    tare: str  # the heading of a sheet's dish weights, or "none"
+    replicates: Literal["average", "separate"]
 
 
 def _log(notes: Iterable[Message]) -> None:
@@ -142,7 +145,7 @@ def calibrate(
         where=tuple(files.where),
         predictors=tuple(one.strip() for text in _several(predictors) for one in text.split(",")),
         references=str(files.sheet or ""),
-        reading=files.options,
+        reading=_read_options(reading),
         exclusions=tuple((exclude or {}).items()),
         unit=unit,
         method=method,

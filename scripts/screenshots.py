@@ -14,8 +14,9 @@ from chemometrics.progress import silent
 from nirapp.gui.application import apply_preferences
 from nirapp.gui.window import MainWindow
 from nirapp.qt import start_qt
-from nirapp.records.journal import create_session, read_session
+from nirapp.records.journal import read_session
 from nirapp.records.rows import Standard
+from nirapp.records.session_writer import create_session
 from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.demo import demo_workspace
 from nirapp.tasks.maintain.monitor import add_sessions

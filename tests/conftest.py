@@ -12,6 +12,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.calibrate import calibrate
+from nirapp.tasks.outputs import forget_inputs
 from tests.support.commands import Outcome
 from tests.support.standin import StandIn
 
@@ -69,6 +70,7 @@ def run(capsys):
 
     def run_command(*arguments):
         capsys.readouterr()
+        forget_inputs()  # as a new process would
         try:
             status = main([str(argument) for argument in arguments])
         except SystemExit as stop:

@@ -114,18 +114,19 @@ def _calibrate(options: Namespace) -> None:
     from nirapp.tasks.calibrate.prepare import source_of, targets_of
     from nirapp.tasks.info import describe_calibration
     from nirapp.tasks.lab import Lab
-    from nirapp.tasks.outputs import require_safe_output, write_output
+    from nirapp.tasks.outputs import protect, require_safe_output, write_output
     from nirapp.tasks.versions import replaced_by, save_calibration
 
     request = replace(_request(options), recipe=options.recipe, notes=options.notes)
-    targets, inputs = targets_of(request), source_of(request).files
+    protect(source_of(request).files)
+    targets = targets_of(request)
     for target in targets:
         suffix = "-" + re.sub(r"\W+", "_", target) if len(targets) > 1 else ""
         output = options.output.with_stem(options.output.stem + suffix)
         report = options.report and options.report.with_stem(options.report.stem + suffix)
         replaced_by(output)
         if report:
-            require_safe_output(report, inputs)
+            require_safe_output(report)
         with progress_line("Calibrating") as progress:
             named = replace(request, target=target, name=options.name or output.stem)
             calibration, notes = calibrate(named, progress)
@@ -134,7 +135,7 @@ def _calibrate(options: Namespace) -> None:
             start_reports()
             from nirapp.reports.calibration import calibration_document
 
-            write_output(report, calibration_document(calibration, output).pdf_bytes(), inputs)
+            write_output(report, calibration_document(calibration, output).pdf_bytes())
         say(*notes)
         _say_findings(calibration)
         print_facts(describe_calibration(calibration), options.json)
@@ -154,17 +155,18 @@ def _study(options: Namespace) -> None:
     from nirapp.reports.study import study_document
     from nirapp.tasks.calibrate.prepare import source_of
     from nirapp.tasks.calibrate.study import run_study, study_table
-    from nirapp.tasks.outputs import require_safe_output, write_output
+    from nirapp.tasks.outputs import protect, require_safe_output, write_output
 
     request = _request(options)
     inputs = source_of(request).files
     path = options.report or Path(f"{inputs[0].stem}-study.pdf")
-    require_safe_output(path, inputs)
+    protect(inputs)
+    require_safe_output(path)
     with progress_line("Comparing") as progress:
         study = run_study(request, options.generations, progress)
     say(*study.prepared.samples.notes)
     print_table(study_table(study))
-    write_output(path, study_document(study).pdf_bytes(), inputs)
+    write_output(path, study_document(study).pdf_bytes())
     say(f"The report is in {path}.")
 
 

@@ -71,7 +71,7 @@ def _export(options: Namespace) -> None:
 
     dataset = exported(options.data, read_options(options), options.where, options.quantity)
     say(*dataset.notes)
-    deliver(dataset, options.output, [options.data])
+    deliver(dataset, options.output)
 
 
 COMMANDS = (

@@ -108,7 +108,7 @@ def main(arguments: list[str] | None = None) -> int:
     except Exception as error:
         status, text = _status(error), str(error) or "out of memory"
         if status == BUG:
-            from nirapp.tasks.lab import default_home
+            from nirapp.home import default_home
             from nirapp.tasks.log import log_bug, start_log
 
             start_log(default_home())

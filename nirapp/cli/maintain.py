@@ -42,11 +42,12 @@ def _validate(options: Namespace) -> bool:
     from nirapp.records.calibration import Calibration
     from nirapp.tasks.lab import Lab
     from nirapp.tasks.maintain.validate import validate
-    from nirapp.tasks.outputs import require_safe_output, write_output
+    from nirapp.tasks.outputs import protect, require_safe_output, write_output
 
     calibration, data = Calibration.load(options.calibration), source(options, options.references)
     if options.report:
-        require_safe_output(options.report, data.files)
+        protect(data.files)
+        require_safe_output(options.report)
     validation = validate(
         Lab(), actor(options), calibration, data, target=options.target, tolerance=options.tolerance
     )
@@ -54,7 +55,7 @@ def _validate(options: Namespace) -> bool:
         start_reports()
         from nirapp.reports.maintenance import validation_document
 
-        write_output(options.report, validation_document(validation).pdf_bytes(), data.files)
+        write_output(options.report, validation_document(validation).pdf_bytes())
     say(*validation.notes, validation.next_step)
     print_facts(validation.facts, options.json)
     return validation.passed

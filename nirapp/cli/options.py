@@ -78,21 +78,24 @@ def add_reading(parser: ArgumentParser, *, where: bool = True) -> None:
     add("--dates", choices=("dmy", "mdy"), default="", help="if no day is above 12")
     add("--moisture-as", choices=("percent", "fraction"), default="", help="in a reference sheet")
     add("--numbered-files", choices=("points", "samples"), default="", help="A_1, A_2 …")
-    add("--sheet", default="", metavar="NAME", help="if a workbook has several")
+    add("--sheet", default="", metavar="NAME", help="of a workbook, or a MATLAB matrix")
+    add("--encoding", default="", metavar="NAME", help="of text that is not Unicode: gb18030 …")
+    add("--tare", default="", metavar="COLUMN", help="a sheet's dish weights, or none")
+    add(
+        "--replicates",
+        choices=("average", "separate"),
+        default="",
+        help="in calibrating: rows that only look like replicates",
+    )
 
 
 def read_options(options: Namespace) -> "ReadOptions":
+    from dataclasses import fields
+
     from nirapp.records.request import ReadOptions
 
     return ReadOptions(
-        given=options.given,
-        samples_in=options.samples_in,
-        axis_unit=options.axis_unit,
-        decimal=options.decimal,
-        moisture_as=options.moisture_as,
-        sheet=options.sheet,
-        numbered_files=options.numbered_files,
-        dates=options.dates,
+        **{field.name: getattr(options, field.name) for field in fields(ReadOptions)}
     )
 
 

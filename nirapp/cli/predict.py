@@ -34,7 +34,7 @@ def _predict(options: Namespace) -> None:
     say(*predictions.notes)
     if predictions.simulated:
         say(SIMULATED)
-    deliver(predictions.output(), options.output, [options.data])
+    deliver(predictions.output(), options.output)
 
 
 COMMANDS = (Command("predict", "apply a calibration", _predict_options, _predict),)

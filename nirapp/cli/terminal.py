@@ -77,13 +77,13 @@ def start_reports() -> None:
     use_language(Workspace().preferences.language)
 
 
-def deliver(content: "Output | Dataset", path: Path | None, inputs: Sequence[Path]) -> None:
+def deliver(content: "Output | Dataset", path: Path | None) -> None:
     """Save the table, or without a path print it."""
     from nirapp.formats.writing import Output
 
     if path:
         from nirapp.tasks.load.exporting import save
 
-        save(content, path, inputs)
+        save(content, path)
     else:
         print_table(content if isinstance(content, Output) else Output.of_dataset(content))

@@ -34,6 +34,11 @@ _TIME_OF_DAY = re.compile(r"(上午|下午)? ?\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[ap
 _PADDED = re.compile(r"0\d")
 
 
+def is_label_heading(heading: str) -> bool:
+    """Return whether numbers under this heading are names, to be kept as they are written."""
+    return info_field(heading) in LABELS or folded(heading) in ("day", "group", "set", "source")
+
+
 class _Interpreter:
     """Takes columns out of `left` as it gives them a meaning. What stays is the user's own."""
 

@@ -2,12 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from nirapp.records.cells import cell_number
 
 POINT, COMMA = "point", "comma"
 
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?%?", re.ASCII)
 _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}%?")  # 1,234 or 1.234: either reading fits
+_SCIENTIFIC = re.compile(r"[-+]?\d[.,]\d+[eE][-+]?\d+")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _GROUPED = {
     POINT: re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?%?"),
@@ -25,6 +32,8 @@ def _tidy(cell: str) -> str | None:
 
 
 def _own_mark(number: str) -> str | None:
+    if _SCIENTIFIC.fullmatch(number):
+        return POINT if "." in number else COMMA
     fits = [mark for mark, pattern in _GROUPED.items() if pattern.fullmatch(number)]
     return fits[0] if len(fits) == 1 else None
 
@@ -51,3 +60,17 @@ def plain_number(cell: str, mark: str | None = POINT) -> str | None:
     if mark is None:
         return None
     return number.replace(",", "") if mark == POINT else number.replace(".", "").replace(",", ".")
+
+
+def is_number(cell: str) -> bool:
+    return plain_number(cell) is not None
+
+
+def typical_numbers(rows: Sequence[Sequence[str]]) -> Floats:
+    """Return each column's median, good enough to judge a layout by; NaN if it has no number."""
+    mark = decimal_mark(chain(*rows)) or POINT
+    numbers = np.full((len(rows), max(map(len, rows))), np.nan)
+    for values, row in zip(numbers, rows, strict=True):
+        values[: len(row)] = [cell_number(plain_number(cell, mark) or "") for cell in row]
+    known = [column[~np.isnan(column)] for column in numbers.T]
+    return np.array([np.median(column) if column.size else np.nan for column in known])

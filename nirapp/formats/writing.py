@@ -11,9 +11,10 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.formats.numbers import plain_number
-from nirapp.records.cells import number_text
+from nirapp.records.cells import folded, number_text
 from nirapp.records.columns import text_columns
 from nirapp.records.dataset import Dataset
+from nirapp.records.quantities import QUANTITY_HEADINGS
 
 BLOCK_ROWS = 500
 
@@ -28,8 +29,13 @@ class Output:
 
     @classmethod
     def of_dataset(cls, dataset: Dataset) -> "Output":
-        columns = {"sample": dataset.samples} | text_columns(dataset)
-        columns["quantity"] = np.full(len(dataset), dataset.quantity.value, dtype=object)
+        own = text_columns(dataset)
+        columns = {"sample": dataset.samples}
+        columns |= {f"{h} (own)" if h == "sample" else h: cells for h, cells in own.items()}
+        is_taken = any(folded(heading) == QUANTITY_HEADINGS[0] for heading in own)
+        columns[QUANTITY_HEADINGS[is_taken]] = np.full(
+            len(dataset), dataset.quantity.value, dtype=object
+        )
         if not dataset.has("simulated"):
             columns["simulated"] = dataset.info.cells("simulated")
         return cls(

@@ -2,10 +2,12 @@
 
 import io
 import math
+import tempfile
 
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError
 from nirapp.records.cells import number_text
+from nirapp.records.files import unwritable
 
 MAX_EXCEL_COLUMNS, MAX_EXCEL_ROWS = 16_384, 1_048_576
 
@@ -19,6 +21,18 @@ def _is_number(cell: str) -> bool:
 
 
 def xlsx_bytes(output: Output) -> bytes:
+    """Its rows pass through a temporary file, so a full disk is a `DiskError` here too."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        return _workbook(output)
+    except FileCreateError as error:
+        raise unwritable(tempfile.gettempdir(), error.args[0]) from error
+    except OSError as error:
+        raise unwritable(tempfile.gettempdir(), error) from error
+
+
+def _workbook(output: Output) -> bytes:
     import xlsxwriter
 
     rows = list(zip(*output.columns.values(), strict=True))

@@ -21,7 +21,7 @@ from nirapp.records.quantities import Quantity
 
 DATA_PATTERNS = (
     "*.h5 *.csv *.tsv *.txt *.xlsx *.xls *.ods *.jdx *.dx *.spc *.ProcSpec *.jaz *.0 *.001 *.zip "
-    "*.jpg *.jpeg *.png *.tif *.tiff"
+    "*.mat *.asd *.sed *.sig *.asc *.jpg *.jpeg *.png *.tif *.tiff"
 )
 
 
@@ -158,6 +158,7 @@ def ask_question(parent: QWidget, question: Question, answer: Callable[[str], No
         "fraction": tr("fraction"),
         "points": tr("points"),
         "samples": tr("samples"),
+        "none": tr("none"),
         "dmy": tr("day, month, year"),
         "mdy": tr("month, day, year"),
     } | {quantity: tr(quantity) for quantity in Quantity}

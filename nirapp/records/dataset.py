@@ -25,12 +25,23 @@ from nirapp.records.replicates import Disagreements, Replicates
 from nirapp.records.sample_info import NUMBERS, SampleInfo
 from nirapp.records.targets import Target
 
-WAVELENGTH_TOLERANCE_NM = 0.01
+PIXEL_TOLERANCE = 0.02
+WAVELENGTH_TOLERANCE_NM, MAX_TOLERANCE_NM = 0.01, 0.5  # however fine or coarse the pixels are
 _NO_INFO = SampleInfo.of(0)
 
 
+def _tolerances(axis: Floats) -> Floats:
+    """Return how far from each wavelength another may lie and be the same."""
+    gaps = np.r_[np.inf, abs(np.diff(axis)), np.inf]
+    pixels = np.minimum(gaps[:-1], gaps[1:])
+    tolerances = np.clip(PIXEL_TOLERANCE * pixels, WAVELENGTH_TOLERANCE_NM, MAX_TOLERANCE_NM)
+    return np.asarray(tolerances + 1e-9)
+
+
 def same_axis(one: Floats, other: Floats) -> bool:
-    return one.shape == other.shape and bool(np.all(abs(one - other) <= WAVELENGTH_TOLERANCE_NM))
+    if one.shape != other.shape:
+        return False
+    return np.array_equal(one, other) or bool(np.all(abs(one - other) <= _tolerances(one)))
 
 
 class UnusableSamples(InputError):
@@ -245,7 +256,7 @@ class Dataset:
         if not self.axis.size:
             raise self.no_spectra()
         nearest = np.searchsorted((self.axis[1:] + self.axis[:-1]) / 2, wanted)
-        missing = wanted[abs(self.axis[nearest] - wanted) > WAVELENGTH_TOLERANCE_NM + 1e-9]
+        missing = wanted[abs(self.axis[nearest] - wanted) > _tolerances(self.axis)[nearest]]
         if not missing.size:
             return self.with_variables(nearest)
         raise InputError(

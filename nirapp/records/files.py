@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def require_folder(path: Path) -> None:
         raise InputError("no_folder", "The folder {folder} does not exist.", folder=path.parent)
 
 
-def _unwritable(path: Path, error: OSError) -> DiskError:
+def unwritable(path: Path | str, error: OSError) -> DiskError:
     return DiskError(
         "unwritable",
         "{path} could not be written: {cause}.",
@@ -54,31 +55,69 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise unwritable(folder, error) from error
+
+
+def require_writable(path: Path) -> None:
+    """Replacing a file takes only its folder's permission, so its own must be looked at."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError("read_only", "{path} is read-only, so it is left as it is.", path=path)
+
+
+def _is_running(process_id: int) -> bool:
+    if os.name != "posix":  # Windows itself refuses to delete a file that is being written
+        return False
+    try:
+        os.kill(process_id, 0)
+    except (OSError, OverflowError) as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def clear_drafts(path: Path) -> None:
+    """Remove what programs that were killed while writing this file have left beside it."""
+    path = path.resolve()
+    draft_name = re.compile(rf"\.{re.escape(path.name)}\.(\d+)\.part")
+    with contextlib.suppress(OSError):
+        for name in os.listdir(path.parent):  # noqa: PTH208  (several times faster)
+            if (draft := draft_name.fullmatch(name)) and not _is_running(int(draft[1])):
+                path.with_name(name).unlink()
+
+
+def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Leave either the whole new file or the old one, whatever fails or is killed."""
     require_folder(path)
-    path = path.resolve()  # write through a link, not over it
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    require_writable(path)
     try:
-        with draft.open("wb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-        if os.name == "posix":
-            folder = os.open(path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        if str(path).casefold() == os.devnull or path.is_char_device() or path.is_fifo():
+            with path.open("wb") as device:
+                device.writelines(chunks)
+        else:
+            clear_drafts(path)
+            _replace(path.resolve(), chunks)  # through a link, not over it
     except OSError as error:
-        raise _unwritable(path, error) from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        raise unwritable(path, error) from error
 
 
 def require_unpacked_size(path: Path | str, size: int, limit: int) -> None:

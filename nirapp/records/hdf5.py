@@ -102,10 +102,10 @@ class _Reader:
                 raise ValueError(f"{name} is a link")
             item = h5o.open(group, raw_name)
             is_group = isinstance(item, h5g.GroupID)
-            tree[name] = self.group(item, depth + 1) if is_group else self._array(item, name)
+            tree[name] = self.group(item, depth + 1) if is_group else self.array(item, name)
         return tree
 
-    def _array(self, dataset: "h5py.h5d.DatasetID", name: str) -> NDArray[Any]:
+    def array(self, dataset: "h5py.h5d.DatasetID", name: str) -> NDArray[Any]:
         from h5py import h5d, h5s
 
         storage, shape, dtype = dataset.get_create_plist(), dataset.shape, dataset.dtype
@@ -180,3 +180,8 @@ def read_tree(
             raise wrong_kind(path, kind)
         stored_format.require_readable(file.attrs["format_version"], path)
         return _Reader(path).group(file["/"].id)
+
+
+def read_datasets(path: Path, names: list[str]) -> list[NDArray[Any]]:
+    with _opened(path) as file:
+        return [_Reader(path).array(file[name].id, name) for name in names]

@@ -53,7 +53,7 @@ class OvenCheck(NamedTuple):
 
 
 class History:
-    """`history.sqlite` and the folder `calibrations`. Any failure is a `DiskError`."""
+    """`history.sqlite`, and the folders of copies beside it. Any failure is a `DiskError`."""
 
     def __init__(self, home: Path) -> None:
         self._folder = home / "calibrations"
@@ -171,6 +171,14 @@ class History:
                 id=calibration_id,
             )
         return Calibration.load(self.path_of(calibration_id))
+
+    def keep_certificate(self, number: str, pdf: bytes) -> None:
+        """Keep the certificate as it was first issued."""
+        folder = self._folder.with_name("certificates")
+        path = folder / f"{number}.pdf"
+        if not path.exists():
+            make_folder(folder)
+            write_atomically(path, [pdf])
 
     def add_stated(self, parent: Calibration, child: Calibration, who: str) -> None:
         self.add(parent, who)

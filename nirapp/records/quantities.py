@@ -24,6 +24,10 @@ class Quantity(StrEnum):
 
 CONVERTIBLE = (Quantity.REFLECTANCE, Quantity.PERCENT, Quantity.ABSORBANCE)
 STATED = (*CONVERTIBLE, Quantity.COUNTS)
+QUANTITY_HEADINGS = (
+    "quantity",
+    "spectral quantity",
+)  # the second, if a user's column has the first
 
 
 def quantity_named(name: str) -> Quantity:

@@ -21,9 +21,12 @@ class ReadOptions:
     axis_unit: str = ""  # "nm" or "cm-1"
     decimal: str = ""  # "point" or "comma"
     moisture_as: str = ""  # in a reference sheet: "percent" or "fraction"
-    sheet: str = ""  # of a workbook, or the number of a JCAMP-DX block
+    sheet: str = ""  # of a workbook; or a MATLAB matrix, or the number of a JCAMP-DX block
     numbered_files: str = ""  # A_1, A_2 … are "points" or "samples"
     dates: str = ""  # 03/04/2026 is "dmy" or "mdy"
+    encoding: str = ""  # of text that is not Unicode
+    tare: str = ""  # in a reference sheet: the heading of the dishes' weights, or "none"
+    replicates: str = ""  # in calibrating, rows that look like them: "average" or "separate"
 
 
 @dataclass(frozen=True)

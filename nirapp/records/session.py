@@ -81,6 +81,12 @@ class Session:
             "axis": self.axis,
         } | {name: table.columns for name, table in self.tables.items()}
 
+    @staticmethod
+    def ids_in_file(path: Path) -> set[str]:
+        """Return the id of every row that the HDF5 file holds, without reading the rest."""
+        columns = hdf5.read_datasets(path, [f"{name}/id" for name in ROW_TYPES])
+        return {row_id for column in columns for row_id in column.tolist()}
+
     @classmethod
     def from_file(cls, path: Path) -> "Session":
         """Read the HDF5 file alone. `journal.read_session` also gets the newest fruit."""

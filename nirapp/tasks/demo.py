@@ -2,10 +2,10 @@
 
 import nirapp
 from chemometrics.progress import Progress
+from nirapp.home import default_home
 from nirapp.records.files import make_folder
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.bench.devices import MOCK
-from nirapp.tasks.lab import default_home
 from nirapp.tasks.versions import save_calibration
 from nirapp.tasks.workspace import Preferences, Workspace
 

@@ -18,6 +18,7 @@ from nirapp.records.session import Session
 from nirapp.tasks.calibrate.merit import figures_of_merit
 from nirapp.tasks.companions.agreement import agreement_figures
 from nirapp.tasks.load import load
+from nirapp.tasks.outputs import is_dispute_file
 
 Facts = dict[str, Any]
 
@@ -121,11 +122,10 @@ def describe_session(session: Session) -> Facts:
 
 def describe(path: Path, options: ReadOptions) -> Facts:
     """Reading a session or calibration verifies its checksums, so damage raises an error."""
-    if path.suffix.lower() == ".zip":
+    if is_dispute_file(path):
         from nirapp.tasks.lots import dispute
 
-        if dispute.is_dispute_file(path):
-            return flat(dispute.verify(path))
+        return flat(dispute.verify(path))
     kind = None if path.is_dir() else hdf5.kind_of(path)
     if kind == hdf5.CALIBRATION:
         return describe_calibration(Calibration.load(path))

@@ -1,6 +1,5 @@
 """The lab's records, and the one path by which sessions are written."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,25 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from chemometrics.arrays import Floats
+from nirapp.home import default_home
 from nirapp.messages import DiskError, Message, Problem
 
 if TYPE_CHECKING:  # a prediction needs none of these, so each use imports them
     from nirapp.records.history import History
-    from nirapp.records.journal import SessionWriter
     from nirapp.records.rows import Row
     from nirapp.records.session import Session
+    from nirapp.records.session_writer import SessionWriter
 
     Change = Callable[[Session], tuple[Session, list[Message]]]
 
 _CHARTED_TABLES = ("reference_values", "members", "edits")
-
-
-def default_home() -> Path:
-    if home := os.environ.get("NIRAPP_HOME"):
-        return Path(home)
-    import platformdirs
-
-    return platformdirs.user_data_path("nirapp", appauthor=False)
 
 
 class Stored(NamedTuple):
@@ -44,7 +36,17 @@ class OpenSession:
         self._lab, self._writer = lab, writer
         self.path, self.axis = writer.path, writer.axis
         self.holders = 0
-        self.revision = 0  # grows with each change that does more than add a measured fruit
+        self._changes = 0
+
+    @property
+    def revision(self) -> int:
+        """It grows with each change that does more than add a measured fruit."""
+        return self._changes + self._writer.joins
+
+    @property
+    def fold_problem(self) -> Problem | None:
+        """Why the file itself lacks the newest rows, if it does."""
+        return self._writer.fold_problem
 
     def snapshot(self) -> "Session":
         return self._writer.snapshot()
@@ -59,7 +61,7 @@ class OpenSession:
         return self._writer.rewrite(change) + self._changed()
 
     def _changed(self) -> list[Message]:
-        self.revision += 1
+        self._changes += 1
         return self._lab.update_charts(self.snapshot())
 
     def close(self) -> list[Message]:
@@ -116,9 +118,18 @@ class Lab:
         opened = self.open_sessions.get(path.resolve())
         return opened.snapshot() if opened else read_session(path)
 
+    def read_what_there_is(self, path: Path) -> tuple["Session", list[Message]]:
+        """Like `read`, but what is missing from the session is returned and not raised."""
+        from nirapp.records.journal import read_what_there_is
+
+        if opened := self.open_sessions.get(path.resolve()):
+            return opened.snapshot(), []
+        session, problem = read_what_there_is(path)
+        return session, [problem] if problem else []
+
     def open(self, path: Path, axis: Floats | None = None, axis_unit: str = "nm") -> OpenSession:
         """Return the session, which must be closed again. With an `axis`, it may be a new one."""
-        from nirapp.records.journal import SessionWriter
+        from nirapp.records.session_writer import SessionWriter
 
         with self.turn:
             if path.resolve() not in self.open_sessions:
@@ -152,7 +163,7 @@ class Lab:
 
     def create(self, path: Path, session: "Session") -> Stored:
         """Store a session under a new name and identity, never over another file."""
-        from nirapp.records.journal import create_session
+        from nirapp.records.session_writer import create_session
 
         created = create_session(path, session)
         return Stored(created, (), self.update_charts(created))

@@ -1,30 +1,78 @@
-"""Writing what is not a record: tables, reports and pictures."""
+"""Writing what is not a record: tables, reports and pictures. One check guards them all."""
 
+import contextlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from nirapp.messages import InputError
-from nirapp.records.files import is_hdf5, require_folder, write_atomically
+from nirapp.records.files import (
+    HDF5_SIGNATURE,
+    read_start,
+    require_folder,
+    require_writable,
+    write_atomically,
+)
+
+DISPUTE_MANIFEST = "manifest.json"
+_RECORD_SIGNATURES = (HDF5_SIGNATURE, b"SQLite format 3")
+_RECORD_NAMES = re.compile(
+    r"\.h5\.journal(-\w+)?$|^(preferences\.json|history\.sqlite)$", re.IGNORECASE
+)
+
+# Every file that this program has read data from. The window's dialogs cannot know them all.
+_inputs: set[Path] = set()
 
 
-def require_safe_output(path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Raise `InputError` if writing to `path` would destroy a record or one of the `inputs`.
+def protect(files: Iterable[Path]) -> None:
+    """Keep these files from being replaced by any output of this program."""
+    _inputs.update(file.absolute() for file in files)
+
+
+def forget_inputs() -> None:
+    _inputs.clear()
+
+
+def is_dispute_file(path: Path) -> bool:
+    import zipfile  # slow to import, and most commands replace nothing
+
+    with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return DISPUTE_MANIFEST in archive.namelist()
+    return False
+
+
+def _is_record(path: Path) -> bool:
+    return read_start(path, 16).startswith(_RECORD_SIGNATURES) or is_dispute_file(path)
+
+
+def _is_input(path: Path) -> bool:
+    return any(one.exists() and path.samefile(one) for one in list(_inputs))
+
+
+def require_safe_output(path: Path) -> None:
+    """Raise `InputError` if writing to `path` would destroy a record or an input.
 
     Call it before long work too, so that a slip in the name does not waste that.
     """
     require_folder(path)
-    if not path.is_file():
-        return
-    if is_hdf5(path) or any(one.exists() and path.samefile(one) for one in inputs):
+    if _RECORD_NAMES.search(path.name) or (path.is_file() and _is_record(path)):
         raise InputError(
             "would_overwrite_data",
-            "{path} holds measurements or a calibration, so it is not overwritten. "
-            "Choose another name.",
+            "{path} holds measurements, a calibration or another record, so it is not "
+            "overwritten. Choose another name.",
             path=path,
         )
+    if path.is_file() and _is_input(path):
+        raise InputError(
+            "would_overwrite_input",
+            "{path} holds measurements or values that were read for this work, so it is not "
+            "overwritten. Choose another name.",
+            path=path,
+        )
+    require_writable(path)
 
 
-def write_output(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path] = ()) -> None:
-    """Write the whole file or nothing. `inputs` are the files that it was made from."""
-    require_safe_output(path, inputs)
+def write_output(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """Write the whole file or nothing."""
+    require_safe_output(path)
     write_atomically(path, [content] if isinstance(content, bytes) else content)

@@ -9,6 +9,7 @@ from typing import Any
 
 import platformdirs
 
+from nirapp.home import PREFERENCES_FILE
 from nirapp.messages import DiskError, InputError, Message
 from nirapp.records import migrations
 from nirapp.records.files import make_folder, write_atomically
@@ -68,7 +69,7 @@ class Workspace:
         self.folder = folder or platformdirs.user_documents_path() / "nirapp"
         self.preferences = Preferences()
         self.problem: Message | None = None  # why the preferences are not read, or not kept
-        self._file = self.home / "preferences.json"
+        self._file = self.home / PREFERENCES_FILE
         self._may_save = True
         try:
             self.preferences = _read_preferences(self._file)

@@ -33,10 +33,37 @@ _SPC_QUANTITIES = {
 _SPC_OLD, _SPC_VERSIONS = 0x4D, (0x4B, 0x4C, 0x4D)
 
 
-def read_opus(path: Path) -> Dataset:
+def refuse_by_name(data: bytes, path: Path) -> None:
+    """No well-kept library reads these."""
+    if data.startswith(b"Spectral Data File") or path.suffix.lower() in (".spa", ".spg"):
+        raise InputError(
+            "thermo_spa",
+            "{source} is a Thermo OMNIC .spa file, which cannot be read. In OMNIC, save it as "
+            "CSV, JCAMP-DX or SPC.",
+            source=path.name,
+        )
+    if path.suffix.lower() in (".nir", ".cal"):
+        raise InputError(
+            "foss_nir",
+            "{source} is a FOSS .nir or .cal file, which cannot be read. In WinISI or ISIscan, "
+            "export it as JCAMP-DX or as text.",
+            source=path.name,
+        )
+
+
+def _require_whole_opus(data: bytes) -> None:
+    """The library passes over a block that is cut short, and another would be taken for it."""
+    directory, _, count = struct.unpack_from("<III", data, 12)
+    for _, words, start in struct.iter_unpack("<III", data[directory : directory + 12 * count]):
+        if start + 4 * words > len(data):
+            raise ValueError("it is cut short")
+
+
+def read_opus(path: Path, data: bytes) -> Dataset:
     import brukeropus
 
     with parsing(path.name, "an OPUS file"):
+        _require_whole_opus(data)
         file = brukeropus.read_opus(path)
         if "ra" in file.all_data_keys:
             raise foreign_axis(path.name, "Raman shift")

@@ -1,6 +1,7 @@
 """Reading JCAMP-DX."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
@@ -11,10 +12,11 @@ from chemometrics.arrays import Floats
 from nirapp.formats.axis import foreign_axis
 from nirapp.formats.jcamp.numbers import read_ordinates, require_ordered
 from nirapp.formats.limits import require_size
+from nirapp.formats.numbers import plain_number
 from nirapp.formats.spectra import machine_number, parsing, spectra_dataset
 from nirapp.messages import Question
 from nirapp.records.dataset import Dataset, same_axis
-from nirapp.records.quantities import STATED, Quantity
+from nirapp.records.quantities import QUANTITY_HEADINGS, STATED, Quantity
 
 ROLE = "role"  # the column that tells a sample's counts from its dark and reference
 _OURS = "$NIRAPPCOLUMNS"
@@ -32,6 +34,8 @@ _QUANTITIES = {
     "LOG(1/R)": Quantity.ABSORBANCE,
     "REFLECTANCE": Quantity.REFLECTANCE,
 }
+
+_CONCENTRATION = re.compile(r"\((<[^>]*>|[^,()]*),\s*([^()]*?)\s*,([^,()]*)\)")
 
 Labels = dict[str, list[str]]
 
@@ -111,17 +115,43 @@ class _Block:
             raise foreign_axis(source, f"{stated} ({kind})")
         return unit
 
+    def _concentrations(self) -> dict[str, str]:
+        """After `(NCU)`, each bracket holds a name, a value and a unit."""
+        text = " ".join(self.labels.get("CONCENTRATIONS", ()))
+        columns = {}
+        for name, value, unit in _CONCENTRATION.findall(text):
+            name, unit = name.strip(" <>"), unit.strip(" <>")
+            has_unit = unit and unit.casefold() not in ("n.a.", "n/a", "na")
+            columns[f"{name} ({unit})" if has_unit else name] = plain_number(value.strip()) or value
+        return columns
+
     def facts(self) -> dict[str, str]:
         if _OURS in self.labels:
             return dict(parse_qsl("".join(self.labels[_OURS]), keep_blank_values=True))
         boxcar = re.search(r"BOXCAR:\s*(\d+)", " ".join(self.labels.get("DATAPROCESSING", ())))
         role = re.search(r"EXPORTED SPECTRA: (\w+) SPECTRUM", self.text("TITLE"))
-        return {
+        return self._concentrations() | {
+            "title": "" if role else self.text("TITLE"),
+            "time": self.text("LONGDATE"),
             "integration_ms": self.text(".ACQUISITIONTIME"),
             "scans": self.text(".AVERAGES"),
             "boxcar": boxcar[1] if boxcar else "",
             ROLE: role[1].lower().replace("processed", "sample") if role else "",
         }
+
+
+def _ids_of(titles: list[str], facts: list[dict[str, str]]) -> list[str]:
+    """P1_1, P1_2, P2_1 and P2_2 are the points of two samples, if each pair agrees."""
+    numbered = [re.fullmatch(r"(.+)_\d{1,2}", title) for title in titles]
+    stems = [match[1] for match in numbered if match]
+    sizes = Counter(stems)
+    if len(stems) < len(titles) or len(sizes) < 2 or len(set(sizes.values())) > 1:
+        return titles
+    described = {
+        (stem, *(cell for name, cell in known.items() if name not in ("title", "time")))
+        for stem, known in zip(stems, facts, strict=True)
+    }
+    return stems if len(described) == len(sizes) else titles
 
 
 def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
@@ -153,15 +183,15 @@ def read_jcamp(lines: Sequence[str], source: str, wanted: str = "") -> Dataset:
         quantity = _QUANTITIES.get(kinds.pop(), Quantity.UNSTATED)
         names = [known.pop("sample") for known in facts if "sample" in known]
         if names:
-            quantity = next(
-                (Quantity(q) for known in facts if (q := known.pop("quantity", "")) in STATED),
-                Quantity.UNSTATED,
-            )
-        elif len(blocks) > 1 and facts[0][ROLE]:
+            heading = QUANTITY_HEADINGS[QUANTITY_HEADINGS[1] in facts[0]]
+            stated, *_ = (known.pop(heading, "") for known in facts)
+            quantity = Quantity(stated) if stated in STATED else Quantity.UNSTATED
+        elif len(blocks) > 1 and facts[0].get(ROLE):
             quantity = Quantity.COUNTS  # whatever Ocean's label says
-        facts = [
-            {name: cell for name, cell in known.items() if name != "quantity"} for known in facts
-        ]
+        elif len(blocks) > 1:
+            titles = [known.get("title", "") for known in facts]
+            if all(titles) and len(set(titles)) == len(titles):
+                names = _ids_of(titles, facts)
         values = [y for _, y in spectra]
         return spectra_dataset(
             source, spectra[0][0], values, units.pop(), quantity=quantity, facts=facts, names=names

@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nirapp.formats.limits import require_size
+from nirapp.formats.numbers import is_number
 from nirapp.messages import InputError
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
-SAMPLE_LINES = 60
+SAMPLE_LINES, LAST_LINES = 60, 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,35 +23,10 @@ class Grid:
     separator: str = ""
 
 
-def encoding_of(data: bytes) -> str:
-    if data.isascii():  # loading chardet would double the time of a prediction
-        return "utf-8"
-    import chardet
-
-    return (
-        chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
-        or "utf-8"
-    )
-
-
-def decode(data: bytes, source: str) -> str:
-    try:
-        return data.decode(encoding_of(data))
-    except UnicodeError:
-        raise InputError(
-            "not_text",
-            "{source} is not text in UTF-8, UTF-16, GB18030 or Windows-1252, nor a kind of file "
-            "that nirapp reads.",
-            source=source,
-        ) from None
-
-
-def split_lines(text: str, source: str) -> list[str]:
-    """Unlike `str.splitlines`, leave form feeds and the like inside their cell."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    require_size(source, text.count("\n"), 1)
-    return text.split("\n")
+def _splits_into_numbers(line: str, separator: str) -> bool:
+    cells = line.split(separator if separator != " " else None, 20)[:20]
+    cells = [cell for cell in cells if cell.strip()]
+    return len(cells) > 1 and all(map(is_number, cells))
 
 
 def find_separator(lines: list[str]) -> str:
@@ -59,6 +34,9 @@ def find_separator(lines: list[str]) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):
         return declared[1]
     filled = [line for line in lines[:SAMPLE_LINES] + lines[SAMPLE_LINES:][-SAMPLE_LINES:] if line]
+    for separator in "\t;| ,":  # a long preamble may have separators of its own
+        if filled and all(_splits_into_numbers(line, separator) for line in filled[-LAST_LINES:]):
+            return separator
     unquoted = [re.sub(r'"[^"]*"', "_", line) for line in filled if line.strip()]
     agreement = {}
     for separator in SEPARATORS:
@@ -70,24 +48,57 @@ def find_separator(lines: list[str]) -> str:
     return next(separator for separator in SEPARATORS if agreement[separator] >= 0.8 * best)
 
 
+def _with_units_joined(row: list[str]) -> list[str]:
+    """Where spaces separate cells, `Wavelength (nm)` is still one."""
+    cells: list[str] = []
+    for cell in row:
+        if cells and cell.startswith(("(", "[", "%")):
+            cells[-1] += f" {cell}"
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _require_closed_quote(
+    row: list[str], separator: str, width: int, line: int, source: str
+) -> None:
+    """A cell may have several lines, but not ones that are rows of the table."""
+    for cell in (cell for cell in row if "\n" in cell):
+        swallowed = [text.count(separator) for text in cell.split("\n")]
+        # The next quotation mark in the same column ends the cell, and leaves one whole row.
+        has_a_row = max(swallowed) >= width - 1 or sum(swallowed) >= max(width - 1, 3)
+        if has_a_row or (len(row) < width and cell.endswith("\n")):
+            raise InputError(
+                "open_quote",
+                "Line {line} of {source} has a quotation mark that is not closed. Close or remove "
+                "it.",
+                line=line,
+                source=source,
+            )
+
+
 def read_grid(lines: list[str], source: str) -> Grid:
     separator = find_separator(lines)
     require_size(source, len(lines), max(line.count(separator) for line in lines) + 1)
     if separator == " ":
         lines = [line.strip() for line in lines]
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    rows, numbers = [], []
+    rows: list[list[str]] = []
+    numbers, last_line, width = [], 0, 2
     try:
         for row in reader:
+            if reader.line_num > last_line + 1 or (row and row[-1].endswith("\n")):
+                _require_closed_quote(row, separator, width, last_line + 1, source)
+            last_line, width = reader.line_num, max(width, len(row))
             if any(cell.strip() for cell in row) and not row[0].startswith("```"):
-                rows.append(row)
+                rows.append(_with_units_joined(row) if separator == " " else row)
                 numbers.append(reader.line_num)
     except csv.Error as error:
         raise InputError(
             "bad_csv",
             "{source} cannot be read as a table at line {line}: {detail}.",
             source=source,
-            line=reader.line_num,
+            line=last_line + 1,
             detail=error,
         ) from error
     return Grid(rows, numbers, source, separator)

@@ -1,90 +1,22 @@
-"""Finding the table in a grid: its heading row, and which way round it lies."""
+"""Finding the table in a grid, and which way round it lies."""
 
-import re
-import unicodedata
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import PurePath
 
 import numpy as np
 
-from nirapp.formats.axis import find_axis, heading_value, names_axis
-from nirapp.formats.numbers import plain_number
+from nirapp.formats.axis import find_axis, heading_value, is_smooth, names_axis
+from nirapp.formats.numbers import is_number
+from nirapp.formats.tables.bare_matrix import bare_layout, is_data_row
+from nirapp.formats.tables.cells import Layout, clean, filled, id_rank
 from nirapp.formats.tables.delimited import Grid
+from nirapp.formats.tables.heading_row import heading_row, is_units_row, with_subheadings
 from nirapp.messages import InputError, Question
 from nirapp.records.cells import folded
 
-# In order of preference.
-ID_HEADINGS = (
-    "sample", "sample id", "sampleid", "sample name", "sample no", "sample number", "samples",
-    "样品编号", "样本编号", "样品号", "样本号", "样品名称", "样品", "样本", "fruit", "fruit id",
-    "specimen", "id", "编号", "name", "名称", "probe", "muestra", "échantillon",
-)  # fmt: skip
-SEARCHED_ROWS = 100
 MIN_TALL_AXIS = 3
-
-_UNIT = re.compile(r"units?|单位|nm|cm-1|abs|au|a\.u\.|%[rt]?|[rt]%|m?g|°c|counts|-")
-_OTHER_ID = re.compile(
-    r"(sample|fruit|specimen|lab|jujube) ?(code|no|nr|number|id|label|name)|.{1,4}编号"
-)
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ufeff\u200b]")
-
-
-def clean(cell: str) -> str:
-    """Return text as it is kept: trimmed, composed, and without the guard that exports add."""
-    if not (cell.isascii() and cell.isprintable()):
-        cell = unicodedata.normalize("NFC", _CONTROLS.sub("", cell))
-    cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(tuple("=+-@")) else cell
-
-
-def id_rank(heading: str) -> int | None:
-    name = folded(re.sub(r"[.\-#]", " ", heading))
-    if name in ID_HEADINGS:
-        return ID_HEADINGS.index(name)
-    return len(ID_HEADINGS) if _OTHER_ID.fullmatch(name) else None
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Layout:
-    """A table with one sample a row. `lines` locate its rows, or its columns if it was turned."""
-
-    headings: list[str]
-    rows: list[list[str]]
-    lines: list[int]
-    source: str
-    turned: bool = False
-
-    def line_of(self, row: int, column: int) -> int:
-        return self.lines[column if self.turned else row]
-
-
-def _filled(row: list[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
-
-
-def _heading_row(grid: Grid) -> int:
-    """Title and metadata rows are those above the table that are much narrower than it."""
-    widths = [_filled(row) for row in grid.rows[:SEARCHED_ROWS]]
-    usual = Counter(widths[len(widths) // 2 :]).most_common(1)[0][0]
-    wide = [row for row, width in enumerate(widths) if width > usual / 2 and width >= min(2, usual)]
-    for row in wide:
-        cells = [clean(cell) for cell in grid.rows[row][:30]]
-        if widths[row] >= usual and any(id_rank(cell) is not None for cell in cells):
-            return row
-        if sum(plain_number(cell) is not None for cell in cells) >= 2:
-            break
-    # In a narrow table a "key, value" row is as wide as the heading, which comes last.
-    first = wide[0]
-    while (
-        usual <= 3
-        and not names_axis(grid.rows[first][0])
-        and first + 1 in wide
-        and not any(map(plain_number, grid.rows[first + 1]))
-    ):
-        first += 1
-    return first
+MAX_DETECTORS = 4
 
 
 def _counts_up(values: list[float]) -> bool:
@@ -92,16 +24,20 @@ def _counts_up(values: list[float]) -> bool:
 
 
 def _is_monotonic(values: list[float]) -> bool:
-    return set(np.sign(np.diff(values))) in ({1}, {-1})
+    """A long axis may step back where one detector hands over to the next."""
+    steps = np.sign(np.diff(values))
+    return bool(abs(steps.sum()) >= len(steps) - 2 * min(len(steps) // 20, MAX_DETECTORS - 1))
 
 
 def _axis_column(headings: list[str], rows: list[list[str]]) -> tuple[int, list[float]] | None:
     """Return the column that holds an axis, if any: the first, or the second after row numbers."""
     for column, heading in enumerate(headings[:2]):
         cells = [row[column] if column < len(row) else "" for row in rows]
-        if heading_value(cells[-1]) is None and not names_axis(heading):
+        # Ids such as S401 are likelier than wavelengths, where the headings are an axis too.
+        any_prefix = names_axis(heading) or (not column and len(find_axis(headings)[0]) < 2)
+        if not (any_prefix or is_number(cells[-1]) or heading_value(cells[-1])):
             continue
-        found, are_counters = find_axis(cells, heading)
+        found, are_counters = find_axis(cells, heading, any_prefix=any_prefix)
         values = list(found.values())
         if are_counters or len(set(values)) < max(MIN_TALL_AXIS, len(cells) / 2):
             continue
@@ -112,22 +48,23 @@ def _axis_column(headings: list[str], rows: list[list[str]]) -> tuple[int, list[
 
 
 def _lies_in_columns(headings: list[str], column: int, down: list[float], source: str) -> bool:
-    found, are_counters = find_axis(headings[column + 1 :])
-    across, corner = list(found.values()), headings[column]
+    corner = headings[column]
+    found, are_counters = find_axis(headings[column + 1 :], any_prefix=not names_axis(corner))
+    across = list(found.values())
     if len(across) < 2 or are_counters:
         if names_axis(corner):
             return True
         # Rising sample numbers look like an axis, but an axis is long and has no id heading.
         if id_rank(corner) is None:
-            return not are_counters and (not corner or heading_value(corner) is not None)
-        return not are_counters and len(down) >= 20 and not _counts_up(down) and _is_smooth(down)
+            return not are_counters and (not corner or is_number(corner))
+        return not are_counters and len(down) >= 20 and not _counts_up(down) and is_smooth(down)
     if heading_value(corner) is not None and column == 0:  # there is no corner, so no heading
         return not _is_monotonic([heading_value(corner) or 0, *across])
     if id_rank(corner) is not None and (_is_monotonic(across) and not _counts_up(across)):
         return False
     if _counts_up(across) != _counts_up(down):
         return _counts_up(across) and not (id_rank(corner) is not None and len(across) > len(down))
-    if not names_axis(corner) and (corner or _is_smooth(across) or not _is_smooth(down)):
+    if not names_axis(corner) and (corner or is_smooth(across) or not is_smooth(down)):
         return False
     raise Question(
         "samples_in",
@@ -138,16 +75,12 @@ def _lies_in_columns(headings: list[str], column: int, down: list[float], source
     )
 
 
-def _is_smooth(values: list[float]) -> bool:
-    steps = abs(np.diff(values))
-    return bool(np.all(abs(np.diff(steps)) < steps[1:] / 2))
-
-
 def _turn(layout: Layout, column: int, heading_line: int) -> Layout:
     rows, lines = [layout.headings, *layout.rows], [heading_line, *layout.lines]
-    if heading_value(layout.headings[column]) is not None:  # numbers from the very first line
+    first = layout.headings[column]
+    if is_bare := is_number(first) or heading_value(first) is not None:
         stem = PurePath(layout.source).stem
-        count = _filled(layout.headings[column + 1 :])
+        count = filled(layout.headings[column + 1 :])
         names = [stem] if count == 1 else [f"{stem} {number + 1}" for number in range(count)]
         rows, lines = [[""] * (column + 1) + names, *rows], [0, *lines]
     if any(
@@ -161,15 +94,17 @@ def _turn(layout: Layout, column: int, heading_line: int) -> Layout:
             source=layout.source,
         )
     headings, *samples = list(map(list, zip_longest(*rows, fillvalue="")))[column:]
-    samples = [sample for sample in samples if _filled(sample)]
-    return Layout([clean(cell) for cell in headings], samples, lines, layout.source, turned=True)
+    samples = [sample for sample in samples if filled(sample)]
+    turned = replace(layout, headings=list(map(clean, headings)), rows=samples, lines=lines)
+    row_numbers = [[row[0] for row in rows[:4]]] * column
+    return replace(turned, turned=True, is_bare=is_bare).passing_over(row_numbers)
 
 
 def _without_ragged_rows(layout: Layout, needed: int) -> Layout:
     width = len(layout.headings)
     rows = []
     for row, line in zip(layout.rows, layout.lines, strict=True):
-        if len(row) < needed or (len(row) > width and _filled(row[width:])):
+        if len(row) < needed or (len(row) > width and filled(row[width:])):
             raise InputError(
                 "ragged_row",
                 "Line {line} of {source} has {found} cells where its heading has {width}. "
@@ -183,33 +118,44 @@ def _without_ragged_rows(layout: Layout, needed: int) -> Layout:
     return replace(layout, rows=rows)
 
 
-def _is_units_row(row: list[str]) -> bool:
-    cells = [cell.strip(" ()[]").casefold() for cell in row if cell.strip()]
-    return all(_UNIT.fullmatch(cell) for cell in cells)
-
-
 def no_rows(source: str) -> InputError:
     return InputError("empty_table", "{source} has no rows of data.", source=source)
 
 
-def find_layout(grid: Grid, samples_in: str = "") -> Layout:
-    if len(grid.rows) < 2:
-        raise no_rows(grid.source)
-    top = _heading_row(grid)
-    headings = [clean(cell) for cell in grid.rows[top]]
-    # Files that were joined end to end repeat their heading.
-    body = [row for row in range(top + 1, len(grid.rows)) if grid.rows[row] != grid.rows[top]]
-    if not body:
-        raise no_rows(grid.source)
+def _below_headings(grid: Grid) -> tuple[Layout, int]:
+    """Return the table as it lies in the file, and the line of its headings."""
+    top = heading_row(grid.rows)
+    headings, unused = [clean(cell) for cell in grid.rows[top]], grid.rows[:top]
+    body = list(range(top + 1, len(grid.rows)))
+    if not is_data_row(headings, []):  # files that were joined end to end repeat their heading
+        body = [row for row in body if grid.rows[row] != grid.rows[top]]
+    if len(body) > 1 and is_units_row(grid.rows[body[0]]):
+        unused.append(grid.rows[body.pop(0)])
+    elif len(body) > 1 and (joined := with_subheadings(headings, grid.rows[body[0]])):
+        headings, body = joined, body[1:]
     rows = [grid.rows[row] for row in body]
-    if len(rows) > 1 and _is_units_row(rows[0]):
-        rows, body = rows[1:], body[1:]
-    if all(len(row) == len(headings) + 1 and row[-1].strip() for row in rows):
+    if rows and all(len(row) == len(headings) + 1 and row[-1].strip() for row in rows):
         headings.insert(0, "")  # R writes no heading above its row names
     layout = Layout(headings, rows, [grid.lines[row] for row in body], grid.source)
-    tall = None if samples_in == "rows" else _axis_column(headings, rows)
+    return layout.passing_over(unused), grid.lines[top]
+
+
+def find_layout(grid: Grid, samples_in: str = "") -> Layout:
+    if not grid.rows:
+        raise no_rows(grid.source)
+    layout, heading_line = _below_headings(grid)
+    headings, rows = layout.headings, layout.rows
+    tall = _axis_column(headings, rows) if rows and samples_in != "rows" else None
+    last = max((position for position, heading in enumerate(headings) if heading), default=0)
+    if not tall and is_data_row(headings, rows):
+        rows = _without_ragged_rows(layout, last + 1).rows
+        block = [row[: last + 1] for row in (headings, *rows)]
+        bare = bare_layout(block, [heading_line, *layout.lines], grid.source, samples_in)
+        beyond = [row[last + 1 :] for row in rows if filled(row[last + 1 :])]
+        return replace(bare, notes=layout.notes + bare.notes).passing_over(beyond)
+    if not rows:
+        raise no_rows(grid.source)
     if samples_in == "columns" or (tall and _lies_in_columns(headings, *tall, grid.source)):
-        last = max(position for position, heading in enumerate(headings) if heading)
         layout = _without_ragged_rows(layout, last + 1)
-        return _turn(layout, tall[0] if tall else 0, grid.lines[top])
+        return _turn(layout, tall[0] if tall else 0, heading_line)
     return _without_ragged_rows(layout, max(find_axis(headings)[0], default=-1) + 1)

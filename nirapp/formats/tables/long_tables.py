@@ -10,11 +10,11 @@ import pandas
 from chemometrics.arrays import Floats
 from nirapp.formats.limits import require_size
 from nirapp.formats.numbers import COMMA, POINT
-from nirapp.formats.tables.delimited import encoding_of, read_grid, split_lines
-from nirapp.formats.tables.layout import Layout, clean
-from nirapp.formats.tables.samples import SUMMARY_ROWS, describe_samples, read_table
+from nirapp.formats.tables.cells import Layout, clean
+from nirapp.formats.tables.delimited import read_grid
+from nirapp.formats.tables.samples import describe_samples, is_summary, read_table
+from nirapp.formats.text import decode, encoding_of, split_lines
 from nirapp.messages import InputError
-from nirapp.records.cells import folded
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import read_start
 from nirapp.records.request import ReadOptions
@@ -22,6 +22,7 @@ from nirapp.records.request import ReadOptions
 SAMPLE_LINES = 12
 START_BYTES = 1_000_000
 BLOCK_ROWS = 256
+_OF_AXIS = ("wavenumbers", "micrometres", "counters", "stray_headings")
 
 
 def _by_rows(values: Floats) -> Floats:
@@ -36,15 +37,18 @@ def _read(path: Path, options: ReadOptions) -> Dataset | None:
     """The first lines are read with care, to learn the layout and to check the quick reading."""
     start = read_start(path, START_BYTES).rpartition(b"\n")[0]
     source = path.name
-    encoding = encoding_of(start)
-    lines = split_lines(start.decode(encoding), source)
+    encoding = options.encoding or encoding_of(start)
+    text, notes = decode(start, source, encoding)
+    lines = split_lines(text, source)
     head = read_grid(lines[:SAMPLE_LINES], source)
     sample, headings = read_table(head, options), head.rows[0]
     leading = len(headings) - sample.axis.size
-    if len(sample) != SAMPLE_LINES - 1 or not sample.axis.size:
+    if (
+        len(sample) != SAMPLE_LINES - 1
+        or not sample.axis.size
+        or any(n.code == "no_headings" for n in sample.notes)
+    ):
         return None
-    expected_rows = len(lines) * path.stat().st_size // len(start)
-    require_size(source, expected_rows, len(headings))
     has_commas = any("," in cell for row in head.rows[1:] for cell in row[leading:])
     frame = pandas.read_csv(
         path,
@@ -64,7 +68,11 @@ def _read(path: Path, options: ReadOptions) -> Dataset | None:
     require_size(source, *frame.shape)
     values = numbers.to_numpy(dtype=float)
     others = {position: frame[position].tolist() for position in range(leading)}
-    if others and (headings[0] in others[0] or folded(others[0][-1]).rstrip(":：") in SUMMARY_ROWS):
+    if others and (
+        headings[0] in others[0] or is_summary(headings, frame.iloc[-1, :leading].tolist())
+    ):
+        return None
+    if any("\n" in "".join(cells) for cells in others.values()):  # perhaps an unclosed quote
         return None
     layout = Layout([clean(cell) for cell in headings], [], [], source)
     for ordered in (values, values[:, ::-1]):  # whichever way the axis runs
@@ -77,7 +85,7 @@ def _read(path: Path, options: ReadOptions) -> Dataset | None:
                 values=_by_rows(ordered),
                 axis=sample.axis,
                 axis_unit=sample.axis_unit,
-                notes=sample.notes,
+                notes=(*notes, *described.notes, *(n for n in sample.notes if n.code in _OF_AXIS)),
             )
     return None
 

@@ -1,78 +1,16 @@
 """Making sense of a laboratory's sheet: its percentages and weights."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
-from chemometrics.arrays import Floats
 from nirapp.formats.columns import interpret_columns
+from nirapp.formats.tables.weights import DRY, WET, meaning, moisture_from, tare_heading
 from nirapp.messages import InputError, Message, Question, short_list
-from nirapp.records.cells import folded
 from nirapp.records.dataset import Dataset
 from nirapp.records.references import ReferenceColumn
 from nirapp.records.request import ReadOptions
-from nirapp.records.sample_info import info_field
-from nirapp.records.targets import MOISTURE, Target, property_and_unit, split_unit
-
-WET, DRY, DISH = "wet weight", "dry weight", "dish weight"
-_WEIGHT = r"( (weight|wt|mass))?( with dish| \+ dish)?"
-_WEIGHTS = {
-    WET: rf"(wet|fresh|initial){_WEIGHT}|([湿鲜]|烘干?前)(质量|重量?)",
-    DRY: rf"(dry|dried|final){_WEIGHT}|(干|烘干?后)(质量|重量?)",
-    DISH: r"(empty )?(dish|tin|pan|container|crucible) (weight|wt|mass)|tare( weight)?|"
-    r"empty( dish| weight)?|(铝?盒|皿|皮|称量瓶|空盒)(质量|重量?)",
-}
-_WEIGHTY = re.compile(r"weigh|mass|\b(wt|dry|wet|tare)\b|重|质量", re.IGNORECASE)
-_GRAMS = {"g": 1.0, "克": 1.0, "mg": 0.001, "kg": 1000.0}
-
-
-def _meaning(heading: str) -> str:
-    """Return which weight, property or information a heading stands for."""
-    name, unit = split_unit(heading)
-    plain = folded(name).rstrip(".")
-    if plain == "dish" and unit.casefold() in _GRAMS:  # without a unit, it is the dish's number
-        return DISH
-    for weight, pattern in _WEIGHTS.items():
-        if re.fullmatch(pattern, plain):
-            return weight
-    return "lot" if info_field(heading) == "lot" else property_and_unit(heading)[0]
-
-
-def _from_weights(table: Dataset, headings: dict[str, str]) -> Floats:
-    """`headings` gives the heading of each meaning."""
-
-    def grams(weight: str) -> Floats:
-        unit = split_unit(headings[weight])[1].casefold()
-        return table.numbers(headings[weight]) * _GRAMS.get(unit, 1.0)
-
-    # A dish's weight or a later weighing that went unrecognised would give a wrong moisture.
-    if others := [
-        heading
-        for meaning, heading in headings.items()
-        if meaning not in _WEIGHTS
-        and (split_unit(heading)[1].casefold() in _GRAMS or _WEIGHTY.search(meaning))
-    ]:
-        raise InputError(
-            "unknown_weights",
-            "{source} has weights besides wet, dry and tare ({headings}), so its moisture is not "
-            "computed. "
-            "Head the dish's weight 'tare' and the last weighing 'dry weight', and remove the "
-            "rest.",
-            source=table.source,
-            headings=short_list(others),
-        )
-    wet, dry = grams(WET), grams(DRY)
-    dish = grams(DISH) if DISH in headings else np.zeros(len(table))
-    if (impossible := (dry > wet) | (dry <= dish)).any():
-        raise InputError(
-            "impossible_weights",
-            "In {source}, the dry weight of {samples} is above the wet one or not above the "
-            "dish's.",
-            source=table.source,
-            samples=short_list(table.samples[impossible]),
-        )
-    return np.round(100 * (wet - dry) / (wet - dish), 10)
+from nirapp.records.targets import MOISTURE, Target
 
 
 def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
@@ -89,6 +27,14 @@ def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
             choices=("percent", "fraction"),
             source=table.source,
             samples=short_list(table.samples[is_small]),
+        )
+    if not moisture_as and is_small.any() and target.unit == "%" and not has_sign.any():
+        raise Question(
+            "moisture_as",
+            "In {source}, the moistures are headed as percentages but are all 1 or less, so they "
+            "may be percentages or fractions.",
+            choices=("percent", "fraction"),
+            source=table.source,
         )
     values = column.values
     if moisture_as == "fraction" or (not moisture_as and is_small.any()):
@@ -123,7 +69,7 @@ def interpret_table(table: Dataset, options: ReadOptions) -> Dataset:
 
 def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
     """Return a sheet of reference values typed, with any weights turned into moisture."""
-    meanings = [_meaning(heading) for heading in table.extra]
+    meanings = [meaning(heading) for heading in table.extra]
     if repeated := [
         h for h, one in zip(table.extra, meanings, strict=True) if meanings.count(one) > 1
     ]:
@@ -135,7 +81,8 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
         )
     headings = dict(zip(meanings, table.extra, strict=True))
     has_weights = WET in headings and DRY in headings
-    weights = {headings.get(weight) for weight in _WEIGHTS} if has_weights else set()
+    tare = tare_heading(table, headings, options.tare) if has_weights else None
+    weights = {headings[WET], headings[DRY], tare} if has_weights else set()
     others = {heading: cells for heading, cells in table.extra.items() if heading not in weights}
     sheet = interpret_table(replace(table, extra=others), options)
     references = {
@@ -149,6 +96,13 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
         stated = references.get(target, ReferenceColumn.of(np.full(len(table), np.nan)))
         if not stated.is_known.all():
             references[target] = stated.filled_from(
-                ReferenceColumn.of(_from_weights(table, headings))
+                ReferenceColumn.of(moisture_from(table, headings, tare))
             )
+        note = Message(
+            "weights_used",
+            "In {source}, a moisture that is not stated is computed from {headings}.",
+            source=table.source,
+            headings=short_list(heading for heading in table.extra if heading in weights),
+        )
+        sheet = sheet.noting(note)
     return replace(sheet, references=references)

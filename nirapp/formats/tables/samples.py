@@ -2,22 +2,27 @@
 
 import contextlib
 import math
+import re
 from collections import Counter
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Texts
 from nirapp.formats import axis as axes
-from nirapp.formats.numbers import COMMA, POINT, decimal_mark, is_ambiguous, plain_number
+from nirapp.formats.columns import is_label_heading
+from nirapp.formats.numbers import COMMA, POINT, decimal_mark, is_ambiguous, is_number, plain_number
+from nirapp.formats.tables.cells import Layout, clean, id_rank
+from nirapp.formats.tables.channels import one_spectrum
 from nirapp.formats.tables.delimited import Grid
-from nirapp.formats.tables.layout import Layout, clean, find_layout, id_rank
+from nirapp.formats.tables.layout import find_layout
+from nirapp.formats.tables.odd_columns import stray_headings, strays_note, with_duplicates_averaged
 from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.cells import MISSING, folded, texts
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import STATED, Quantity
+from nirapp.records.quantities import QUANTITY_HEADINGS, STATED, Quantity
 from nirapp.records.request import ReadOptions
 
 SUMMARY_ROWS = frozenset({
@@ -77,12 +82,25 @@ def _with_plain_numbers(cells: list[str], table_mark: str | None) -> Texts:
     if 2 * sum(plain_number(cell) is not None for cell in distinct[:200]) < len(distinct[:200]):
         return texts(cells)
     mark = decimal_mark(distinct) or table_mark
+    if mark == COMMA and all("," not in cell and is_ambiguous(cell) for cell in distinct):
+        return texts(cells)  # 26.001 and 26.002 are likelier labels than thousands
     plain = {cell: plain_number(cell, mark if "," in cell else mark or POINT) for cell in distinct}
     return texts(plain.get(cell) or cell for cell in cells)
 
 
 def _is_constant(cells: list[str]) -> bool:
     return len(cells) > 2 and len(set(cells)) == 1
+
+
+def _are_measurements(cells: list[str]) -> bool:
+    """Numbers that serve as ids are whole, and are repeated in runs or equally often."""
+    counts = Counter(filter(None, cells))
+    if not all(map(is_number, counts)):
+        return False
+    if not all(re.fullmatch(r"\d+([.,]0+)?", cell) for cell in counts):
+        return True
+    runs = sum(1 for cell, _ in groupby(cells) if cell)
+    return runs > len(counts) and len(set(counts.values())) > 1
 
 
 def _id_position(layout: Layout, others: dict[int, list[str]]) -> int | None:
@@ -93,19 +111,32 @@ def _id_position(layout: Layout, others: dict[int, list[str]]) -> int | None:
     if 0 not in others:
         return None
     heading, cells = layout.headings[0], others[0]
-    if layout.turned or not heading or axes.names_axis(heading):
+    if (layout.turned and not layout.is_bare) or axes.names_axis(heading):
         return 0
+    if not heading:
+        return None if _are_measurements(cells) else 0
     are_words = not any(map(plain_number, cells))
     are_numbered = heading.casefold().endswith("id") and all(cell.isdigit() for cell in cells)
     return 0 if len(set(cells)) == len(cells) > 1 and (are_words or are_numbered) else None
 
 
-def _without_summary(layout: Layout) -> tuple[Layout, list[str]]:
-    rows, dropped = list(layout.rows), []
-    while len(rows) > 1 and folded(label := clean(rows[-1][0]).rstrip(":：")) in SUMMARY_ROWS:
-        dropped.append(label)
-        rows.pop()
-    return replace(layout, rows=rows), dropped
+def is_summary(headings: list[str], row: list[str]) -> bool:
+    """A last row whose operator is Max has an id too. A row of maxima has none."""
+    if folded(clean(row[0]).rstrip(":：")) not in SUMMARY_ROWS:
+        return False
+    ids = [row[p] for p in range(1, min(len(row), 30)) if id_rank(headings[p]) is not None]
+    return not any(map(str.strip, ids)) and (bool(ids) or not is_label_heading(headings[0]))
+
+
+def _without_summary(layout: Layout) -> Layout:
+    count = len(layout.rows)
+    while count > 1 and is_summary(layout.headings, layout.rows[count - 1]):
+        count -= 1
+    if count == len(layout.rows):
+        return layout
+    labels = short_list(clean(row[0]) for row in layout.rows[count:])
+    note = Message("summary_rows", "Summary rows were left out: {rows}.", rows=labels)
+    return replace(layout, rows=layout.rows[:count], notes=(*layout.notes, note))
 
 
 def _without_second_axis(layout: Layout, found: dict[int, float]) -> Layout:
@@ -114,11 +145,14 @@ def _without_second_axis(layout: Layout, found: dict[int, float]) -> Layout:
     if len(layout.rows) < 2 or not np.allclose(second * list(found.values())[:20], 1e7, rtol=0.01):
         return layout
     lines = layout.lines if layout.turned else layout.lines[1:]
-    return replace(layout, rows=layout.rows[1:], lines=lines)
+    return replace(layout, rows=layout.rows[1:], lines=lines).passing_over(layout.rows[:1])
 
 
 def _quantity(columns: dict[str, Texts], source: str) -> Quantity:
-    heading = next((name for name in columns if folded(name) == "quantity"), "")
+    named = (
+        name for wanted in QUANTITY_HEADINGS[::-1] for name in columns if folded(name) == wanted
+    )
+    heading = next(named, "")
     stated: set[str] = {cell.casefold() for cell in set(columns.get(heading, ()))}
     if not stated & {*STATED, Quantity.UNSTATED}:
         return Quantity.UNSTATED  # no such column, or one about something else
@@ -135,8 +169,14 @@ def _quantity(columns: dict[str, Texts], source: str) -> Quantity:
 
 def _named_columns(
     layout: Layout, others: dict[int, list[str]], mark: str | None
-) -> dict[str, Texts]:
-    names = {p: layout.headings[p] or f"column {p + 1}" for p in others}
+) -> tuple[dict[str, Texts], list[Message]]:
+    plain = {
+        p: texts(cells)
+        if is_label_heading(layout.headings[p])
+        else _with_plain_numbers(cells, mark)
+        for p, cells in others.items()
+    }
+    names, columns, notes = with_duplicates_averaged(layout, plain)
     repeated = [name for name, count in Counter(names.values()).items() if count > 1]
     if repeated:
         raise InputError(
@@ -145,7 +185,26 @@ def _named_columns(
             source=layout.source,
             name=repeated[0],
         )
-    return {names[p]: _with_plain_numbers(cells, mark) for p, cells in others.items()}
+    for position, cells in plain.items():
+        if mark is None and not is_label_heading(layout.headings[position]):
+            notes += _ambiguous_commas(cells, names[position], layout.source)
+    return {names[p]: cells for p, cells in columns.items()}, notes
+
+
+def _ambiguous_commas(cells: Texts, heading: str, source: str) -> list[Message]:
+    doubtful = [
+        cell for cell in dict.fromkeys(cells.tolist()) if "," in cell and is_ambiguous(cell)
+    ]
+    note = Message(
+        "ambiguous_commas",
+        "In {source}, the commas of {heading} could mark decimals or thousands, so these were kept "
+        "as text: {cells}.",
+        see="--decimal",
+        source=source,
+        heading=heading,
+        cells=short_list(f"'{cell}'" for cell in doubtful),
+    )
+    return [note] if doubtful else []
 
 
 def _cleaned(cells: list[str]) -> list[str]:
@@ -169,25 +228,31 @@ def describe_samples(
     id_position = _id_position(layout, others)
     ids = [""] * count if id_position is None else others.pop(id_position)
     prefix = "" if id_position is None else "row "
-    columns = _named_columns(layout, others, mark)
+    columns, notes = _named_columns(layout, others, mark)
     return Dataset.without_spectra(
         samples=texts(cell or f"{prefix}{number}" for number, cell in enumerate(ids, start=1)),
         extra=columns,
         quantity=_quantity(columns, layout.source),
         source=layout.source,
         has_ids=id_position is not None,
+        notes=(*layout.notes, *notes),
     )
 
 
 def read_table(grid: Grid, options: ReadOptions) -> Dataset:
     """The dataset has no variables if no heading is a wavelength, as in a reference sheet."""
-    layout, summaries = _without_summary(find_layout(grid, options.samples_in))
+    layout = _without_summary(find_layout(grid, options.samples_in))
     corner = layout.headings[0] if axes.names_axis(layout.headings[0]) else ""
     found, are_counters = axes.find_axis(layout.headings, corner)
+    if layout.is_bare and not found:  # too few to be told from other numbers
+        found, are_counters = {p: float(h) for p, h in enumerate(layout.headings) if h}, True
     if len(found) < 2:
         found = {}
     else:
         layout = _without_second_axis(layout, found)
+    if strays := stray_headings(layout, found):
+        found = {position: value for position, value in found.items() if position not in strays}
+        layout = replace(layout, notes=(*layout.notes, strays_note(layout, strays)))
     others = {
         position: [row[position] for row in layout.rows]
         for position in range(len(layout.headings))
@@ -201,7 +266,7 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
     if found and not are_counters:
         label = f"{corner} {layout.headings[next(iter(found))]}"
         unit = axes.axis_unit(axis, corner or label, grid.source, options.axis_unit)
-        _require_one_axis(layout, found)
+        _require_one_axis(layout)
     dataset = describe_samples(layout, others, len(layout.rows), mark)
     if found:
         dataset = replace(
@@ -214,11 +279,8 @@ def read_table(grid: Grid, options: ReadOptions) -> Dataset:
             rows=short_list(blank),
         )
         dataset = dataset.noting(note)
-    if summaries:
-        note = Message(
-            "summary_rows", "Summary rows were left out: {rows}.", rows=short_list(summaries)
-        )
-        dataset = dataset.noting(note)
+    if found and layout.turned and not are_counters:
+        dataset = one_spectrum(dataset, has_headings=not layout.is_bare)
     return axes.in_rising_nm(dataset)
 
 
@@ -228,8 +290,7 @@ def _customary_mark(grid: Grid, layout: Layout) -> str | None:
     return COMMA if grid.separator == ";" and has_commas else None
 
 
-def _require_one_axis(layout: Layout, found: dict[int, float]) -> None:
-    """A bare row of counts looks like unsorted wavelengths, but so do the rows beneath it."""
+def _require_one_axis(layout: Layout) -> None:
     first = layout.headings[0]
     if id_rank(first) is not None and (
         again := [n for n, row in enumerate(layout.rows) if row[0] == first]
@@ -241,13 +302,3 @@ def _require_one_axis(layout: Layout, found: dict[int, float]) -> None:
             line=layout.line_of(again[0], 0),
             source=layout.source,
         )
-    values = list(found.values())
-    is_bare = all(heading.replace(".", "").isdigit() for heading in layout.headings[1:] if heading)
-    if is_bare and len(set(np.sign(np.diff(values)))) > 1 and id_rank(layout.headings[0]) is None:
-        below = [axes.heading_value(layout.rows[0][position]) for position in found]
-        if all(below) and not axes.names_axis(layout.headings[0]):
-            raise InputError(
-                "no_heading",
-                "{source} has no row of wavelengths above its spectra.",
-                source=layout.source,
-            )

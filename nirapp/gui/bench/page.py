@@ -293,7 +293,7 @@ class BenchPage(QWidget):
         self.top.show_station(view, self.top.device.currentData() or "")
         if not self.worker.pending:  # or a value being stepped through would jump back
             self.settings.show_view(view)
-        self.alarm.say(view.alarm, tone="bad")
+        self.alarm.say(view.alarm, view.storage_problem, tone="bad")
         self._show_fruit(report)
 
     def _show_messages(self, report: Report) -> None:

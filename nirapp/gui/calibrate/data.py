@@ -1,5 +1,6 @@
 """Page 1: the spectra, the reference values and the property."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from nirapp.formats.photographs import photograph_of
 from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.companions.mask_view import MaskView
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
+from nirapp.gui.load.encodings import encoding_choice, is_about_encoding
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
@@ -51,6 +53,20 @@ class DataStep(WizardStep):
             lambda: self.change(target=self.target.currentData(), exclusions=())
         )
         self.given.activated.connect(lambda: self._answer("given", self.given.currentData()))
+        self.encoding = encoding_choice()
+        self.encoding.activated.connect(
+            lambda: self._answer("encoding", self.encoding.currentData())
+        )
+        self.replicates = choice(
+            [
+                (tr("keep together"), ""),
+                (tr("average"), "average"),
+                (tr("different samples"), "separate"),
+            ]
+        )
+        self.replicates.activated.connect(
+            lambda: self._answer("replicates", self.replicates.currentData())
+        )
         self.predictors = text_field(hint="brix, rain*", length=2000)
         self.mask_view = MaskView()
         self.mask_view.hide()
@@ -72,8 +88,11 @@ class DataStep(WizardStep):
             (tr("Reference method"), self.method),
             (tr("The spectra are"), self.given),
             (tr("Only rows with"), self.where),
+            (tr("Text encoding"), self.encoding),
+            (tr("Likely replicates"), self.replicates),
         )
-        fields.setRowVisible(self.predictors, False)
+        for seldom_needed in (self.predictors, self.encoding, self.replicates):
+            fields.setRowVisible(seldom_needed, False)
         side = Card("", (self.files, 1), adding, fields, self.leave_out, self.summary)
         side.setFixedWidth(380)
         self.lay_out(
@@ -163,11 +182,21 @@ class DataStep(WizardStep):
         )
         self.summary.setText(count_text(result.rows))
         self.banner.say(*advice(result), *result.samples.notes[:6], tone="caution")
+        self._offer_choices(result.samples.notes)
+
+    def _offer_choices(self, messages: Sequence[Templated]) -> None:
+        reading = self.draft.request.reading
+        has_lookalikes = any(message.code == "lookalikes" for message in messages)
+        self._fields.setRowVisible(
+            self.encoding, bool(reading.encoding) or is_about_encoding(messages)
+        )
+        self._fields.setRowVisible(self.replicates, bool(reading.replicates) or has_lookalikes)
 
     def refuse(self, problem: Templated) -> None:
         if self.draft.is_fresh("rows"):
             self._show_rows(self.draft.rows())
             self._show_spectra(self.draft.rows())
+        self._offer_choices([problem])
         is_next_step = problem.code in ("no_data", "no_target", "no_predictors")
         self.banner.say(problem, tone="" if is_next_step else None)
         if isinstance(problem, Question):

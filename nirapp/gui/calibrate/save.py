@@ -17,7 +17,6 @@ from nirapp.records.calibration import Calibration
 from nirapp.reports.calibration import calibration_document
 from nirapp.reports.calibration_plots import calibration_plots
 from nirapp.tasks.calibrate.draft import Draft
-from nirapp.tasks.calibrate.prepare import source_of
 from nirapp.tasks.outputs import write_output
 from nirapp.tasks.versions import save_calibration
 from nirapp.tasks.workspace import Workspace
@@ -93,7 +92,7 @@ class SaveStep(WizardStep):
         self._workspace.remember(path)
         if self.report.isChecked():
             report = calibration_document(calibration, path).pdf_bytes()
-            write_output(path.with_suffix(".pdf"), report, source_of(calibration.request).files)
+            write_output(path.with_suffix(".pdf"), report)
         self.open_report.setVisible(self.report.isChecked())
         if self.use.isChecked():
             self.use_wanted.emit(path)

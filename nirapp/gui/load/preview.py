@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from nirapp.gui.dialogs import FormDialog, ask_question
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.load.encodings import encoding_choice, is_about_encoding
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import choice, form, label, text_field
@@ -52,6 +53,13 @@ class Preview(FormDialog):
         else:
             fields = form((tr("The spectra are"), self.given), (tr("Lot"), self.lot))
 
+        self._fields, self.encoding = fields, encoding_choice()
+        self.encoding.activated.connect(
+            lambda: self.answer("encoding", self.encoding.currentData())
+        )
+        fields.addRow(tr("Text encoding"), self.encoding)
+        fields.setRowVisible(self.encoding, False)
+
         def submit() -> None:
             assert self.dataset
             if is_sheet:
@@ -87,11 +95,17 @@ class Preview(FormDialog):
         if isinstance(problem, Question):
             ask_question(self, problem, lambda value: self.answer(problem.code, value))
         self.banner.say(problem)
+        self._offer_encoding([problem])
+
+    def _offer_encoding(self, messages: Sequence[Templated]) -> None:
+        if is_about_encoding(messages):
+            self._fields.setRowVisible(self.encoding, True)
 
     def _show(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(True)
         self.banner.say(*dataset.notes, tone="caution")
+        self._offer_encoding(dataset.notes)
         written = dict(list(text_columns(dataset).items())[:SHOWN_COLUMNS])
         columns = [dataset.samples, *written.values()]
         headings = [

@@ -73,5 +73,5 @@ class ValidatePanel(DataPanel):
         if not (path := ask_save(self, tr("Save the report"), self.workspace.folder / name)):
             return None
         document = maintenance.validation_document(self.validation)
-        write_output(path, document.pdf_bytes(), self.source().files)
+        write_output(path, document.pdf_bytes())
         return saved_as(path)

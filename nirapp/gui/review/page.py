@@ -52,7 +52,6 @@ class ReviewPage(QWidget):
         self.applied: list[Applied] = []
         self._undo: list[Sequence[Row]] = []
         self._stamp: object = None
-        self._sources: list[Path] = []  # which an export must not replace
         self.banner, self.title = Banner(), label(tone="faint")
         self.job = JobBar(self.banner.say)
         self.mapping = JobBar(self.banner.say)
@@ -173,7 +172,7 @@ class ReviewPage(QWidget):
         sessions = sessions_among(files)
 
         def show(rows: Dataset | None) -> None:
-            self.applied, self._undo, self._sources = [], [], files
+            self.applied, self._undo = [], []
             self.table.clearSelection()
             self.table.scrollToTop()
             self.filter.clear()
@@ -242,16 +241,14 @@ class ReviewPage(QWidget):
 
     def import_files(self, paths: Sequence[Path]) -> None:
         if paths and self._opened():
-            self._sources += expand(paths)
             Preview(self, paths, lambda rows: self._import(rows, None)).open()
 
     def import_sheet(self, path: Path | None) -> None:
         if path and self._opened():
-            self._sources.append(path)
             Preview(self, [path], lambda sheet: self._import(None, sheet), is_sheet=True).open()
 
     def export(self, *, spectra: bool) -> None:
-        review, rows, sources = self._opened(), self.table.order, self._sources
+        review, rows = self._opened(), self.table.order
         rows = rows[review.included[rows]] if spectra else rows
         if not rows.size:
             raise InputError("nothing_shown", "The table shows no fruit that could be exported.")
@@ -268,9 +265,7 @@ class ReviewPage(QWidget):
             )
             self.job.start(
                 tr("Working…"),
-                lambda _: exporting.save(
-                    review.exported(rows) if spectra else table, path, sources
-                ),
+                lambda _: exporting.save(review.exported(rows) if spectra else table, path),
                 lambda _: self.banner.say(done, tone="good"),
                 cancellable=False,
             )

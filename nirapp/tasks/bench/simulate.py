@@ -10,9 +10,9 @@ from instrument.acquisition import Acquirer, Settings
 from instrument.mock import MockSpectrometer, Orchard
 from nirapp.messages import InputError
 from nirapp.records.ids import new_id
-from nirapp.records.journal import create_session, require_unused
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Row
 from nirapp.records.session import Session
+from nirapp.records.session_writer import create_session, require_unused
 from nirapp.tasks.bench.ledger import point_rows
 from nirapp.tasks.bench.steps import FruitPoint, TimedReading
 

@@ -11,8 +11,8 @@ from instrument.spectrometer import InstrumentError
 from nirapp.messages import InputError, Message, Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History, Kind
-from nirapp.records.journal import require_unused
 from nirapp.records.rows import Result
+from nirapp.records.session_writer import require_unused
 from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.choices import Choices
@@ -40,6 +40,7 @@ class StationView:
     kept_points: int = 0  # of the fruit under way, even while disconnected
     devices: tuple[tuple[str, str], ...] = ()  # model and serial number
     alarm: Message | None = None
+    storage_problem: Message | None = None
 
 
 class Station:
@@ -75,6 +76,7 @@ class Station:
             kept_points=sum(self.bench.state.done) if self.bench else 0,
             devices=self._devices,
             alarm=self.alarm,
+            storage_problem=self.ledger.session.fold_problem if self.ledger else None,
         )
 
     def restore(self, who: Actor) -> list[Message]:

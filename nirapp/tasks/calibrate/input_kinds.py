@@ -8,7 +8,7 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices, Texts
 from chemometrics.inference.predictor import Screen
 from chemometrics.inference.transforms import Transform, is_flat
-from chemometrics.steps import DEFAULT_RECIPE, ParsedStep
+from chemometrics.steps import DEFAULT_RECIPE, ParsedStep, parse_recipe
 from chemometrics.validation.screening import fit_screens, shape_steps
 from chemometrics.validation.training import Trained
 from nirapp.messages import InputError, Message, short_list
@@ -61,6 +61,24 @@ class InputRules(Protocol):
     def advice(self, samples: Dataset) -> list[Message]: ...
 
 
+def _without_blank_bands(rows: Dataset, recipe: str) -> Dataset:
+    """Leave out wavelengths that no sample has, and gaps that the recipe would crop anyway."""
+    is_blank = np.isnan(rows.values)
+    is_dropped = np.asarray(is_blank.all(axis=0))
+    if (first := parse_recipe(recipe)[0]).name == "crop":
+        low, high = (float(first.options.get(*end)) for end in (("low", -np.inf), ("high", np.inf)))
+        is_dropped |= is_blank.any(axis=0) & ((rows.axis < low) | (rows.axis > high))
+    if is_dropped.all() or not is_dropped.any():
+        return rows
+    note = Message(
+        "blank_bands",
+        "Wavelengths that are blank are not used ({count}): {wavelengths}.",
+        count=int(is_dropped.sum()),
+        wavelengths=short_list(f"{nm:g}" for nm in rows.axis[is_dropped]),
+    )
+    return rows.with_variables(~is_dropped).noting(note)
+
+
 class Spectra:
     kind = InputKind.SPECTRA
     baseline = ""
@@ -76,7 +94,7 @@ class Spectra:
                 see="--where boxcar=VALUE",
                 values=short_list(map(number_text, boxcars)),
             )
-        return rows
+        return _without_blank_bands(rows, request.recipe)
 
     def require_usable(self, samples: Dataset) -> None:
         is_missing = np.isnan(samples.values)

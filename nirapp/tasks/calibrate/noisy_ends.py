@@ -3,6 +3,7 @@
 import numpy as np
 
 from chemometrics.arrays import Mask
+from nirapp.messages import Message, short_list
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import Quantity, convert
 
@@ -33,3 +34,34 @@ def without_noisy_ends(samples: Dataset) -> slice:
         return int(found[-1]) + 1 if found.size else 0
 
     return slice(width(noisy), count - width(noisy[::-1]))
+
+
+def cropping_notes(samples: Dataset, kept: slice) -> list[Message]:
+    """Name the few samples, if it is only a few, that cost all the others their end pixels."""
+    is_dropped = np.ones(samples.axis.size, dtype=bool)
+    is_dropped[kept] = False
+    if not is_dropped.any():
+        return []
+    ends = convert(samples.values[:, is_dropped], samples.quantity, Quantity.ABSORBANCE)
+    span = {
+        "count": int(is_dropped.sum()),
+        "low": samples.axis[kept][0],
+        "high": samples.axis[kept][-1],
+    }
+    is_undefined = np.isnan(ends).any(axis=1)
+    if not 0 < is_undefined.mean() < 0.5:
+        note = Message(
+            "noisy_ends",
+            "{count} noisy wavelengths at the ends are not used, which leaves {low:.0f}–{high:.0f} "
+            "nm.",
+            **span,
+        )
+    else:
+        note = Message(
+            "undefined_ends",
+            "{count} wavelengths at the ends are not used, which leaves {low:.0f}–{high:.0f} nm. "
+            "These samples are blank there, or at or below zero: {ids}.",
+            ids=short_list(samples.samples[is_undefined]),
+            **span,
+        )
+    return [note]

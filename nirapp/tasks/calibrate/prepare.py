@@ -10,14 +10,15 @@ from chemometrics.arrays import Floats, Mask, Texts
 from chemometrics.companions.feature_names import PHOTO_FEATURES
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import InputKind, Inputs
-from nirapp.records.cells import distinct, texts
+from nirapp.records.cells import blanks, distinct, texts
 from nirapp.records.columns import keys_named, target_names
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.targets import Target
 from nirapp.tasks.calibrate.input_kinds import InputRules, rules_for
-from nirapp.tasks.calibrate.noisy_ends import without_noisy_ends
+from nirapp.tasks.calibrate.lookalikes import AVERAGE, as_replicates, lookalikes, lookalikes_note
+from nirapp.tasks.calibrate.noisy_ends import cropping_notes, without_noisy_ends
 from nirapp.tasks.load import Source
 
 MIN_SAMPLES = 10
@@ -32,6 +33,7 @@ class Prepared:
     samples: Dataset  # averaged, as modelled
     reference: Floats
     shared: Texts  # a label common to samples that have one determination between them
+    lookalikes: Texts  # a label common to samples that look like replicates
     exclusions: Texts  # each sample's reason, or nothing
     target: Target
     skipped: Texts  # for want of a reference value
@@ -127,6 +129,10 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
     rows = rules.variables(request, rows)
     test_column = keys_named(rows, request.test.partition("=")[0]) if "=" in request.test else []
     averaged = rows.averaged([target, *test_column])
+    if request.reading.replicates == AVERAGE:
+        labels = lookalikes(averaged.samples, averaged.references[target].values)
+        rows = as_replicates(rows, averaged.samples, labels)
+        averaged = rows.averaged([target, *test_column])
     if not (known := averaged.references[target].is_known).any():
         raise InputError(
             "empty_target",
@@ -141,6 +147,7 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
     _require_enough(rows.source, column.values[included], request.target)
     if samples.quantity in CONVERTIBLE:
         kept = without_noisy_ends(samples.take(included))
+        samples = samples.noting(*cropping_notes(samples.take(included), kept))
         rows = rows.with_variables(kept)
         samples = samples.with_variables(kept).converted(Quantity.ABSORBANCE)
     rules.require_usable(samples.take(included))
@@ -154,7 +161,15 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
                 ids=short_list(skipped, 20),
             )
         )
+    alike = blanks(len(samples))
+    if not request.reading.replicates:
+        alike = lookalikes(samples.samples, column.values)
+        samples = samples.noting(
+            *lookalikes_note(samples.samples[column.shared == ""], alike[column.shared == ""])
+        )
     target = replace(
         target, unit=request.unit or target.unit, method=request.method or target.method
     )
-    return Prepared(rules, rows, samples, column.values, column.shared, exclusions, target, skipped)
+    return Prepared(
+        rules, rows, samples, column.values, column.shared, alike, exclusions, target, skipped
+    )

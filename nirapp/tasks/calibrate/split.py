@@ -94,6 +94,7 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
     # Fruit minced together share a reference value, and copies of a spectrum are one sample.
     ties = [
         prepared.shared.tolist(),
+        prepared.lookalikes.tolist(),
         [spectrum.tobytes() for spectrum in samples.values],
     ]
     units, groups = linked(ties), linked([*ties, lots.tolist()])
@@ -106,8 +107,9 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
         raise InputError(
             "too_few_left",
             "Too few different samples are left to calibrate on ({count}; at least {needed} are "
-            "needed, differing in {target}): add samples, or hold out fewer.",
-            see="--test",
+            "needed, differing in {target}): add samples, or hold out fewer. Rows that look like "
+            "replicates count once.",
+            see="--test and --replicates",
             count=len(set(units[calibration])),
             needed=MIN_SAMPLES,
             target=prepared.target.property,

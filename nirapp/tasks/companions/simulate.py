@@ -8,7 +8,7 @@ import numpy as np
 from chemometrics.arrays import Floats
 from nirapp.formats.writing import Output, csv_file
 from nirapp.records.files import make_folder, write_atomically
-from nirapp.records.journal import require_unused
+from nirapp.records.session_writer import require_unused
 
 INFLUENTIAL_ROWS = (10, 60, 150)  # of the cane table, from 1
 TRUE_WINDOWS = ("temp4–7", "rain9–11")  # of sugar in the weather table

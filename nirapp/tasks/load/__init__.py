@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from chemometrics.progress import Event, Progress, silent
-from nirapp.messages import InputError, Message, short_list
+from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.cells import texts
 from nirapp.records.dataset import Dataset
 from nirapp.records.files import is_hdf5, is_photograph
 from nirapp.records.quantities import Quantity, stated
 from nirapp.records.request import ReadOptions
-from nirapp.tasks.load.folders import expand, files_below
+from nirapp.tasks.load.folders import expand, files_below, is_prose, is_results_table
+from nirapp.tasks.outputs import protect
 
 AS_FOUND = ReadOptions()
 
@@ -65,13 +66,21 @@ def load_all(
     if is_photograph(files[0]):
         from nirapp.formats.photographs import read_photographs
 
+        protect(files)
         return read_photographs(files, progress)
     parts: dict[Path, Dataset] = {}
+    passed_over: list[Path] = []
 
     def read(files: list[Path]) -> None:
         for number, path in enumerate(files):
             progress(Event("reading", number / len(files)))
-            part = _read(path, options, boxcar, counts)
+            try:
+                part = _read(path, options, boxcar, counts)
+            except InputError as problem:
+                if path in named or isinstance(problem, Question) or not is_prose(path):
+                    raise
+                passed_over.append(path)
+                continue
             if not part.axis.size and path in named:
                 from nirapp.formats.photographs import with_photographs
 
@@ -82,24 +91,30 @@ def load_all(
 
     read(files)
     # A folder often holds the reference sheet too, and may keep the spectra in one folder a day.
-    folders = set(filter(Path.is_dir, paths)) & {path.parent for path in parts}
+    folders = set(filter(Path.is_dir, paths)) & {path.parent for path in files}
     without_spectra = folders - {path.parent for path, part in parts.items() if part.axis.size}
     for folder in sorted(without_spectra):
         read([path for path in files_below(folder, skip) if path not in parts])
     kept = {path: part for path, part in parts.items() if part.axis.size or path in named}
+    passed_over += [path for path in parts if path not in kept]
+    protect([*kept, *(path for path in passed_over if not is_results_table(path))])
     if not kept:
-        raise parts[files[0]].no_spectra()
-    if len(parts) == 1 and len(parts[files[0]]) > 1:
-        return parts[files[0]]
-    from nirapp.tasks.load.stacking import stack_files
+        raise Dataset.without_spectra(texts([]), source=files[0].name).no_spectra()
+    dataset = next(iter(kept.values()))
+    if len(kept) > 1 or len(dataset) == 1:
+        from nirapp.tasks.load.stacking import stack_files
 
-    dataset = stack_files(kept, options.numbered_files)
-    if passed := [part.source for path, part in parts.items() if path not in kept]:
+        dataset = stack_files(kept, options.numbered_files)
+    if (dataset.info.is_known("time") & ~dataset.info.is_known("uuid")).any():
+        from nirapp.tasks.load.days import apart_by_day
+
+        dataset = apart_by_day(dataset)
+    if passed_over:
         return dataset.noting(
             Message(
                 "no_spectra_in",
                 "Passed over, having no spectra: {files}.",
-                files=short_list(passed),
+                files=short_list(dict.fromkeys(path.name for path in passed_over)),
             )
         )
     return dataset

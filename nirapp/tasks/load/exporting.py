@@ -25,12 +25,14 @@ def exported(
         as_given=not quantity and path.is_file(),
     )
     dataset = rows.where(where).averaged()
+    if not dataset.axis.size:
+        dataset = dataset.noting(dataset.no_spectra())
     return dataset.converted(quantity_named(quantity)) if quantity else dataset
 
 
-def save(content: Dataset | Output, path: Path, sources: Sequence[Path] = ()) -> None:
+def save(content: Dataset | Output, path: Path) -> None:
     """The file's suffix decides its kind."""
-    require_safe_output(path, sources)
+    require_safe_output(path)
     suffix = path.suffix.lower()
     if suffix in JCAMP_SUFFIXES:
         from nirapp.formats.jcamp.writing import jcamp_chunks

@@ -5,7 +5,7 @@ from collections import Counter
 
 from nirapp.messages import Question, short_list
 
-SURELY_POINTS, MAX_POINTS = 5, 12  # the highest number in names like A12_3
+USUAL_POINTS, SURELY_POINTS, MAX_POINTS = 3, 5, 12  # the highest number in names like A12_3
 _NUMBERED = re.compile(r"(.+)_(\d{1,2})")
 _OCEANVIEW = re.compile(r"(.+?)(?:__\d+_)?_\d\d-\d\d-\d\d-\d{3}")  # a counter, and the time
 _MODES = r"Reflection|Reflectance|Absorbance|Transmission|Subt\d*|View"
@@ -21,7 +21,14 @@ def _typed_name(stem: str, serial: str) -> str:
 
 def _are_points(highest: int, sizes: list[int], names: list[str], answer: str) -> bool:
     is_regular = len(sizes) > 1 and len(set(sizes)) == 1
-    if not answer and SURELY_POINTS < highest <= MAX_POINTS and not is_regular:
+    # A12 is an id, but jujube_1 … jujube_5 alone may well be five fruit.
+    has_id = bool(names) and any(map(str.isdigit, names[0].rpartition("_")[0]))
+    is_lone = len(sizes) == 1 and sizes[0] > 1 and not (has_id and highest <= USUAL_POINTS)
+    if (
+        not answer
+        and highest <= MAX_POINTS
+        and (is_lone or (highest > SURELY_POINTS and not is_regular))
+    ):
         raise Question(
             "numbered_files",
             "Files numbered like {names} may be the points of one fruit, or separate samples.",

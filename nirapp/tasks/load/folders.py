@@ -1,5 +1,6 @@
 """The data files in folders."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatch
@@ -7,10 +8,13 @@ from pathlib import Path
 
 from nirapp.messages import InputError
 from nirapp.records import hdf5
-from nirapp.records.files import is_hdf5, is_photograph, reading
+from nirapp.records.files import is_hdf5, is_photograph, read_start, reading
 from nirapp.records.labels import natural_key
 
-_NOT_DATA = re.compile(r"^[.~]|\.(journal(-wal|-shm)?|pdf|svg|md|log|ini|db|docx?)$", re.IGNORECASE)
+_NOT_DATA = re.compile(r"^[.~]|\.(journal(-\w+)?|pdf|svg|md|log|ini|db|docx?)$", re.IGNORECASE)
+NOTE_BYTES, MAX_PROSE_PAIRS = 64_000, 10
+_RESULTS_HEADING = b"sample,predicted,lower,upper,verdict,reason"
+_TWO_NUMBERS = re.compile(rb'\d"?[\t ,;|]+"?[-+]?\d')
 
 
 def _listed(folder: Path) -> list[Path]:
@@ -53,3 +57,16 @@ def expand(paths: Sequence[Path], skip: Sequence[Path] = ()) -> list[Path]:
 
 def sessions_among(files: Sequence[Path]) -> list[Path]:
     return [path for path in files if is_hdf5(path)]
+
+
+def is_results_table(path: Path) -> bool:
+    """Return whether `predict` wrote it, so that writing it again loses nothing."""
+    return read_start(path, 100).removeprefix(codecs.BOM_UTF8).startswith(_RESULTS_HEADING)
+
+
+def is_prose(path: Path) -> bool:
+    """Return whether a file is somebody's note, and not spectra that cannot be read."""
+    start = read_start(path, NOTE_BYTES)
+    if any(mark in start for mark in (b"\0\0\0", b">>>>>", b"##TITLE")):
+        return False
+    return len(_TWO_NUMBERS.findall(start.replace(b"\0", b""))) < MAX_PROSE_PAIRS

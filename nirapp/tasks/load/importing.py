@@ -17,6 +17,7 @@ from nirapp.records.ids import new_ids
 from nirapp.records.references import References
 from nirapp.records.request import ReadOptions
 from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row
+from nirapp.records.sample_info import FIELDS
 from nirapp.records.session import Session, edit
 from nirapp.records.session_dataset import fruit_dataset
 from nirapp.records.table import Table
@@ -27,6 +28,8 @@ from nirapp.tasks.load import load_all
 from nirapp.tasks.load.folders import expand, sessions_among
 from nirapp.tasks.load.merging import require_mergeable
 from nirapp.tasks.load.sheets import match, new_values
+
+SHEET_FIELDS = ("lot", "variety")  # a reference sheet may fill these in
 
 
 def _reference_tables(references: References, owners: Texts) -> list[Table[Row]]:
@@ -142,7 +145,7 @@ def add_references(session: Session, sheet: Dataset, who: Actor) -> tuple[Sessio
     references, present, conflicts = new_values(known, found.references)
 
     edits: list[Edit] = []
-    for field in ("lot", "variety"):
+    for field in SHEET_FIELDS:
         for row in np.flatnonzero(found.info.is_known(field) & ~known.info.is_known(field)):
             fruit, why = session[Fruit].row(known.info.uuid[row]), f"from {sheet.source}"
             edits.append(edit(fruit, field, found.info[field][row], who.name, why))
@@ -153,6 +156,18 @@ def add_references(session: Session, sheet: Dataset, who: Actor) -> tuple[Sessio
         present=present,
     )
     session = session.extended(*_reference_tables(references, known.info.uuid)).with_rows(edits)
+    unused = [heading for heading, cells in sheet.extra.items() if any(cells)]
+    unused += [one for one in FIELDS if one not in SHEET_FIELDS and sheet.info.is_known(one).any()]
+    if unused:
+        notes.append(
+            Message(
+                "sheet_columns_unused",
+                "These columns of {source} are no reference values, and were not imported: "
+                "{headings}.",
+                source=sheet.source,
+                headings=short_list(unused, 20),
+            )
+        )
     return session, [done, *sheet.notes, *notes, *conflicts]
 
 

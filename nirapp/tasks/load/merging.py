@@ -4,12 +4,11 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.dataset import same_axis
+from nirapp.records.joining import joined
 from nirapp.records.labels import unique_labels
-from nirapp.records.rows import Edit, Event, Fruit, Point
+from nirapp.records.rows import Event, Fruit, Point
 from nirapp.records.session import Session, edit
 from nirapp.records.session_dataset import quantity_families
 from nirapp.tasks.actor import Actor
@@ -54,18 +53,13 @@ def merge(sessions: Sequence[tuple[str, Session]], who: Actor) -> tuple[Session,
     """Return a new session with every row once. Ids that clash gain a number, by a logged edit."""
     first = sessions[0][1]
     merged = Session.empty(first.axis, first.axis_unit)
+    earlier: list[str] = []
     for name, session in sessions:
         require_mergeable(merged, session, name)
         _require_no_imported_copy(merged, session, name)
-        new_rows = [
-            table.take(merged.tables[kind].positions(table["id"]) < 0)
-            for kind, table in session.tables.items()
-        ]
-        merged = merged.extended(*new_rows)
+        merged = joined(merged, session, (short_list(earlier), name))
+        earlier.append(name)
 
-    # Copies of one session may have been edited apart: the latest edit of each cell holds.
-    log = merged[Edit]
-    merged = merged.replayed(list(log.take(np.argsort(log["time"], kind="stable"))))
     fruit = merged[Fruit].where(excluded="")
     labels = unique_labels(fruit["sample"])
     clashing = labels != fruit["sample"]
@@ -84,6 +78,17 @@ def merge(sessions: Sequence[tuple[str, Session]], who: Actor) -> tuple[Session,
     return merged, [note] if renamed else []
 
 
+def read_all(lab: Lab, paths: Sequence[Path]) -> tuple[list[tuple[str, Session]], list[Message]]:
+    """Return each session with its name, and what is missing from any of them."""
+    sessions, notes = [], []
+    for path in paths:
+        session, missing = lab.read_what_there_is(path)
+        sessions.append((path.name, session))
+        notes += missing
+    return sessions, notes
+
+
 def merge_files(lab: Lab, who: Actor, paths: Sequence[Path], output: Path) -> list[Message]:
-    merged, notes = merge([(path.name, lab.read(path)) for path in paths], who)
-    return notes + lab.create(output, merged).notes
+    sessions, missing = read_all(lab, paths)
+    merged, notes = merge(sessions, who)
+    return missing + notes + lab.create(output, merged).notes

@@ -21,11 +21,13 @@ from nirapp.records.references import References, joined_references
 from nirapp.records.request import ReadOptions
 from nirapp.records.sample_info import FIELDS, SampleInfo
 from nirapp.records.targets import Target
+from nirapp.tasks.outputs import protect
 
 MAX_LISTED = 50
 
 
 def read_sheet(path: Path, options: ReadOptions) -> Dataset:
+    protect([path])
     sheet = read_file(path, replace(options, samples_in="rows"), spectra=False)
     if not sheet.has_ids:
         raise InputError(

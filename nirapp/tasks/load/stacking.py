@@ -117,8 +117,21 @@ def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
     )
 
 
+def _share_one_name(parts: Sequence[Dataset]) -> bool:
+    """A name that every file gives its one spectrum is only a heading."""
+    return all(len(part) == 1 and part.samples[0] == parts[0].samples[0] for part in parts)
+
+
+def _named_after(path: Path, part: Dataset) -> Dataset:
+    is_named = part.has_ids and part.samples[0] != path.stem
+    extra = part.extra | {"name in file": part.samples} if is_named else part.extra
+    return replace(part, samples=texts([path.stem]), extra=extra)
+
+
 def stack_files(by_file: dict[Path, Dataset], numbered_files: str) -> Dataset:
     """Files of one spectrum are named after their fruit, and those of a folder are a family."""
+    if len(by_file) > 1 and _share_one_name(list(by_file.values())):
+        by_file = {path: _named_after(path, part) for path, part in by_file.items()}
     single = {path: part for path, part in by_file.items() if list(part.samples) == [path.stem]}
     serials = [part.info.instrument[0] for part in single.values()]
     names = fruit_names([path.stem for path in single], serials, numbered_files)

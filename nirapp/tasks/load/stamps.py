@@ -9,7 +9,7 @@ from nirapp.records.journal import journal_path
 
 def stamp(paths: Sequence[Path]) -> tuple[object, ...]:
     """Return what changes when any of these files or folders does, a session's journal included."""
-    files = [*paths, *(Path(f"{journal_path(path)}-wal") for path in paths if path.is_file())]
+    files = [*paths, *(journal_path(path, "-wal") for path in paths if path.is_file())]
     files += [one for path in paths for depth in ("*", "*/*") for one in path.glob(depth)]
     stats = []
     for file in files:

@@ -27,9 +27,9 @@ from nirapp.records.times import time_text
 from nirapp.tasks.control_chart import chart
 from nirapp.tasks.lots.certificate import Certificate, certify
 from nirapp.tasks.lots.decision import Limits
+from nirapp.tasks.outputs import DISPUTE_MANIFEST
 from nirapp.tasks.predict import predict
 
-MANIFEST = "manifest.json"
 LAST_CHECKS, LAST_OVEN_CHECKS = 5, 30
 TOLERANCE = 1e-6  # of the calibrated range
 
@@ -82,16 +82,11 @@ def dispute_bytes(certificate: Certificate, pdf: bytes, history: History) -> byt
         "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
     }
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in (files | {MANIFEST: json.dumps(manifest, indent=1).encode()}).items():
+        for name, content in (
+            files | {DISPUTE_MANIFEST: json.dumps(manifest, indent=1).encode()}
+        ).items():
             archive.writestr(name, content)
     return buffer.getvalue()
-
-
-def is_dispute_file(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with parsing(path.name, "a zip archive"), zipfile.ZipFile(path) as archive:
-        return MANIFEST in archive.namelist()
 
 
 def _same(one: Any, other: Any, tolerance: float) -> bool:
@@ -111,7 +106,7 @@ def verify(path: Path) -> dict[str, Any]:
     checked_size(path)
     with parsing(path.name, "a dispute file"), tempfile.TemporaryDirectory() as folder:
         archive = open_zip(path.read_bytes(), path.name)
-        manifest = json.loads(archive.read(MANIFEST))
+        manifest = json.loads(archive.read(DISPUTE_MANIFEST))
         migrations.DISPUTE.upgrade(manifest, manifest["format_version"], path)
         for name, digest in manifest["sha256"].items():
             if hashlib.sha256(archive.read(name)).hexdigest() != digest:

@@ -56,6 +56,8 @@ def issue(
     require_lot_name(request.lot)
     for path in filter(None, (pdf, dispute)):
         require_safe_output(path)
+    if pdf and dispute and pdf.resolve() == dispute.resolve():
+        raise InputError("same_output", "The certificate and the dispute file need a name each.")
     drawn: list[tuple[Certificate, bytes]] = []
 
     def number(session: Session) -> list[Row]:
@@ -67,6 +69,8 @@ def issue(
 
     notes = lab.append(request.session, number).notes
     ((certificate, content),) = drawn
+    # So that a later certificate can be saved under the same file name without loss.
+    notes += lab.remember(lambda history: history.keep_certificate(certificate.number, content))
     if pdf:
         write_output(pdf, content)
     if dispute:

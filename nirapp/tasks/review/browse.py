@@ -28,7 +28,7 @@ from nirapp.tasks.actor import Actor
 from nirapp.tasks.calibrate.noisy_ends import without_noisy_ends
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load.importing import as_session
-from nirapp.tasks.load.merging import merge
+from nirapp.tasks.load.merging import merge, read_all
 from nirapp.tasks.predict import predict
 from nirapp.tasks.review.tile_history import TileHistory, tile_history
 from nirapp.tasks.versions import as_stated
@@ -218,10 +218,10 @@ def open_review(
     lab: Lab, who: Actor, sessions: Sequence[Path], rows: Dataset | None = None
 ) -> tuple[Review, list[Message]]:
     """Return one saved session as it is, or several and any other spectra merged and unsaved."""
-    parts = [(path.name, lab.read(path)) for path in sessions]
+    parts, missing = read_all(lab, sessions)
     if rows:
         parts.append((rows.source, as_session(rows)))
     if len(parts) == 1:
-        return Review(parts[0][1], sessions[0] if sessions else None), []
+        return Review(parts[0][1], sessions[0] if sessions and not missing else None), missing
     merged, notes = merge(parts, who)
-    return Review(merged, None), notes
+    return Review(merged, None), missing + notes

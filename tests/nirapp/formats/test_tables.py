@@ -92,7 +92,6 @@ def test_western_windows_text(read, name):
         ("sample,fat,fat,950,960\na,1,2,3,4\n", "more than one column"),
         ('sample,950,960\na,"1,234","2,345"\n', "--decimal"),
         ("Raman shift,a\n200,1\n210,2\n220,3\n", "Raman shift"),
-        ("1454,1773,1120,2026\n1510,2320,2587,2218\n", "no row of wavelengths"),
         ("nm,510,720,930\n400,1,2,3\n450,1,2,3\n500,1,2,3\n", "--samples-in"),
     ],
 )

@@ -37,7 +37,7 @@ def test_numbered_files_become_one_fruits_points(run, write, session):
     assert list(read_session(session)[Point]["number"]) == [1, 1, 2, 3]
 
 
-@pytest.mark.parametrize(("count", "samples"), [(3, 1), (8, None), (30, 30)])
+@pytest.mark.parametrize(("count", "samples"), [(3, None), (8, None), (30, 30)])
 def test_a_long_run_of_numbers_is_not_one_fruit(run, write, count, samples):
     folder = [write(f"run_{number + 1}.txt", 0.3) for number in range(count)][-1].parent
     outcome = run("export", folder)
@@ -50,7 +50,7 @@ def test_a_long_run_of_numbers_is_not_one_fruit(run, write, count, samples):
         "sample,moisture\n123,24.5\n1535788,30\n",
         "Sample ID;Moisture (%)\n0000123;24,5\n1535788.0;30\n",
         "样品编号,含水率\n123,24.5%\n1535788,30%\n",
-        "编号,水分（%）\n123,0.245\n1535788,0.3\n",
+        "编号,水分\n123,0.245\n1535788,0.3\n",
         "id,moisture\n123,0.245\n1535788,30%\n123,0.245\n",
         "Oven run\n\nID,Wet weight (g),Dry weight (g)\n123,10,7.55\n1535788,10,7\n",
         "样品,盒重,湿重,干重\n123,20,30,27.55\n1535788,20,30,27\n",

@@ -16,8 +16,9 @@ import pytest
 from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History
-from nirapp.records.journal import SessionWriter, read_session
+from nirapp.records.journal import read_session
 from nirapp.records.session import Session
+from nirapp.records.session_writer import SessionWriter
 from nirapp.tasks.lots import decision
 from nirapp.tasks.workspace import Workspace
 

@@ -12,9 +12,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nirapp.messages import InputError
-from nirapp.records.journal import SessionWriter, journal_path, read_session
+from nirapp.records.journal import journal_path, read_session
 from nirapp.records.rows import Edit, Fruit, Point
 from nirapp.records.session import edit
+from nirapp.records.session_writer import SessionWriter
 
 AXIS = np.linspace(900, 2500, 256)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and file-size limits")

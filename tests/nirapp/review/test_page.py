@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.load.preview import Preview
-from nirapp.records.journal import create_session, read_session
+from nirapp.records.journal import read_session
 from nirapp.records.rows import Edit, Fruit, Standard
+from nirapp.records.session_writer import create_session
 from nirapp.tasks.load import load
 
 
@@ -163,10 +164,11 @@ def test_several_sessions_merge_export_and_get_suggestions(
     assert page.table.selected.min() >= 220
     page.filter.setText("lot-02")
     for spectra in (True, False):
-        monkeypatch.setattr("nirapp.gui.review.page.ask_save", lambda *_: tmp_path / "out.xlsx")
+        path = tmp_path / f"{spectra}.xlsx"
+        monkeypatch.setattr("nirapp.gui.review.page.ask_save", lambda *_, path=path: path)
         page.export(spectra=spectra)
         settle(page)
-        assert load(tmp_path / "out.xlsx").values.shape == (22, 256 * spectra)
+        assert load(path).values.shape == (22, 256 * spectra)
 
 
 @pytest.mark.parametrize(
@@ -257,7 +259,7 @@ def test_an_export_never_replaces_the_file_that_is_open(
     monkeypatch.setattr("nirapp.gui.review.page.ask_save", lambda *_: source)
     page.export(spectra=False)
     settle(page)
-    assert (page.banner.code, source.read_text()) == ("would_overwrite_data", content)
+    assert (page.banner.code, source.read_text()) == ("would_overwrite_input", content)
 
 
 def test_the_sort_stays_with_its_column_when_another_appears(page, settle):

@@ -1,0 +1,118 @@
+"""Moisture from a sheet's wet, dry and tare weights."""
+
+import re
+
+import numpy as np
+
+from chemometrics.arrays import Floats
+from nirapp.messages import InputError, Question, short_list
+from nirapp.records.cells import cell_numbers, folded
+from nirapp.records.dataset import Dataset
+from nirapp.records.sample_info import info_field
+from nirapp.records.targets import MOISTURE, property_and_unit, split_unit
+
+WET, DRY, DISH = "wet weight", "dry weight", "dish weight"
+NO_TARE = "none"
+_WEIGHT = r"( (weight|wt|mass))?( with dish| \+ dish)?"
+_VESSELS = r"dish|tin|pan|container|crucible|cup|tray|boat|can|vessel|铝?盒|称量[瓶皿]|皿|坩埚"
+WEIGHTS = {
+    WET: rf"(wet|fresh|initial){_WEIGHT}|([湿鲜]|烘干?前)(质量|重量?)",
+    DRY: rf"(dry|dried|final){_WEIGHT}|(干|烘干?后)(质量|重量?)",
+    DISH: rf"(empty |空)?({_VESSELS})( (weight|wt|mass)|质量|重量?)|tare( weight)?|"
+    rf"empty( ({_VESSELS}|weight))?|皮重",
+}
+_WEIGHTY = re.compile(r"weigh|mass|\b(wt|dry|wet|tare)\b|重|质量", re.IGNORECASE)
+_NOT_WEIGHTS = re.compile(
+    r"sugar|brix|protein|fat|oil|ash|starch|acid|\b(ph|aw|no|nr|number|id|replicate|day|year)\b"
+    r"|#|[糖酸号]|蛋白|脂肪"
+)
+_GRAMS = {"g": 1.0, "克": 1.0, "mg": 0.001, "kg": 1000.0}
+
+
+def meaning(heading: str) -> str:
+    """Return which weight, property or information a heading stands for."""
+    name, unit = split_unit(heading)
+    plain = folded(name).rstrip(".")
+    if re.fullmatch(_VESSELS, plain) and unit.casefold() in _GRAMS:
+        return DISH
+    for weight, pattern in WEIGHTS.items():
+        if re.fullmatch(pattern, plain):
+            return weight
+    return "lot" if info_field(heading) == "lot" else property_and_unit(heading)[0]
+
+
+def _grams(table: Dataset, heading: str) -> Floats:
+    return table.numbers(heading) * _GRAMS.get(split_unit(heading)[1].casefold(), 1.0)
+
+
+def _could_be_tare(table: Dataset, heading: str, dry: Floats) -> bool:
+    """Whole numbers beside weights with decimals are the dishes' numbers, unless all are one."""
+    if info_field(heading) or split_unit(heading)[1] or _NOT_WEIGHTS.search(folded(heading)):
+        return False
+    values = cell_numbers(table.extra[heading])
+    is_known = ~np.isnan(values + dry)
+    values, dry = values[is_known], dry[is_known]
+    if not values.size or np.mean((values > 0) & (values < dry)) <= 0.5:
+        return False
+    is_constant = len(values) > 1 and not np.ptp(values)
+    return is_constant or _has_decimals(table, heading) or not np.any(dry % 1)
+
+
+def _has_decimals(table: Dataset, heading: str) -> bool:
+    return any("." in cell for cell in table.extra[heading].tolist())
+
+
+def tare_heading(table: Dataset, headings: dict[str, str], answer: str) -> str | None:
+    """Return the column of the dishes' weights, if any. `headings` gives each meaning's heading."""
+    if answer.casefold() == NO_TARE:
+        return None
+    if answer:
+        return str(table.key(answer))
+    if DISH in headings:
+        return headings[DISH]
+    dry = _grams(table, headings[DRY])
+    others = [one for name, one in headings.items() if name not in (*WEIGHTS, MOISTURE)]
+    possible = [heading for heading in others if _could_be_tare(table, heading, dry)]
+    if not possible:
+        return None
+    first, *rest = possible
+    if not rest and re.fullmatch(_VESSELS, folded(first)) and _has_decimals(table, first):
+        return first
+    raise Question(
+        "tare",
+        "In {source}, {headings} may be the weight of the empty dish, which changes the moisture.",
+        choices=(*possible, NO_TARE),
+        source=table.source,
+        headings=short_list(possible),
+    )
+
+
+def moisture_from(table: Dataset, headings: dict[str, str], tare: str | None) -> Floats:
+    # A later weighing that went unrecognised would give a wrong moisture.
+    if others := [
+        heading
+        for name, heading in headings.items()
+        if name not in WEIGHTS
+        and heading != tare
+        and (split_unit(heading)[1].casefold() in _GRAMS or _WEIGHTY.search(name))
+    ]:
+        raise InputError(
+            "unknown_weights",
+            "{source} has weights besides wet, dry and tare ({headings}), so its moisture is not "
+            "computed. "
+            "Head the dish's weight 'tare' and the last weighing 'dry weight', and remove the "
+            "rest.",
+            source=table.source,
+            headings=short_list(others),
+        )
+    wet, dry = _grams(table, headings[WET]), _grams(table, headings[DRY])
+    dish = _grams(table, tare) if tare else np.zeros(len(table))
+    if (impossible := (dry > wet) | (dry <= dish)).any():
+        raise InputError(
+            "impossible_weights",
+            "In {source}, the dry weight of {samples} is above the wet one or not above the "
+            "dish's.",
+            source=table.source,
+            samples=short_list(table.samples[impossible]),
+        )
+    return np.round(100 * (wet - dry) / (wet - dish), 10)

@@ -1,0 +1,73 @@
+"""Samples with different ids that look like replicates, which would flatter any test."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from chemometrics.arrays import Floats, Texts
+from nirapp.messages import Message, short_list
+from nirapp.records.cells import blanks, texts
+from nirapp.records.dataset import Dataset
+
+AVERAGE = "average"
+BY_CHANCE = 0.2  # neighbours with equal values are worth a word once they are this share of all
+_LAST_PART = r"(?:[-_. /#]+(?:rep|scan|r)?[-_ ]?(?:\d{1,3}|[a-z])| ?\(\d+\)|(?<=\d)(?:r\d|[a-z]))"
+_STEMS = (
+    re.compile(rf"(.+?){_LAST_PART}{{2}}", re.IGNORECASE),
+    re.compile(rf"(.+?){_LAST_PART}", re.IGNORECASE),
+    re.compile(r"[^-_. ]+[-_. ](.+)"),
+    re.compile(r"(.+)[-_. ][^-_. ]+"),
+)
+
+
+def _by_stem(ids: Texts, reference: Floats) -> Texts:
+    """Return the stem of each id whose whole family has one reference value."""
+    stems = blanks(len(ids))
+    for pattern in _STEMS:
+        families = defaultdict(list)
+        for row, label in enumerate(ids.tolist()):
+            match = pattern.fullmatch(label)
+            families[match[1] if match else label].append(row)
+        for stem, rows in families.items():
+            if len(rows) > 1 and not np.ptp(reference[rows]) and not any(stems[rows]):
+                stems[rows] = stem
+    return stems
+
+
+def lookalikes(ids: Texts, reference: Floats) -> Texts:
+    """Return a label that the samples of each such set have in common; nothing for the rest."""
+    labels = _by_stem(ids, reference)
+    is_free = labels == ""
+    for row in np.flatnonzero((reference[1:] == reference[:-1]) & is_free[1:] & is_free[:-1]):
+        labels[row] = labels[row + 1] = labels[row] or ids[row]
+    return labels
+
+
+def lookalikes_note(ids: Texts, labels: Texts) -> list[Message]:
+    is_tied = labels != ""
+    if is_tied.sum() <= BY_CHANCE * len(labels):
+        return []
+    first = labels[is_tied][0]
+    note = Message(
+        "lookalikes",
+        "{count} samples look like replicates of {sets}, such as {ids}: they have equal reference "
+        "values, and are neighbours or have like ids. No split parts them, but they are not "
+        "averaged.",
+        see="--replicates",
+        count=int(is_tied.sum()),
+        sets=len(set(labels[is_tied])),
+        ids=short_list(ids[labels == first], 3),
+    )
+    return [note]
+
+
+def as_replicates(rows: Dataset, ids: Texts, labels: Texts) -> Dataset:
+    """Return the rows with one id for each set, so that they are averaged."""
+    taken, names = set(ids.tolist()), {}
+    firsts: dict[str, str] = {}
+    for own, label in zip(ids[labels != ""], labels[labels != ""], strict=True):
+        # A stem that is another sample's id must not draw that sample in.
+        names[own] = firsts.setdefault(label, own if label in taken else label)
+    return replace(rows, samples=texts(names.get(own, own) for own in rows.samples.tolist()))
