@@ -32,7 +32,7 @@ RECIPE = sys.argv[2] if len(sys.argv) > 2 else DEFAULT_RECIPE
 
 
 def calibrated(rows: Dataset, target: str) -> Calibration:
-    request = CalibrationRequest((), target, RECIPE)
+    request = CalibrationRequest((), target, RECIPE, folds="5")
     prepared = prepare(request, rows)
     return build(request, prepared, split(prepared, "none", 0))
 
@@ -63,8 +63,9 @@ def on_the_panel(folder: Path, rates: dict[str, list[bool]]) -> None:
         for fold in range(4):
             calibration = calibrated(samples.take(folds != fold), target)
             test = samples.take(folds == fold)
-            errors = abs(predict(calibration, test).predicted - test.numbers(target))
-            rates["covered by the interval"] += list(errors <= calibration.predictor.half_width)
+            found = predict(calibration, test)
+            errors = abs(found.predicted - test.numbers(target))
+            rates["covered by the interval"] += list(errors <= found.half_widths)
             rates["good samples rejected"] += rejected(calibration, test, test.values)
             rates["reversed axis rejected"] += rejected(calibration, test, test.values[:, ::-1])
             rates["other quantity rejected"] += rejected(calibration, test, 10**-test.values)

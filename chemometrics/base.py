@@ -18,9 +18,12 @@ from chemometrics.inference.transforms import Columns, Transform
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
 from chemometrics.progress import Progress, silent
+from chemometrics.splitting import assign_folds
 from chemometrics.translatable import N_
 
 MIN_SAMPLES = 3
+MIN_OUTSIDE_A_LOT = 10
+MAX_LOTS = 30  # the cost of fitting grows with the cube of their number
 
 
 def require_count(name: str, value: object, low: int, high: int) -> None:
@@ -79,6 +82,16 @@ def _wavelength_headings(X: ArrayLike) -> Floats | None:
     return None if np.array_equal(headings, np.arange(headings.size)) else headings
 
 
+def usable_lots(labels: ArrayLike, count: int) -> Indices | None:
+    """Number the lots, pooled if there are many. None if the largest leaves too few to fit to."""
+    if np.shape(labels) != (count,):
+        raise DataError("lots_length", "There must be one lot for each sample.")
+    lots = np.unique(np.asarray(labels), return_inverse=True)[1]
+    if count - np.bincount(lots).max() < MIN_OUTSIDE_A_LOT:
+        return None
+    return lots if lots.max() < MAX_LOTS else assign_folds(lots, seed=0, count=MAX_LOTS)
+
+
 class Step(BaseEstimator):
     """After `fit`, `axis_` is the wavelength of each input and `plots_` shows what was done."""
 
@@ -96,6 +109,7 @@ class Step(BaseEstimator):
         axis: ArrayLike | None = None,
         progress: Progress = silent,
         names: Sequence[str] | None = None,
+        lots: ArrayLike | None = None,
     ) -> Self:
         """Fit the step, and return it.
 
@@ -112,6 +126,8 @@ class Step(BaseEstimator):
             Is given an `Event` now and then, and cancels the fit by raising.
         names : sequence of str, optional
             Each column's name. By default a DataFrame's headings, if they are not wavelengths.
+        lots : array of shape (n_samples,), optional
+            Each sample's lot. `auto`, PLS and the ELMs then fit for lots that they have not seen.
         """
         if axis is None:
             axis = _wavelength_headings(X)
@@ -134,6 +150,7 @@ class Step(BaseEstimator):
         if not names and not self.has_axis_:
             names = list(getattr(self, "feature_names_in_", ()))
         self.names_ = list(names) if names else [f"[{place:g}]" for place in self.axis_]
+        self.lots_ = None if lots is None else usable_lots(lots, len(spectra))
         self.plots_: list[Diagnostic] = []
         with one_blas_thread():
             # Memory order changes the order of sums, and so the last bits.

@@ -35,7 +35,13 @@ class Recipe(Pipeline):
         self.axis = axis
         self.names = names
 
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None, progress: Progress = silent) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        progress: Progress = silent,
+        lots: ArrayLike | None = None,
+    ) -> Self:
         """Fit each step in turn to X of shape (n_samples, n_wavelengths), and return self."""
         axis, names = self.axis, self.names
         # Pretreatments take no time to speak of, and a model about twice a selector's.
@@ -44,7 +50,9 @@ class Recipe(Pipeline):
         )
         ends = costs.cumsum() / costs.sum()
         for (name, step), cost, end in zip(self.steps, costs / costs.sum(), ends, strict=True):
-            step.fit(X, y, axis=axis, names=names, progress=part(progress, end - cost, end))
+            step.fit(
+                X, y, axis=axis, names=names, lots=lots, progress=part(progress, end - cost, end)
+            )
             progress(Event(name, end))
             if step is not self[-1]:
                 kept = getattr(step, "selected_", slice(None))

@@ -39,3 +39,9 @@ def reflectance(
     tile = boxcar(net_counts(white, dark, nonlinearity), half_width)
     sample /= np.where(tile > 0, tile, np.nan)
     return sample
+
+
+def tile_shape(net_white: Floats) -> Floats:
+    """Return a reference's counts above the dark, smoothed, as a share of their mean."""
+    smooth = boxcar(net_white, 3)
+    return np.asarray(smooth / np.maximum(smooth.mean(axis=-1, keepdims=True), 1e-9))

@@ -116,6 +116,7 @@ def calibrate(
     *,
     recipe: str = DEFAULT_RECIPE,
     test: str = "",
+    folds: str | int = "",
     seed: int = 0,
     exclude: Mapping[str, str] | None = None,
     predictors: str | Sequence[str] = (),
@@ -128,7 +129,8 @@ def calibrate(
     """Return a calibration for the column `target`. It is not stored until its `save` is called.
 
     `test` is "spxy", "kennard-stone", "random", "none" or "COLUMN=VALUE"; by default whole lots or
-    days if there are five, else SPXY. `exclude` gives the reason for each id to leave out.
+    days if there are five, else SPXY. `folds` names a column of lots, such as a year; a number or
+    "loo" ignores lots. `exclude` gives the reason for each id to leave out.
     `predictors` names columns to model in place of spectra. `unit` and `method` describe the
     reference values. The same data and `seed` give the same calibration.
     """
@@ -141,6 +143,7 @@ def calibrate(
         target=target,
         recipe=recipe,
         test=test,
+        folds=str(folds),
         seed=seed,
         where=tuple(files.where),
         predictors=tuple(one.strip() for text in _several(predictors) for one in text.split(",")),

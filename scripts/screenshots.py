@@ -21,7 +21,8 @@ from nirapp.tasks.bench.simulate import simulate
 from nirapp.tasks.demo import demo_workspace
 from nirapp.tasks.maintain.monitor import add_sessions
 from nirapp.tasks.oven.methods import METHODS
-from nirapp.tasks.oven.weighing import WetDish, put_in
+from nirapp.tasks.oven.weighing import WetDish, put_in, weigh_dry
+from nirapp.tasks.oven.worklist import find_dish, worklist
 
 SIZE = (1366, 700)  # what a 1366 × 768 screen leaves a window
 
@@ -102,9 +103,9 @@ class Tour:
             put_in(lab, who, session, WetDish(dish, [dish], 20.1132, 29.4021, METHODS["105c"]))
         page.refresh()
         for dish, grams in (("1", "27.1032"), ("1", "27.1021"), ("2", "26.9310")):
-            page.dish.setText(dish)
-            page.dry.setText(grams)
-            page.record_dry()
+            pending = find_dish(worklist(lab, session).pending, dish)
+            weigh_dry(lab, who, pending, float(grams), page.collection.wanted, from_notebook=True)
+        page.refresh()
         self.shoot("oven")
 
     def maintain(self) -> None:

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = ROOT / "resources/translations/zh_CN/LC_MESSAGES/nirapp.po"
 # Each of these takes a code, and then a template.
 TEMPLATED = (
-    *("Message", "Problem", "InputError", "Question", "DiskError", "Refused"),
+    *("Message", "Problem", "InputError", "Question", "DiskError", "Refused", "TooSoon"),
     *("UnusableSamples", "NeedsOvenValues", "DataError", "InstrumentError", "SettingsError"),
 )
 KEYWORDS = {"tr": None, "N_": None} | dict.fromkeys(TEMPLATED, (2,))

@@ -8,6 +8,7 @@ from chemometrics.arrays import Floats, Mask
 from chemometrics.inference.models import Model
 from chemometrics.inference.stored import Stored
 from chemometrics.inference.transforms import Transform, apply_all
+from chemometrics.inference.uncertainty import Uncertainty
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +31,15 @@ class Screen(Stored, kind="screen"):
         return t2 / self.t2_limit, np.einsum("ij,ij->i", residual, residual) / self.q_limit
 
 
+def farthest(screens: tuple[Screen, ...], spectra: Floats) -> Floats:
+    """Return each spectrum's largest distance as a multiple of its limit; NaN if it is flat."""
+    distance = np.zeros(len(spectra))
+    with np.errstate(all="ignore"):
+        for screen in screens:
+            distance = np.maximum(distance, np.maximum(*screen.distances(spectra)))
+    return distance
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Assessment:
     """One entry a spectrum. `predicted` is NaN where it cannot be evaluated."""
@@ -43,21 +53,28 @@ class Assessment:
 class Predictor(Stored, kind="predictor"):
     model: Model
     screens: tuple[Screen, ...]
-    half_width: float  # of the 95 % interval
+    half_width: float  # of a typical 95 % interval
     low: float  # the range of the calibration's reference values
     high: float
     spread_limit: float  # how far apart the predictions of one sample's replicates may lie
+    uncertainty: Uncertainty | None = None  # without it, as in format 1, every interval is typical
 
     def predict(self, spectra: Floats) -> Floats:
         with np.errstate(all="ignore"):
             predicted = self.model(spectra)
         return np.where(np.isfinite(predicted), predicted, np.nan)
 
+    def half_widths(
+        self, spectra: Floats, predicted: Floats, more_variance: Floats | float = 0.0
+    ) -> Floats:
+        if not self.uncertainty:
+            return np.full(len(predicted), self.half_width)
+        return self.uncertainty.half_widths(
+            self.uncertainty.doubts(spectra, predicted), more_variance
+        )
+
     def assess(self, spectra: Floats) -> Assessment:
         predicted = self.predict(spectra)
-        distance = np.zeros(len(spectra))
-        with np.errstate(all="ignore"):
-            for screen in self.screens:
-                distance = np.maximum(distance, np.maximum(*screen.distances(spectra)))
+        distance = farthest(self.screens, spectra)
         predicted[np.isnan(distance)] = np.nan
         return Assessment(predicted, distance, (predicted < self.low) | (predicted > self.high))

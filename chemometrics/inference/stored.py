@@ -20,12 +20,14 @@ class Stored:
 
 
 def to_tree(part: Any) -> Any:
-    """Return nested dicts of arrays, numbers and text."""
+    """Return nested dicts of arrays, numbers and text. A field that is None is left out."""
     if isinstance(part, tuple):
         return {"kind": "list"} | {str(number): to_tree(item) for number, item in enumerate(part)}
     if isinstance(part, Stored):
         names = [field.name for field in fields(part)]  # type: ignore[arg-type]
-        return {"kind": part.kind} | {name: to_tree(getattr(part, name)) for name in names}
+        return {"kind": part.kind} | {
+            name: to_tree(value) for name in names if (value := getattr(part, name)) is not None
+        }
     return part
 
 

@@ -14,12 +14,13 @@ from chemometrics.inference.transforms import NormalVariate, Transform, apply_al
 from chemometrics.parallel import run_all
 from chemometrics.plots import Listing
 from chemometrics.progress import Event, Progress
-from chemometrics.regression.members import Member, kernel_members, linear_members
+from chemometrics.regression.members import Member, kernel_members, pls_member, ridge_members
 from chemometrics.translatable import N_
 
 WINDOWS = (9, 25)
 SHARPNESS = 0.7  # times √n: more samples tell the members' errors apart better
 MAX_POWER = 20.0
+LOT_POWER = 8.0  # an error that rests on lots is as noisy with many samples as with few
 NEGLIGIBLE = 0.01  # the share of the weight that the weakest members are dropped for
 
 
@@ -60,9 +61,9 @@ def _merged(weighted: list[tuple[float, Member]]) -> Model:
     return Blend(tuple(parts), np.ones(len(parts)))
 
 
-def blend_weights(errors: Floats, samples: int) -> Floats:
+def blend_weights(errors: Floats, power: float) -> Floats:
     errors = errors + np.finfo(float).tiny
-    weights = (errors.min() / errors) ** min(SHARPNESS * np.sqrt(samples), MAX_POWER)
+    weights = (errors.min() / errors) ** power
     rising = weights.argsort(kind="stable")
     weights[rising[weights[rising].cumsum() < NEGLIGIBLE * weights.sum()]] = 0
     return np.asarray(weights / weights.sum())
@@ -88,12 +89,13 @@ class AutoRegressor(Regressor):
             if np.isnan(treated).any():  # SNV is undefined for one of the samples
                 return []
             report(Event("auto", 0.1))
-            members = linear_members(treated, y)
+            members = [*ridge_members(treated, y, self.lots_), pls_member(treated, y, self.lots_)]
             report(Event("auto", 0.5))
-            return [(name, member) for member in members + kernel_members(treated, y)]
+            return [(name, member) for member in members + kernel_members(treated, y, self.lots_)]
 
         fitted = list(chain.from_iterable(run_all(fit_members, list(bank), progress, "auto")))
-        weights = blend_weights(np.array([member.error for _, member in fitted]), len(y))
+        power = min(SHARPNESS * np.sqrt(len(y)), MAX_POWER) if self.lots_ is None else LOT_POWER
+        weights = blend_weights(np.array([member.error for _, member in fitted]), power)
         by_pretreatment: dict[str, list[tuple[float, Member]]] = defaultdict(list)
         shares: dict[tuple[str, str], float] = defaultdict(float)
         for weight, (name, member) in zip(weights.tolist(), fitted, strict=True):

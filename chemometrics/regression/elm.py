@@ -8,6 +8,7 @@ from chemometrics.arrays import Floats
 from chemometrics.base import Regressor, generator, require_choice, require_count, spread
 from chemometrics.inference.models import ACTIVATIONS, Blend, Linear, Network
 from chemometrics.progress import Progress
+from chemometrics.regression.lot_ridge import fit_lots, most_likely
 from chemometrics.regression.ridge import GramDecomposition, fit_ridge
 
 MAX_HIDDEN = 2000
@@ -111,6 +112,9 @@ class ELMRegressor(Regressor):
         shape = shape_inputs(X, y)
         layer = rng.uniform(-1, 1, (self.n_hidden, shape.shape[1] + 1))
         self.design_ = choose_design(X, y, shape, layer, self.activation)
+        if self.lots_ is not None:  # what a lot's samples have in common must not be learned
+            gram = GramDecomposition.of_features(self.design_.features(layer, X))
+            y = fit_lots(gram, y, self.lots_, *most_likely(gram, y, self.lots_)).adjusted
         self.layer_ = self._improve(layer, X, y, rng, progress)
         return self.design_.network(self.layer_, X, y)
 

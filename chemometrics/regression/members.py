@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chemometrics.arrays import Floats, distances
+from chemometrics.arrays import Floats, Indices, distances
 from chemometrics.base import spread
 from chemometrics.inference.models import KERNELS, KernelExpansion, Linear
-from chemometrics.regression.pls import cross_validate_pls
+from chemometrics.regression.lot_ridge import RidgeFit, ridge_fits
+from chemometrics.regression.pls import pls_errors
 from chemometrics.regression.ridge import GramDecomposition
 from chemometrics.translatable import N_
 
@@ -26,57 +27,56 @@ class Member:
     model: Linear | KernelExpansion
 
 
-def _ridge(features: Floats, y: Floats) -> tuple[Floats, float]:
-    """Return the coefficients for centred features, and the leave-one-out mean square."""
-    duals, error = GramDecomposition.of_features(features).solve(y)
-    return duals @ features, error
+def ridge_views(X: Floats) -> list[tuple[str, slice, Floats]]:
+    """Return the whole spectrum, standardised too, and its halves, thirds and quarters.
 
-
-def linear_members(X: Floats, y: Floats) -> list[Member]:
-    """Ridge on the whole spectrum and on its halves, thirds and quarters; and PLS."""
-    mean, count = X.mean(axis=0), X.shape[1]
-    centred = X - mean
-
-    def member(family: str, coefficients: Floats, error: float) -> Member:
-        return Member(family, error, Linear(coefficients, float(y.mean() - mean @ coefficients)))
-
-    sd = spread(X)
-    coefficients, error = _ridge(centred / sd, y)
-    members = [
-        member(N_("ridge"), *_ridge(centred, y)),
-        member(N_("ridge"), coefficients / sd, error),
-    ]
-    for parts in REGION_COUNTS:
-        if count < parts * MIN_REGION:
-            break
+    Each comes as its family's name, its columns, and their scale.
+    """
+    count = X.shape[1]
+    views = [(N_("ridge"), slice(None), np.ones(count)), (N_("ridge"), slice(None), 1 / spread(X))]
+    for parts in (parts for parts in REGION_COUNTS if count >= parts * MIN_REGION):
         for region in np.array_split(np.arange(count), parts):
+            columns = slice(region[0], region[-1] + 1)
+            views.append((N_("ridge on a region"), columns, np.ones(region.size)))
+    return views
+
+
+def ridge_members(X: Floats, y: Floats, lots: Indices | None = None) -> list[Member]:
+    mean, count, members = X.mean(axis=0), X.shape[1], []
+    for family, columns, scale in ridge_views(X):
+        features = (X[:, columns] - mean[columns]) * scale
+        for fit in ridge_fits(GramDecomposition.of_features(features), y, lots):
             coefficients = np.zeros(count)
-            coefficients[region], error = _ridge(centred[:, region[0] : region[-1] + 1], y)
-            members.append(member(N_("ridge on a region"), coefficients, error))
-    predictions, path = cross_validate_pls(X, y, min(MAX_COMPONENTS, count, len(y) // 2))
-    errors = np.mean((predictions - y) ** 2, axis=1)
-    return [*members, member("PLS", path[errors.argmin()], float(errors.min()))]
+            coefficients[columns] = fit.duals @ features * scale
+            model = Linear(coefficients, float(fit.adjusted.mean() - mean @ coefficients))
+            members.append(Member(family, fit.error, model))
+    return members
 
 
-def _exact_kernel_ridge(kernel: Floats, y: Floats) -> tuple[Floats, float]:
+def pls_member(X: Floats, y: Floats, lots: Indices | None = None) -> Member:
+    errors, path = pls_errors(X, y, min(MAX_COMPONENTS, X.shape[1], len(y) // 2), lots)
+    best = path[errors.argmin()]
+    return Member("PLS", float(errors.min()), Linear(best, float(y.mean() - X.mean(axis=0) @ best)))
+
+
+def _exact_kernel_ridge(kernel: Floats, y: Floats, lots: Indices | None) -> list[RidgeFit]:
     means = kernel.mean(axis=0)
-    duals, error = GramDecomposition.of_gram(kernel - means - means[:, None] + means.mean()).solve(
-        y
-    )
-    return duals - duals.mean(), error
+    gram = GramDecomposition.of_gram(kernel - means - means[:, None] + means.mean())
+    return [fit._replace(duals=fit.duals - fit.duals.mean()) for fit in ridge_fits(gram, y, lots)]
 
 
 def _low_rank_kernel_ridge(
-    kernel: Floats, among_landmarks: Floats, y: Floats
-) -> tuple[Floats, float]:
+    kernel: Floats, among_landmarks: Floats, y: Floats, lots: Indices | None
+) -> list[RidgeFit]:
     """Nyström's approximation: ridge on the kernel to the landmarks, whitened among them."""
     landmarks = GramDecomposition.of_gram(among_landmarks)
     whitening = landmarks.directions / np.sqrt(landmarks.eigenvalues)
-    coefficients, error = _ridge((kernel - kernel.mean(axis=0)) @ whitening, y)
-    return whitening @ coefficients, error
+    features = (kernel - kernel.mean(axis=0)) @ whitening
+    fits = ridge_fits(GramDecomposition.of_features(features), y, lots)
+    return [fit._replace(duals=whitening @ (fit.duals @ features)) for fit in fits]
 
 
-def kernel_members(X: Floats, y: Floats) -> list[Member]:
+def kernel_members(X: Floats, y: Floats, lots: Indices | None = None) -> list[Member]:
     """Matérn kernel ridge on standardised spectra. The members share their centres."""
     mean = X.mean(axis=0)
     scale = 1 / (spread(X) * np.sqrt(2 * X.shape[1]))
@@ -89,12 +89,13 @@ def kernel_members(X: Floats, y: Floats) -> list[Member]:
     for length in LENGTHS:
         kernel = KERNELS["matern"](apart / length)
         if is_exact:
-            weights, error = _exact_kernel_ridge(kernel, y)
+            fits = _exact_kernel_ridge(kernel, y, lots)
         else:
-            weights, error = _low_rank_kernel_ridge(kernel, kernel[rows], y)
-        intercept = float(y.mean() - kernel.mean(axis=0) @ weights)
-        model = KernelExpansion(
-            "matern", mean, scale, centres, np.array([length]), weights[None], intercept
-        )
-        members.append(Member(N_("kernel ridge"), error, model))
+            fits = _low_rank_kernel_ridge(kernel, kernel[rows], y, lots)
+        for weights, adjusted, error in fits:
+            intercept = float(adjusted.mean() - kernel.mean(axis=0) @ weights)
+            model = KernelExpansion(
+                "matern", mean, scale, centres, np.array([length]), weights[None], intercept
+            )
+            members.append(Member(N_("kernel ridge"), error, model))
     return members

@@ -9,6 +9,8 @@ from chemometrics.base import Regressor, require_count
 from chemometrics.inference.models import Linear
 from chemometrics.plots import Plot, Series
 from chemometrics.progress import Progress
+from chemometrics.regression.lot_ridge import combined_error
+from chemometrics.splitting import assign_folds
 from chemometrics.translatable import N_
 
 INNER_FOLDS = 10
@@ -46,13 +48,15 @@ def interleaved_folds(y: Floats, count: int) -> Indices:
     return y.argsort(kind="stable").argsort() % min(count, len(y))
 
 
-def cross_validate_pls(X: Floats, y: Floats, components: int) -> tuple[Floats, Floats]:
+def cross_validate_pls(
+    X: Floats, y: Floats, components: int, folds: Indices | None = None
+) -> tuple[Floats, Floats]:
     """Fit every fold and the whole in one pass.
 
     Returns out-of-fold predictions (components, n_samples) and the coefficients on all the
     samples (components, n_variables).
     """
-    folds = interleaved_folds(y, INNER_FOLDS)
+    folds = interleaved_folds(y, INNER_FOLDS) if folds is None else folds
     training = (folds != np.arange(folds.max() + 2)[:, None]).astype(float)  # the last has all
     share = training / training.sum(axis=1, keepdims=True)
     X = X - X.mean(axis=0)
@@ -68,6 +72,19 @@ def cross_validate_pls(X: Floats, y: Floats, components: int) -> tuple[Floats, F
         predictions.append((centred(stack @ X.T) + (share @ y)[:, None])[folds, np.arange(len(y))])
         coefficients.append(stack[-1])
     return np.array(predictions), np.array(coefficients)
+
+
+def pls_errors(
+    X: Floats, y: Floats, components: int, lots: Indices | None
+) -> tuple[Floats, Floats]:
+    """Return the mean square by which each count of components is judged, and its coefficients."""
+    predictions, coefficients = cross_validate_pls(X, y, components)
+    errors = np.mean((predictions - y) ** 2, axis=1)
+    if lots is None:
+        return errors, coefficients
+    folds = assign_folds(lots, seed=0, count=INNER_FOLDS)
+    apart = np.mean((cross_validate_pls(X, y, components, folds)[0] - y) ** 2, axis=1)
+    return combined_error(errors, apart), coefficients
 
 
 class PLSRegressor(Regressor):
@@ -98,8 +115,8 @@ class PLSRegressor(Regressor):
         if self.n_components is not None:
             require_count("components", self.n_components, 1, rank)
         most = self.n_components or min(self.max_components, rank, max(1, len(y) // 2))
-        predictions, coefficients = cross_validate_pls(X, y, most)
-        errors = np.sqrt(np.mean((predictions - y) ** 2, axis=1))
+        squares, coefficients = pls_errors(X, y, most, self.lots_)
+        errors = np.sqrt(squares)
         self.n_components_ = self.n_components or int(errors.argmin()) + 1
         self.coef_ = coefficients[self.n_components_ - 1]
         curve = Series("line", np.arange(1.0, most + 1), errors)

@@ -4,10 +4,9 @@ These follow the outline of ISO 12099 as commonly taught. No conformity is claim
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import fdtri
 
 from chemometrics.arrays import Floats, Indices, group_means
 from chemometrics.validation.lots import SharedError, mean_half_width
@@ -31,12 +30,17 @@ def bias_test(errors: Floats, lots: Indices | None, shared: SharedError) -> Test
     if lots is not None and lots.max() + 1 >= MIN_LOTS:
         errors = group_means(errors, lots)
     elif lots is not None and shared.is_known:
-        return Test(float(errors.mean()), mean_half_width(errors, shared))
+        # Two lots' means are too few to show their own scatter, but they do average it.
+        shares = np.bincount(lots) / len(lots)
+        common = replace(shared, sd=shared.sd * math.sqrt(shares @ shares))
+        return Test(float(errors.mean()), mean_half_width(errors, common))
     standard_error = errors.std(ddof=1) / math.sqrt(len(errors))
     return Test(float(errors.mean()), float(t_975(len(errors) - 1) * standard_error))
 
 
 def sep_test(errors: Floats, cross_validated_errors: Floats) -> Test:
+    from scipy.special import fdtri  # slow to import
+
     ratio = fdtri(len(errors) - 1, len(cross_validated_errors) - 1, 0.95)
     return Test(
         float(errors.std(ddof=1)), float(cross_validated_errors.std(ddof=1) * math.sqrt(ratio))

@@ -9,6 +9,7 @@ from chemometrics.arrays import Floats, Indices, group_means
 from chemometrics.validation.student import t_975
 
 MIN_LOTS = 4
+PRIOR_LOTS = 2
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,10 @@ class SharedError:
 
 
 def shared_error(residuals: Floats, lots: Indices) -> SharedError:
-    """Estimate it from out-of-fold residuals: the lot means' scatter beyond sampling noise."""
+    """Estimate it for a calibration of format 1, which did not store it.
+
+    It is the scatter of the lots' mean out-of-fold residuals, beyond sampling noise.
+    """
     sizes = np.bincount(lots)
     if len(sizes) < MIN_LOTS or len(residuals) < 2 * len(sizes):
         return SharedError(float(np.sqrt(np.mean(residuals**2))), len(residuals), is_known=False)
@@ -31,6 +35,21 @@ def shared_error(residuals: Floats, lots: Indices) -> SharedError:
     # known better than its samples allow.
     between = max(np.mean(means**2 - within / sizes), within / len(residuals))
     return SharedError(math.sqrt(between), len(sizes) - 1, is_known=True)
+
+
+def new_lot_error(residuals: Floats, lots: Indices, sample_variance: float) -> tuple[float, float]:
+    """Return the SD of the error that a new lot's samples share, and its degrees of freedom.
+
+    `residuals` are with each sample's lot left out. A few lots may agree by luck, so their
+    estimate is drawn toward a whole sample's error.
+    """
+    sizes = np.bincount(lots)
+    means = group_means(residuals, lots)
+    scatter = np.sum((residuals - means[lots]) ** 2)
+    within = scatter / (len(lots) - len(sizes)) if len(lots) >= 2 * len(sizes) else 0.0
+    between = max(float(np.sum(means**2 - within / sizes)), 0.0)
+    freedom = len(sizes) + PRIOR_LOTS
+    return math.sqrt((between + PRIOR_LOTS * sample_variance) / freedom), freedom
 
 
 def mean_half_width(values: Floats, shared: SharedError) -> float:

@@ -1,12 +1,18 @@
-"""Fitting the outlier screen, with limits from cross-validated distances."""
+"""Fitting the outlier screen, with limits from cross-validated distances.
 
+It is fitted without the outliers among its own samples, or one of them would widen it for all.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from chemometrics.arrays import Floats, Indices
+from chemometrics.arrays import Floats, Indices, Mask
+from chemometrics.filters import savitzky_golay
 from chemometrics.inference.models import Model
-from chemometrics.inference.predictor import Screen
+from chemometrics.inference.predictor import Screen, farthest
 from chemometrics.inference.transforms import (
     Banded,
     Columns,
@@ -22,6 +28,20 @@ EXPLAINED = 0.999
 MAX_COMPONENTS = 15
 SAMPLES_PER_COMPONENT = 5
 MIN_SHAPE_VARIABLES = 8
+MIN_SLOPE_VARIABLES, SLOPE_WINDOW = 20, 11
+MAX_SAMPLES = 2000  # more would hardly change the components or the limits
+FAR = 3.5  # robust SDs of a distance's logarithm
+MAD_TO_SD = 1.4826
+MAX_OUTLIER_SHARE = 0.15  # more are a second kind of sample, which belongs to the calibration
+TRIMMING_ROUNDS = 2
+MARGIN = 1.5  # real distances have longer tails than χ², and trimming has cut them off
+
+Steps = tuple[Transform, ...]
+
+
+class Screening(NamedTuple):
+    screens: tuple[Screen, ...]
+    distances: Floats  # of its own samples, each as if it were new. Above 1 it is an outlier
 
 
 def principal_components(spectra: Floats, count: int) -> tuple[Floats, Floats, Floats]:
@@ -68,34 +88,100 @@ def held_out_distances(
     return count, t2, np.maximum(q, 1e-12 * variances.sum())
 
 
-def fit_screen(
-    steps: tuple[Transform, ...], spectra: Floats, folds: Indices, at_least: int = 1
-) -> Screen:
+def _outliers(distances: Floats, families: Indices) -> Mask:
+    is_far = np.zeros(len(distances), dtype=bool)
+    logarithms = np.log(distances + np.finfo(float).tiny)
+    for rows in (families == family for family in np.unique(families)):
+        deviations = logarithms[rows] - np.median(logarithms[rows])
+        found = deviations > FAR * MAD_TO_SD * np.median(abs(deviations))
+        is_far[rows] = found & (found.mean() <= MAX_OUTLIER_SHARE)
+    return is_far
+
+
+def _ordinary(treated: Floats, families: Indices) -> Indices:
+    """Outliers that resemble each other hide in the components, but not from the median."""
+    rows = np.flatnonzero(~np.isnan(treated).any(axis=1))
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[:MAX_SAMPLES])
+    from_median = np.empty(len(rows))
+    for own in (families[rows] == family for family in np.unique(families[rows])):
+        spectra = treated[rows[own]]
+        from_median[own] = np.sum((spectra - np.median(spectra, axis=0)) ** 2, axis=1)
+    return np.asarray(rows[~_outliers(from_median, families[rows])])
+
+
+def _fit_screen(
+    steps: Steps,
+    spectra: Floats,
+    folds: Indices,
+    lot_folds: Indices | None,
+    families: Indices,
+    at_least: int,
+) -> tuple[Screen, Floats]:
     """In-sample residuals are too small: limits fitted to them flag most good new samples."""
-    treated = apply_all(steps, spectra)
-    count, t2, q = held_out_distances(treated, folds, at_least)
-    limits = {"t2_limit": chi_squared_limit(t2), "q_limit": chi_squared_limit(q)}
-    return replace(_unlimited(treated, count), steps=steps, **limits)  # type: ignore[arg-type]
-
-
-def shape_steps(spectra: Floats, columns: Indices) -> tuple[Transform, ...]:
-    """Return the steps that leave a spectrum's shape, whatever a model keeps of it."""
-    crop = (Columns(columns),) if len(columns) < spectra.shape[1] else ()
-    has_shape = len(columns) >= MIN_SHAPE_VARIABLES and not is_flat(spectra[:, columns]).any()
-    return (*crop, NormalVariate()) if has_shape else crop
+    with np.errstate(all="ignore"):
+        treated = apply_all(steps, spectra)
+    rows = _ordinary(treated, families)
+    for rounds_left in range(TRIMMING_ROUNDS, -1, -1):
+        count, t2, q = held_out_distances(treated[rows], folds[rows], at_least)
+        is_far = _outliers(t2, families[rows]) | _outliers(q, families[rows])
+        if not (rounds_left and is_far.any()):
+            break
+        rows = rows[~is_far]
+    members = [families[rows] == family for family in np.unique(families[rows])]
+    pairs = [(t2[own], q[own]) for own in members if own.sum() > 1]
+    if (
+        lot_folds is not None
+        and len(rows) - np.bincount(lot_folds[rows]).max() >= SAMPLES_PER_COMPONENT
+    ):
+        pairs.append(held_out_distances(treated[rows], lot_folds[rows], at_least)[1:])
+    t2_limit, q_limit = (
+        MARGIN * max(map(chi_squared_limit, kind)) for kind in zip(*pairs, strict=True)
+    )
+    screen = replace(_unlimited(treated[rows], count), t2_limit=t2_limit, q_limit=q_limit)
+    distances = farthest((screen,), treated)
+    distances[rows] = np.maximum(t2 / t2_limit, q / q_limit)
+    return replace(screen, steps=steps), np.where(np.isnan(distances), np.inf, distances)
 
 
 def fit_screens(
-    model: Model, spectra: Floats, columns: Indices, folds: Indices
-) -> tuple[Screen, ...]:
-    """Judge the shape always, and the level too if the model is sensitive to it."""
-    steps, few = shape_steps(spectra, columns), spectra[:20]
-    screens = [fit_screen(steps, spectra, folds)]
+    views: Sequence[Steps],
+    spectra: Floats,
+    folds: Indices,
+    *,
+    lot_folds: Indices | None = None,
+    families: Indices | None = None,
+    at_least: int = 1,
+) -> Screening:
+    """Fit one screen after each of the `views`' steps.
+
+    With `lot_folds`, the limits also hold a lot that was left out. Samples of different `families`,
+    such as two instruments, are not outliers to each other. `at_least` is a number of components.
+    """
+    families = np.zeros(len(spectra), dtype=np.intp) if families is None else families
+    fitted = [_fit_screen(steps, spectra, folds, lot_folds, families, at_least) for steps in views]
+    screens, distances = zip(*fitted, strict=True)
+    return Screening(screens, np.max(distances, axis=0))
+
+
+def _ignores_level(model: Model, spectra: Floats) -> bool:
+    few = spectra[:20]
     with np.errstate(all="ignore"):
-        ignores_level = np.allclose(model(1.5 * few + few.std()), model(few), rtol=1e-5)
-    if steps and isinstance(steps[-1], NormalVariate) and not ignores_level:
-        screens.append(fit_screen(steps[:-1], spectra, folds))
-    return tuple(screens)
+        return bool(np.allclose(model(1.5 * few + few.std()), model(few), rtol=1e-5))
+
+
+def spectral_views(spectra: Floats, columns: Indices, model: Model | None = None) -> list[Steps]:
+    """Return the steps that leave the shape, its slope and, if the model feels it, the level."""
+    crop: Steps = (Columns(columns),) if len(columns) < spectra.shape[1] else ()
+    if (
+        len(columns) < MIN_SHAPE_VARIABLES
+        or is_flat(spectra[:, columns]).mean() > MAX_OUTLIER_SHARE
+    ):
+        return [crop]
+    views = [(*crop, NormalVariate())]
+    if len(columns) >= MIN_SLOPE_VARIABLES:  # another material differs in its narrow bands
+        window = min(SLOPE_WINDOW, len(columns) // 8 * 2 + 1)
+        views.append((*views[0], savitzky_golay(window, 1)))
+    return views if model and _ignores_level(model, spectra) else [*views, crop]
 
 
 def standardising_steps(X: Floats) -> tuple[Transform, ...]:

@@ -19,6 +19,7 @@ class Trained:
     columns: Indices  # that it looks at
     plots: tuple[Diagnostic, ...]
     cross_validated: Floats  # each sample's prediction by a recipe that never saw its fold
+    otherwise_validated: Floats | None = None  # the same for the other folds
 
 
 def train(
@@ -29,23 +30,27 @@ def train(
     *,
     axis: Floats | None = None,
     names: Sequence[str] = (),
+    lots: Indices | None = None,
+    other_folds: Indices | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Trained:
     """Every learned step, selection and genetic search included, is repeated inside each fold."""
-    held_out = [np.zeros(len(y), dtype=bool)] + [folds == fold for fold in np.unique(folds)]
+    schemes = [folds] if other_folds is None else [folds, other_folds]
+    tests = [(n, scheme == fold) for n, scheme in enumerate(schemes) for fold in np.unique(scheme)]
+    held_out = [np.zeros(len(y), dtype=bool)] + [held for _, held in tests]
     seeds = [seed, *np.random.SeedSequence(seed).generate_state(len(held_out) - 1).tolist()]
 
     def fit(number: int, report: Progress) -> Trained:
         held = held_out[number]
         fitted = make_recipe(recipe, seeds[number], axis, names).fit(
-            X[~held], y[~held], progress=report
+            X[~held], y[~held], progress=report, lots=None if lots is None else lots[~held]
         )
         predicted = fitted.predict(X[held]) if held.any() else np.empty(0)
         return Trained(fitted.chain(), fitted.cropped(), tuple(fitted.plots()), predicted)
 
     whole, *parts = run_all(fit, range(len(held_out)), progress, "folds")
-    cross_validated = np.empty(len(y))
-    for held, fold in zip(held_out[1:], parts, strict=True):
-        cross_validated[held] = fold.cross_validated
-    return Trained(whole.model, whole.columns, whole.plots, cross_validated)
+    validated = np.empty((len(schemes), len(y)))
+    for (scheme, held), fold in zip(tests, parts, strict=True):
+        validated[scheme, held] = fold.cross_validated
+    return Trained(whole.model, whole.columns, whole.plots, *validated)

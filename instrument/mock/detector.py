@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from instrument.mock.jujube import Jujube
+from instrument.mock.jujube import Jujube, water_bands
 from instrument.spectrometer import DeviceInfo, Floats, InstrumentError, Interrupted
 
 MAX_COUNTS = 65535.0
@@ -28,6 +28,8 @@ class Faults:
     """What goes wrong. May be changed at any time."""
 
     lamp_level: float = 1.0
+    lamp_cooling_kelvin: float = 0.0  # an ageing filament runs redder
+    tile_dampness: float = 0.0  # the share of the light that the tile loses in the strongest band
     lamp_settling_s: float = 0.0  # time constant after switching on
     cooler_settling_s: float = 0.0
     unplug_after_scans: float = math.inf
@@ -90,7 +92,7 @@ class MockSpectrometer:
         self.show(0.0)
 
     def show_white_tile(self) -> None:
-        self.show(1.0)
+        self.show(1 - self.faults.tile_dampness * water_bands(self.info.wavelengths))
 
     def show_empty_stage(self) -> None:
         self.show(EMPTY_STAGE_REFLECTANCE)
@@ -116,6 +118,8 @@ class MockSpectrometer:
         ahead_s = np.arange(count) * self._integration_ms / 1000
         cold = np.array([self._unsettled(self.faults.lamp_settling_s, s) for s in ahead_s])
         lamp = self.faults.lamp_level * (1 - 0.1 * cold[:, None])
+        redder = 1 / (LAMP_KELVIN - self.faults.lamp_cooling_kelvin) - 1 / LAMP_KELVIN
+        lamp = lamp * np.exp(-1.4388e7 * redder / self.info.wavelengths)
         dark_rate = self._dark_rate * 2 ** (self._warmth() / 10)
         charge = self._integration_ms * (lamp * self._white_rate * self._reflectance + dark_rate)
         noise = np.sqrt(READ_NOISE_COUNTS**2 + charge / ELECTRONS_PER_COUNT)

@@ -25,6 +25,12 @@ def _absorption(
     return np.asarray(np.exp(-0.5 * ((nm[:, None] - centre - shift_nm) / width) ** 2) @ strength)
 
 
+def water_bands(nm: Floats) -> Floats:
+    """Return what a film of water absorbs, as a share of its strongest band."""
+    absorption = _absorption(nm, WATER_BANDS)
+    return np.asarray(absorption / _absorption(np.array([1935.0]), WATER_BANDS))
+
+
 @dataclass(frozen=True)
 class Jujube:
     """One simulated fruit."""

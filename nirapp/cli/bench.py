@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from instrument.acquisition import Settings
     from nirapp.records.calibration import Calibration
     from nirapp.tasks.actor import Actor
+    from nirapp.tasks.bench.doubts import Doubt
     from nirapp.tasks.bench.ledger import Measured
     from nirapp.tasks.bench.station import Station
     from nirapp.tasks.bench.steps import Details
@@ -85,7 +86,22 @@ def ask_step(prefix: str, instruction: Message, *, simulated: bool) -> bool:
     return bool(sys.stdin.readline())
 
 
-def _measure_one(station: "Station", who: "Actor", details: "Details") -> "Measured":
+def _answer(doubt: "Doubt", *, is_attended: bool, new_tile: bool) -> bool | None:
+    from nirapp.tasks.bench.doubts import Topic
+
+    if doubt.topic == Topic.TILE and (new_tile or not is_attended):
+        return new_tile
+    if not is_attended:
+        say(f"note: {doubt.question} It is stored with a caution.")
+        return None
+    say(f"question: {doubt.question} Press Enter for '{doubt.no}', or type keep for '{doubt.yes}'.")
+    line = sys.stdin.readline()
+    return line.strip().casefold() == "keep" if line else None
+
+
+def _measure_one(
+    station: "Station", who: "Actor", details: "Details", *, new_tile: bool
+) -> "Measured":
     from nirapp.tasks.bench.gates import Refused
     from nirapp.tasks.bench.steps import Step
 
@@ -110,6 +126,12 @@ def _measure_one(station: "Station", who: "Actor", details: "Details") -> "Measu
             refusals.append(refusal)
             if refusal.code == "id_taken":
                 raise InputError(refusal.code, refusal.template, **refusal.values) from None
+            if doubt := bench.doubt:
+                answer = _answer(doubt, is_attended=is_attended, new_tile=new_tile)
+                if measured := station.answer(who, answer):
+                    return measured
+                if answer or is_attended:
+                    continue
             is_hopeless = isinstance(refusal, DiskError) or len(refusals) >= MAX_UNATTENDED_REFUSALS
             if is_hopeless and not is_attended:
                 raise
@@ -133,6 +155,7 @@ def _measure_options(parser: ArgumentParser) -> None:
     add("--variety", default="")
     add("--temperature", type=float, default=float("nan"), help="of the fruit, in °C")
     add("--auto-exposure", action="store_true", help="find the time on the white tile first")
+    add("--new-tile", action="store_true", help="accept and record a change of tile or lamp")
     add("--points", type=int, default=3, metavar="N", help="points a fruit (default: 3)")
     add("--seed", type=whole_number(0), metavar="N", help="for the mock")
     add_acquisition(parser)
@@ -163,7 +186,7 @@ def _measure(options: Namespace) -> None:
         if options.auto_exposure:
             station.connected.retake(Step.EXPOSURE)
         for number in range(options.fruit):
-            measured = _measure_one(station, who, details)
+            measured = _measure_one(station, who, details, new_tile=options.new_tile and not number)
             details = replace(details, sample="", notes="")
             sample, result = measured.fruit.sample, measured.result
             cells = result_cells(result, sample) if result else [sample] + [""] * (len(COLUMNS) - 1)

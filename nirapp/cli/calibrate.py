@@ -37,6 +37,12 @@ def _add_request(parser: ArgumentParser) -> None:
         metavar="spxy|kennard-stone|random|none|COLUMN=VALUE",
         help="the test samples (default: whole lots or days if there are five, else spxy)",
     )
+    add(
+        "--folds",
+        default="",
+        metavar="N|loo|COLUMN",
+        help="a column of lots, such as year; or folds that ignore lots (default: lots or days)",
+    )
     add("--seed", type=whole_number(0), default=0, metavar="N", help="default: 0")
     add("--exclude", action="append", default=[], metavar="ID=REASON", help="leave a sample out")
     add("--predictors", default="", metavar="A,B,C*", help="columns to use in place of spectra")
@@ -54,6 +60,7 @@ def _request(options: Namespace) -> "CalibrationRequest":
         data=tuple(options.data),
         target=options.target,
         test=options.test,
+        folds=options.folds,
         seed=options.seed,
         where=tuple(options.where),
         reading=read_options(options),

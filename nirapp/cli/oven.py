@@ -22,6 +22,7 @@ def _oven_options(parser: ArgumentParser) -> None:
     action.add_argument("--wet", type=float, metavar="G", help="dish and wet fruit")
     action.add_argument("--dry", type=float, metavar="G", help="dish and dried fruit")
     action.add_argument("--take-back", action="store_true", help="withdraw the last weighing")
+    add("--notebook", action="store_true", help="this dry weight was taken earlier and noted down")
     add("--method", choices=("105c", "vacuum-70c"), default="105c", help="default: %(default)s")
     add_operator(parser)
 
@@ -46,7 +47,12 @@ def _record(lab: "Lab", options: Namespace) -> None:
     elif options.dry is not None:
         wanted = WantedRange.of(Workspace().preferences)
         weighed = weighing.weigh_dry(
-            lab, who, find_dish(pending, options.dish), options.dry, wanted
+            lab,
+            who,
+            find_dish(pending, options.dish),
+            options.dry,
+            wanted,
+            from_notebook=options.notebook,
         )
         say(weighed.answer, *weighed.warnings)
     elif options.take_back:

@@ -43,6 +43,7 @@ KEYS = Message(
     "Enter: press the button that has the focus\n"
     "Any letter or digit: start the fruit's id\n"
     "Ctrl+R: redo the last point\n"
+    "Ctrl+R, Ctrl+Y: at a question, take it again or go on\n"
     "Ctrl+Z: undo the fruit\n"
     "Ctrl+D, Ctrl+T: a new dark, a new reference\n"
     "Ctrl+W: weigh for the oven\n\n"

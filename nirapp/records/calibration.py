@@ -60,6 +60,7 @@ class Inputs:
     integration_ms: float
     scans: float
     boxcar: float
+    tile: Floats  # the shape of the white references on that axis; empty if it is unknown
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,8 +153,10 @@ class Calibration:
     @cached_property
     def shared_error(self) -> "SharedError":
         """The error that the fruit of one lot have in common."""
-        from chemometrics.validation.lots import shared_error
+        from chemometrics.validation.lots import SharedError, shared_error
 
+        if known := self.predictor.uncertainty:
+            return SharedError(known.shared_sd, known.shared_freedom, is_known=known.lots > 1)
         samples = self.samples
         return shared_error(samples.residuals, numbered(samples.lot[samples.own].tolist()))
 

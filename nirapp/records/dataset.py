@@ -72,6 +72,9 @@ class Dataset:
     source: str = ""  # for messages
     names: tuple[str, ...] = ()  # of the variables, if they are columns and not wavelengths
     has_ids: bool = True  # or else its rows were numbered
+    tile: Floats | None = (
+        None  # the shape of the white references, if every row is one measured point
+    )
     notes: tuple[Message, ...] = ()  # what the user should know of how it was read
 
     def __post_init__(self) -> None:
@@ -249,7 +252,8 @@ class Dataset:
         )
 
     def with_variables(self, kept: Mask | Indices | slice) -> "Dataset":
-        return replace(self, values=self.values[:, kept], axis=self.axis[kept])
+        tile = None if self.tile is None else self.tile[kept]
+        return replace(self, values=self.values[:, kept], axis=self.axis[kept], tile=tile)
 
     def on_axis(self, wanted: Floats) -> "Dataset":
         """Pick a calibration's wavelengths by value, never by position."""
@@ -279,6 +283,7 @@ class Dataset:
             axis=np.arange(1.0, len(names) + 1),
             axis_unit="index",
             names=tuple(names),
+            tile=None,
             quantity=Quantity.UNSTATED,
         )
 

@@ -31,7 +31,7 @@ class Facts:
     """Field names are part of the file format."""
 
     split: str  # how the test samples were chosen
-    folds_by: str  # "lots", "days" or "samples"
+    folds_by: str  # "lots", "days", "samples" or a column's heading
     data_sha256: str  # of the numbers that were modelled
     source: str = ""
     skipped: int = 0  # samples without a reference value
@@ -41,6 +41,8 @@ class Facts:
     temperatures: tuple[float, float] | None = None  # °C; well outside them gets a caution
     compared: tuple[str, ...] = ()  # the recipes that it was chosen from
     tests_seen: int = 1  # of how many of those the test score was seen before choosing
+    new_sample_error: float | None = None  # where the folds are of lots: RMSE within known lots
+    predicts_nothing: bool = False
     baseline: Baseline | None = None
     adjustment: Adjusted | None = None
     is_restated: bool = False  # it differs from its parent only in naming its spectra's quantity

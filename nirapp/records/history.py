@@ -29,6 +29,7 @@ class Kind(StrEnum):
     ALARM = "alarm"
     ACKNOWLEDGED = "acknowledged"  # the alarm with the same key
     INSTRUMENT_CHECK = "instrument check"  # of the instrument with this serial number
+    TILE = "tile"  # that instrument's last reference, or the one for the calibration in the key
     CHANGE = "change"  # of a part of that instrument, or of any if the subject is empty
 
 

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import numpy as np
+
 from nirapp.messages import InputError
 from nirapp.records.cells import texts
 from nirapp.records.sample_info import info_field
@@ -81,10 +83,11 @@ def _journal_2(rows: list[tuple[str, Tree]]) -> None:
 
 
 def _calibration_2(tree: Tree) -> None:
-    """Format 1 had loose facts, no input kind, and sometimes the method in the property's name."""
+    """Format 1 had loose facts, no input kind or tile, and at times a method in the property."""
     names, target = tree["inputs"]["names"].tolist(), tree["target"]
     is_photo = any(name.startswith(("colour_", "texture_")) for name in names)
     tree["inputs"]["kind"] = "photographs" if is_photo else "columns" if names else "spectra"
+    tree["inputs"]["tile"] = np.empty(0)
     way = "; ".join(filter(None, (target["unit"], target["method"], target["basis"])))
     target["property"] = target["property"].removesuffix(f" [{way or 'method not stated'}]")
 

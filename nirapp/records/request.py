@@ -47,6 +47,7 @@ class CalibrationRequest:
     method: str = ""
     name: str = ""
     notes: str = ""
+    folds: str = ""  # a column of lots, a number, or "loo"; by default lots or days, if it has any
 
     def arguments(self, output: str) -> list[str]:
         """Return the words after `nirapp` that build this calibration again."""
@@ -54,6 +55,7 @@ class CalibrationRequest:
             ("target", self.target),
             ("recipe", self.recipe),
             ("test", self.test),
+            ("folds", self.folds),
             ("seed", str(self.seed)),
             ("references", self.references),
             ("unit", self.unit),

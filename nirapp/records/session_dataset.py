@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Texts
-from instrument.referencing import reflectance
+from instrument.referencing import reflectance, tile_shape
 from nirapp.messages import InputError, short_list
 from nirapp.records.cells import blanks, numbered
 from nirapp.records.dataset import Dataset
@@ -22,6 +22,7 @@ from nirapp.records.table import Table
 from nirapp.records.targets import Target
 from nirapp.records.times import stored_times
 
+TILE_POINTS = 50  # whose references stand for all
 BLOCK_POINTS = 128  # small enough to stay in cache
 
 
@@ -128,6 +129,17 @@ def fruit_dataset(session: Session) -> Dataset:
     )
 
 
+def _usual_tile(session: Session, points: Table[Point]) -> Floats | None:
+    """Return the median shape of the references, if all the points were measured against one."""
+    if not len(points) or (points["white"] == "").any():
+        return None
+    some, standards = slice(None, None, max(1, len(points) // TILE_POINTS)), session[Standard]
+    darks, whites = (
+        standards["values"][standards.positions(points[kind][some])] for kind in ("dark", "white")
+    )
+    return np.asarray(np.sort(tile_shape(whites - darks), axis=0)[len(darks) // 2])
+
+
 def session_dataset(
     session: Session, source: str = "", boxcar: int | None = None, quantity: Quantity | None = None
 ) -> Dataset:
@@ -168,4 +180,5 @@ def session_dataset(
         quantity=quantity,
         info=info,
         source=source,
+        tile=_usual_tile(session, points),
     )

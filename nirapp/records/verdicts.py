@@ -19,6 +19,9 @@ class Reason(StrEnum):
     POINTS_DISAGREE = "points_disagree"
     OTHER_TEMPERATURE = "other_temperature"
     OTHER_VARIETY = "other_variety"
+    SAME_FRUIT = "same_fruit"
+    MIXED_FRUIT = "mixed_fruit"
+    PREDICTS_NOTHING = "useless_calibration"
 
 
 EXPLANATIONS = {
@@ -30,6 +33,9 @@ EXPLANATIONS = {
         Message(Reason.POINTS_DISAGREE, "The points of this sample disagree."),
         Message(Reason.OTHER_TEMPERATURE, "The calibration saw no samples at this temperature."),
         Message(Reason.OTHER_VARIETY, "The calibration saw no samples of this variety."),
+        Message(Reason.SAME_FRUIT, "It reads exactly like the fruit before it."),
+        Message(Reason.MIXED_FRUIT, "A point reads exactly like the fruit before it."),
+        Message(Reason.PREDICTS_NOTHING, "The calibration does hardly better than guessing."),
     )
 }
 

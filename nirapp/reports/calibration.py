@@ -17,7 +17,6 @@ from nirapp.reports.glossary import explanation
 from nirapp.reports.wording import (
     ABSENT,
     figure,
-    grade,
     method_text,
     moment,
     share_text,
@@ -27,8 +26,14 @@ from nirapp.reports.wording import (
 )
 from nirapp.tasks.calibrate.merit import figures_of_merit
 from nirapp.tasks.calibrate.suspects import stored_suspects
+from nirapp.tasks.calibrate.trust import findings, overall_grade
 
 MAX_LISTED_WAVELENGTHS = 100
+
+
+def grade_text(calibration: Calibration) -> str:
+    grade = overall_grade(calibration)
+    return f"{tr(grade.word)}. {render(grade.why)}" if grade.why else tr(grade.word)
 
 
 def _test_facts(calibration: Calibration) -> list[tuple[str, str]]:
@@ -36,7 +41,8 @@ def _test_facts(calibration: Calibration) -> list[tuple[str, str]]:
     if not (test := samples.role == Role.TEST).any():
         return []
     errors = (samples.predicted - samples.reference)[test]
-    inside = int(np.sum(abs(errors) <= predictor.half_width))
+    half_widths = predictor.half_widths(samples.spectra[test], samples.predicted[test])
+    inside = int(np.sum(abs(errors) <= half_widths))
     facts = [(tr("Test samples within it"), share_text(inside, len(errors)))]
     if (unlike := predictor.assess(samples.spectra[test]).distance > 1).any():
         text = tr("{samples}. The figures above include them.")
@@ -65,7 +71,9 @@ def _figures(document: Document, calibration: Calibration) -> None:
     facts = calibration.facts
     predictor = calibration.predictor
     document.heading(tr("Figures of merit"))
-    terms = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "Bias", "SEP", "RPD")
+    for finding in findings(calibration):
+        document.paragraph(render(finding))
+    terms = ("RMSECV", "RMSEP", "Rp", "Bias", "SEP", "RPD", "RMSEC", "Rc")
     unit = calibration.target.unit
     rows = []
     for term in terms:
@@ -73,17 +81,17 @@ def _figures(document: Document, calibration: Calibration) -> None:
         has_unit = value is not None and term not in ("Rc", "Rp", "RPD")
         rows.append([tr(term), f"{figure(value, 4)} {unit if has_unit else ''}", explanation(term)])
     document.table([tr("Figure"), tr("Value"), tr("Meaning")], rows)
-    grades = [
-        f"{name}: {grade(rpd)} (RPD {figure(rpd)})"
-        for name, rpd in ((tr("Cross-validated"), figures["rpd_cv"]), (tr("Test"), figures["rpd"]))
-        if rpd
-    ]
     low, high = (with_error(end, predictor.half_width) for end in (predictor.low, predictor.high))
     document.facts(
         [
-            (tr("Grade"), "; ".join(grades)),
+            (tr("Grade"), grade_text(calibration)),
             (tr("Valid range"), f"{low} – {high} {unit}"),
-            (tr("95 % interval"), f"± {figure(predictor.half_width)} {unit}"),
+            (
+                tr("95 % interval"),
+                tr("typically ± {width} {unit}").format(
+                    width=figure(predictor.half_width), unit=unit
+                ),
+            ),
             *_test_facts(calibration),
         ]
     )
@@ -107,7 +115,7 @@ def _figures(document: Document, calibration: Calibration) -> None:
 
 def _provenance(document: Document, calibration: Calibration) -> None:
     request, inputs, facts = calibration.request, calibration.inputs, calibration.facts
-    counts = [int(np.sum(calibration.samples.role == role)) for role in ROLES]
+    own, tested = (int(np.sum(calibration.samples.role == role)) for role in ROLES)
     settings = tr("{0} ms, {1} scans, boxcar {2}").format(
         *(
             ABSENT if math.isnan(v) else f"{v:g}"
@@ -134,7 +142,12 @@ def _provenance(document: Document, calibration: Calibration) -> None:
             (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})")
             if inputs.kind == InputKind.SPECTRA
             else (tr("Predictors"), ", ".join(inputs.names)),
-            (tr("Split"), split_text(facts.split, facts.folds_by, *counts)),
+            (
+                tr("Split"),
+                split_text(
+                    facts.split, facts.folds_by, own, tested, calibration.samples.fold.max() + 1
+                ),
+            ),
             (tr("Without a reference value"), skipped),
             (tr("Recipe"), "\n".join([request.recipe, *steps])),
             (tr("Seed"), request.seed),

@@ -26,6 +26,8 @@ TERMS = {
     N_("Residuals"): N_("Each sample's predicted value minus its reference value."),
     N_("Cross-validated"): N_("Predicted by a model that was fitted without that sample."),
     N_("95 % interval"): N_("The reference value lies within it 19 times in 20."),
+    N_("New lot"): N_("RMSECV with whole lots left out: the error to expect on the next lot."),
+    N_("New sample"): N_("The error on a further sample of a lot that the model has seen."),
     N_("Shared error"): N_("The part of the error that a lot's fruit have in common."),
     N_("Counts"): N_("The detector's raw signal."),
     N_("Reflectance"): N_("The light from the sample as a share of that from the white tile."),

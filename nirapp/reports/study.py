@@ -62,7 +62,7 @@ def study_document(study: Study) -> Document:
     prepared, split, best = study.prepared, study.split, study.best
     title = tr("Comparison of methods: {target}").format(target=with_unit(prepared.target))
     document = Document(title, simulated=prepared.samples.simulated)
-    counts = int(split.calibration.sum()), int(split.test.sum())
+    counts = int(split.calibration.sum()), int(split.test.sum()), int(split.folds.max()) + 1
     document.facts(
         [
             (tr("Data"), prepared.samples.source),

@@ -76,9 +76,9 @@ def method_text(target: Target) -> str:
 
 
 def verdict_text(verdict: str) -> str:
-    """Colour is never the only signal."""
+    """Colour is never the only signal. A tick would be read as within specification."""
     texts = {
-        Verdict.OK: "✓ " + tr("OK"),
+        Verdict.OK: tr("OK"),
         Verdict.CAUTION: "! " + tr("Caution"),
         Verdict.REJECTED: "✕ " + tr("Rejected"),
     }
@@ -90,7 +90,7 @@ def moment(time: datetime | str | None) -> str:
     return (time if isinstance(time, str) else time_text(time))[:16].replace("T", " ")
 
 
-def split_text(method: str, folds_by: str, calibration: int, test: int) -> str:
+def split_text(method: str, folds_by: str, calibration: int, test: int, folds: int) -> str:
     methods = {
         "lots": tr("whole lots"),
         "days": tr("whole days"),
@@ -101,25 +101,14 @@ def split_text(method: str, folds_by: str, calibration: int, test: int) -> str:
         "samples": tr("whole samples"),
     }
     return tr(
-        "{calibration} for calibration and {test} for testing ({method}); five folds of {units}"
+        "{calibration} for calibration and {test} for testing ({method}); {folds} folds of {units}"
     ).format(
         calibration=calibration,
         test=test,
         method=methods.get(method, method),
-        units=methods[folds_by],
+        folds=folds,
+        units=methods.get(folds_by, folds_by),
     )
-
-
-def grade(rpd: float | None) -> str:
-    if rpd is None:
-        return ABSENT
-    grades = (
-        (3.0, tr("excellent")),
-        (2.5, tr("good")),
-        (2.0, tr("rough")),
-        (1.5, tr("tells high from low")),
-    )
-    return next((text for floor, text in grades if rpd >= floor), tr("poor"))
 
 
 def quantity_text(quantity: str) -> str:

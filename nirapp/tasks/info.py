@@ -76,6 +76,7 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "split": calibration.facts.split,
             "folds_by": calibration.facts.folds_by,
             **figures_of_merit(calibration),
+            "predicts_nothing": calibration.facts.predicts_nothing,
             "n_suspects": len(calibration.facts.suspects),
             "interval_half_width": predictor.half_width,
             "range_low": predictor.low,

@@ -33,7 +33,7 @@ class OpenSession:
     """A session that is open for writing. Each write brings the control charts up to date."""
 
     def __init__(self, lab: "Lab", writer: "SessionWriter") -> None:
-        self._lab, self._writer = lab, writer
+        self.lab, self._writer = lab, writer
         self.path, self.axis = writer.path, writer.axis
         self.holders = 0
         self._changes = 0
@@ -62,15 +62,15 @@ class OpenSession:
 
     def _changed(self) -> list[Message]:
         self._changes += 1
-        return self._lab.update_charts(self.snapshot())
+        return self.lab.update_charts(self.snapshot())
 
     def close(self) -> list[Message]:
         """What was stored stays stored, so a failure here is returned and not raised."""
-        with self._lab.turn:
+        with self.lab.turn:
             self.holders -= 1
             if self.holders:
                 return []
-            del self._lab.open_sessions[self.path.resolve()]
+            del self.lab.open_sessions[self.path.resolve()]
             try:
                 self._writer.close()
             except DiskError as problem:

@@ -14,6 +14,7 @@ from nirapp.records.calibration import Calibration, InputKind
 from nirapp.records.cells import folded, numbered, texts
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import CONVERTIBLE, Quantity
+from nirapp.records.replicates import Replicates
 from nirapp.records.targets import Target
 from nirapp.records.verdicts import EXPLANATIONS, Reason, verdict_of
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 TEMPERATURE_MARGIN = 2.0  # °C
 COLUMNS = ("sample", "predicted", "lower", "upper", "verdict", "reason")
 TRIED_SPECTRA = 50
+USUAL_POINTS = 3
 
 
 def _cell(value: float) -> str:
@@ -273,6 +275,25 @@ def _of_other_variety(calibration: Calibration, samples: Dataset) -> Mask:
     return np.array([folded(name) not in known | {""} for name in samples.info.variety], dtype=bool)
 
 
+def _for_fewer_points(calibration: Calibration, rows: Dataset) -> Floats | float:
+    """Return the variance that each sample gains by having fewer points than the calibration's."""
+    uncertainty, are_points = calibration.predictor.uncertainty, rows.tile is not None
+    if not uncertainty:
+        return 0.0
+    replicates = Replicates(rows.samples)
+    counts = np.bincount(replicates.groups).astype(float)
+    variance, usual = uncertainty.point_variance, uncertainty.points
+    if math.isnan(variance):
+        # Its spectra are taken for means of three, whose scatter made half of its error.
+        variance, usual = (
+            (USUAL_POINTS * uncertainty.variance / 2 if are_points else 0.0),
+            USUAL_POINTS,
+        )
+    if not are_points:  # an exported fruit is the mean of its points already
+        counts[(counts == 1) & rows.info.is_known("uuid")[replicates.firsts]] = usual
+    return np.asarray(variance * np.maximum(1 / counts - 1 / usual, 0))
+
+
 def predict(
     calibration: Calibration, dataset: Dataset, *, must_agree: Sequence[Target] = ()
 ) -> Predictions:
@@ -294,11 +315,16 @@ def predict(
     applies = {  # the first that applies decides
         Reason.UNEVALUABLE: np.isnan(assessment.predicted),
         Reason.UNLIKE: assessment.distance > 1,
+        Reason.SAME_FRUIT: samples.info.flag == Reason.SAME_FRUIT,
+        Reason.PREDICTS_NOTHING: np.full(len(samples), calibration.facts.predicts_nothing),
+        Reason.MIXED_FRUIT: samples.info.flag == Reason.MIXED_FRUIT,
         Reason.OUTSIDE_RANGE: assessment.out_of_range,
         Reason.POINTS_DISAGREE: disagree,
         Reason.OTHER_TEMPERATURE: _at_other_temperature(calibration, samples),
         Reason.OTHER_VARIETY: _of_other_variety(calibration, samples),
     }
     reasons = np.select(list(applies.values()), list(applies), Reason.NONE).astype(object)
-    half_widths = np.full(len(samples), predictor.half_width)
+    half_widths = predictor.half_widths(
+        samples.values, assessment.predicted, _for_fewer_points(calibration, rows)
+    )
     return Predictions(calibration, samples, assessment.predicted, half_widths, reasons)

@@ -20,7 +20,7 @@ X, y = mixtures(70, 60)
 @pytest.mark.parametrize("columns", [10, 60])
 def test_a_ridge_member_is_ridge_with_its_leave_one_out_error(columns):
     some, values = X[:40, :columns], y[:40]
-    member = members.linear_members(some, values)[0]
+    member = members.ridge_members(some, values)[0]
     ridge = Ridge(GramDecomposition.of_features(some).evidence(values)[0], solver="svd")
     assert_allclose(member.model(some), ridge.fit(some, values).predict(some), rtol=1e-6)
     left_out = cross_val_predict(ridge, some, values, cv=LeaveOneOut())
@@ -45,12 +45,18 @@ def test_the_merged_blend_is_the_weighted_mean_of_its_members():
     new, errors, predictions = mixtures(5, 60, seed=1)[0], [], []
     for steps in auto.pretreatment_bank(60).values():
         treated = apply_all(steps, X)
-        for member in members.linear_members(treated, y) + members.kernel_members(treated, y):
+        for member in (
+            *members.ridge_members(treated, y),
+            members.pls_member(treated, y),
+            *members.kernel_members(treated, y),
+        ):
             errors.append(member.error)
             predictions.append(member.model(apply_all(steps, new)))
     model = AutoRegressor().fit(X, y)
     assert_allclose(
-        model.predict(new), auto.blend_weights(np.array(errors), 70) @ predictions, rtol=1e-6
+        model.predict(new),
+        auto.blend_weights(np.array(errors), 0.7 * 70**0.5) @ predictions,
+        rtol=1e-6,
     )
     assert sum(model.weights_.values()) == pytest.approx(1)
 

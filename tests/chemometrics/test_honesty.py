@@ -5,7 +5,7 @@ from scipy import stats
 from chemometrics.steps import STEPS
 from chemometrics.validation.comparison import is_clearly_better
 from chemometrics.validation.figures import r_squared
-from chemometrics.validation.screening import chi_squared_limit, fit_screens
+from chemometrics.validation.screening import chi_squared_limit, fit_screens, spectral_views
 from chemometrics.validation.suspects import find_suspects
 from chemometrics.validation.training import train
 from tests.support.spectra import mixtures
@@ -61,11 +61,11 @@ def test_the_limit_of_a_true_chi_squared_is_its_quantile():
     assert chi_squared_limit(values) == pytest.approx(3 * stats.chi2.ppf(0.999, 6), rel=0.02)
 
 
-@pytest.mark.parametrize(("recipe", "screens"), [("snv+pls", 1), ("pls", 2)])
+@pytest.mark.parametrize(("recipe", "screens"), [("snv+pls", 2), ("pls", 3)])
 def test_the_level_is_screened_only_for_models_that_feel_it(recipe, screens):
     X, y = mixtures()
     trained = train(recipe, X, y, FOLDS)
-    assert len(fit_screens(trained.model, X, trained.columns, FOLDS)) == screens
+    assert len(spectral_views(X, trained.columns, trained.model)) == screens
 
 
 def test_planted_suspects_are_found_and_nothing_else():
@@ -73,7 +73,9 @@ def test_planted_suspects_are_found_and_nothing_else():
     X[3, 20:23] += 0.2
     y[8] += 9
     X[40], y[40] = X[11], y[11]
-    found = find_suspects((), X, train("pls", X, y, FOLDS).cross_validated - y, FOLDS)
+    found = find_suspects(
+        fit_screens([()], X, FOLDS).distances, X, train("pls", X, y, FOLDS).cross_validated - y
+    )
     assert list(np.flatnonzero(found.spectral > 1)) == [3]
     assert set(np.flatnonzero(abs(found.residual) > 1)) - {3} == {8}
     assert {row: twin for row, twin in enumerate(found.duplicate_of) if twin >= 0} == {40: 11}

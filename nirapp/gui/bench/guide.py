@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nirapp.gui.widgets import STRETCH, Card, button, column, label, row, thin_progress_bar
 from nirapp.messages import render, tr
 from nirapp.reports import colours
+from nirapp.tasks.bench.doubts import Topic
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.steps import Step
 
@@ -101,6 +102,10 @@ class Guide(Card):
             Step.REFERENCE: tr("Reference"),
             Step.STORE: tr("Not stored"),
         }
+        if state.doubt and state.doubt.topic != Topic.TILE:
+            self.title.setText(tr("A question"))
+            self.instruction.setText(tr("Answer it below. The points are kept meanwhile."))
+            return
         self.title.setText(titles.get(state.step, point))
         self.instruction.setText(render(state.instruction))
 

@@ -12,6 +12,7 @@ from instrument.spectrometer import InstrumentError
 from nirapp.gui.bench.forms import DetailsForm, SettingsForm
 from nirapp.gui.bench.guide import Guide
 from nirapp.gui.bench.live import LivePlot
+from nirapp.gui.bench.question import Answers
 from nirapp.gui.bench.result import ResultCard
 from nirapp.gui.bench.top_bar import TopBar
 from nirapp.gui.bench.worker import BenchWorker, Command, Report
@@ -56,6 +57,7 @@ class BenchPage(QWidget):
         self.guide = Guide(self.advance, self.redo_point, self.undo)
         self.result = ResultCard(self.send_to_oven)
         self.banner = Banner()
+        self.answers = Answers(self.answer)
         self.alarm = Banner()
         self._lay_out()
         self.worker = BenchWorker(station, self)
@@ -104,18 +106,19 @@ class BenchPage(QWidget):
         self.tabs.addTab(self.lot, tr("Lot"))
         self.details.setFixedWidth(250)
         self.settings.setFixedWidth(250)
-        for widget in (self.guide, self.result, self.banner):
+        for widget in (self.guide, self.result, self.banner, self.answers):
             widget.setFixedWidth(370)
         columns = row(
             column(self.details, self.settings, STRETCH),
             (column((self.live, 3), (self.tabs, 2)), 1),
-            column(self.guide, self.banner, (self.result, 1)),
+            column(self.guide, self.banner, self.answers, (self.result, 1)),
         )
         self.setLayout(column(self.top, self.alarm, (columns, 1)))
 
     def _bind_keys(self) -> None:
         actions: dict[str, Callable[[], None]] = {
             "Ctrl+R": self.redo_point,
+            "Ctrl+Y": lambda: self.answer(True),
             "Ctrl+Z": self.undo,
             "Ctrl+D": lambda: self.retake(Step.DARK),
             "Ctrl+T": lambda: self.retake(Step.REFERENCE),
@@ -187,8 +190,16 @@ class BenchPage(QWidget):
     def retake(self, step: Step) -> None:
         self.submit(lambda station: station.connected.retake(step))
 
+    def answer(self, yes: bool) -> None:
+        who = self.workspace.who
+        self.submit(lambda station: station.answer(who, yes))
+        self.setFocus()
+
     def redo_point(self) -> None:
-        self.submit(lambda station: station.connected.redo_point())
+        if self.state and self.state.doubt:
+            self.answer(False)
+        else:
+            self.submit(lambda station: station.connected.redo_point())
 
     def undo(self) -> None:
         if self.measured and not (self.state and any(self.state.done)) and not self._is_reading:
@@ -289,6 +300,7 @@ class BenchPage(QWidget):
         self._show_messages(report)
         self._show_action()
         self.guide.show_state(view.state, view.kept_points)
+        self.answers.show_doubt(view.state.doubt if view.state else None)
         self.live.use_device(view.state.info if view.state else None)
         self.top.show_station(view, self.top.device.currentData() or "")
         if not self.worker.pending:  # or a value being stepped through would jump back
@@ -300,6 +312,10 @@ class BenchPage(QWidget):
         outcome, path = report.outcome, self._calibration_asked
         if isinstance(report.problem, Question) and path:
             ask_question(self, report.problem, lambda given: self.use_calibration(path, given))
+        elif self.state and self.state.doubt:
+            self.banner.say(self.state.doubt.question, tone="caution")
+            if report.problem:
+                QApplication.beep()
         elif report.problem:
             self.banner.say(report.problem)
             QApplication.beep()  # the operator's eyes are on the fruit
@@ -321,13 +337,15 @@ class BenchPage(QWidget):
                 tr("Time"),
                 tr("Result"),
                 tr("95 % interval"),
-                tr("Verdict"),
+                tr("Reading"),
             ]
             self.table.show_rows(headings, len(measured), lambda row: _cells(measured[-1 - row]))
             self.tabs.setTabText(0, tr("Fruit ({count})").format(count=len(measured)))
         self._shown = shown
         is_past = bool(state and any(state.done))
-        self.result.show_fruit(measured[-1] if measured else None, is_past=is_past)
+        self.result.show_fruit(
+            measured[-1] if measured else None, self.view.choices.limits, is_past=is_past
+        )
         self.guide.undo.setEnabled(is_past or bool(measured))
         self.lot.show_judgement(self.view.choices.lot, report.judgement, self.view.calibration)
 

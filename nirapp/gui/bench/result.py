@@ -9,8 +9,16 @@ from nirapp.messages import clipped, render, tr
 from nirapp.records.verdicts import EXPLANATIONS, Verdict
 from nirapp.reports.wording import ABSENT, interval, marked, property_text, verdict_text, with_error
 from nirapp.tasks.bench.ledger import Measured
+from nirapp.tasks.lots.decision import Limits
 
-TONES: dict[str, str] = {Verdict.OK: "good", Verdict.CAUTION: "caution", Verdict.REJECTED: "bad"}
+TONES: dict[str, str] = {Verdict.OK: "faint", Verdict.CAUTION: "caution", Verdict.REJECTED: "bad"}
+
+
+def _against(value: float, limits: Limits) -> str:
+    low, high = limits.bounds
+    if value > high:
+        return "▲ " + tr("Above the limit of {limit:g}").format(limit=high)
+    return "▼ " + tr("Below the limit of {limit:g}").format(limit=low) if value < low else ""
 
 
 class ResultCard(Card):
@@ -19,17 +27,20 @@ class ResultCard(Card):
         self.caption = label(tone="faint", wrap=True)
         self.interval = label(scale=1.15)
         self.value = label(scale=5, bold=True)
-        self.verdict = label(scale=1.5, bold=True)
+        self.verdict = label(scale=1.2, bold=True)
+        self.limit = label(scale=1.5, bold=True, tone="bad", wrap=True)
         self.reason = label(wrap=True)
         self.oven = button(tr("Weigh for the oven…"), to_oven, tip="Ctrl+W")
-        texts = (self.caption, self.value, self.interval, self.verdict, self.reason)
+        texts = (self.caption, self.value, self.interval, self.limit, self.verdict, self.reason)
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.add(STRETCH, *texts, STRETCH, self.oven)
 
-    def show_fruit(self, measured: Measured | None, *, is_past: bool = False) -> None:
+    def show_fruit(
+        self, measured: Measured | None, limits: Limits, *, is_past: bool = False
+    ) -> None:
         """`is_past` dims the number once the next fruit is under way."""
-        for text in (self.interval, self.verdict, self.reason):
+        for text in (self.interval, self.verdict, self.reason, self.limit):
             text.clear()
         self.value.setText(ABSENT)
         self.oven.setEnabled(measured is not None)
@@ -45,13 +56,16 @@ class ResultCard(Card):
             set_tone(self.verdict, "good")
             self.reason.setText(tr("With a calibration loaded, its moisture shows here."))
             return
-        self.verdict.setText(verdict_text(result.verdict))
+        # A tick or an OK under the number would be read as within specification.
+        is_ok = result.verdict == Verdict.OK
+        self.verdict.setText(tr("Valid reading") if is_ok else verdict_text(result.verdict))
         set_tone(self.verdict, TONES[result.verdict])
         if result.reason:
             self.reason.setText(render(EXPLANATIONS[result.reason]))
         if result.verdict != Verdict.REJECTED:  # a number in large type would be believed
             number = with_error(result.predicted, result.upper - result.predicted)
             self.value.setText(f"{number} {result.unit[:4]}".strip())
+            self.limit.setText(_against(result.predicted, limits))
             name = clipped(property_text(result.property), 20)
             self.interval.setText(
                 tr("{name}, 95 % interval {interval}").format(

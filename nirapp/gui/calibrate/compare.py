@@ -6,20 +6,24 @@ from PySide6.QtWidgets import QDialog
 
 from chemometrics.plots import Listing, Plot
 from chemometrics.progress import Progress
+from chemometrics.translatable import N_
 from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Card, column, label, row
 from nirapp.messages import tr
 from nirapp.records.calibration import Calibration
+from nirapp.reports.calibration import grade_text
 from nirapp.reports.calibration_plots import ROLES, calibration_plots
 from nirapp.reports.figures import sample_plot
-from nirapp.reports.wording import figure, grade
+from nirapp.reports.wording import figure
 from nirapp.tasks.calibrate.comparison import PEEKED, Comparison
 from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.calibrate.merit import figures_of_merit
+from nirapp.tasks.calibrate.trust import findings, grade_of
 
-TERMS = {"RMSEC": "rmsec", "RMSECV": "rmsecv", "Rc": "rc", "RPD": "rpd_cv"}
+TERMS = {"RMSECV": "rmsecv", "RPD": "rpd_cv", "RMSEC": "rmsec", "Rc": "rc"}
+BY_LOT = {N_("New lot"): "rmsecv", N_("New sample"): "rmsecv_samples"}
 
 
 class CompareStep(WizardStep):
@@ -32,7 +36,7 @@ class CompareStep(WizardStep):
         )
         self.comparison: Comparison | None = None
         self.table = TableView()
-        self.tested = label(bold=True, wrap=True)
+        self.tested, self.grade = label(wrap=True), label(bold=True, wrap=True)
         self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() - 10)
         self.table.setAlternatingRowColors(False)
         self.agreement, self.residuals, self.wavelengths = (ExportablePlot() for _ in range(3))
@@ -41,7 +45,7 @@ class CompareStep(WizardStep):
             plot.point_clicked.connect(self.show_sample)
         self.table.selectionModel().selectionChanged.connect(self._selected)
         plots = row(self.agreement, self.residuals, self.wavelengths)
-        self.lay_out(Card("", self.table, self.tested), (plots, 1), self.detail)
+        self.lay_out(Card("", self.table, self.tested, self.grade), (plots, 1), self.detail)
 
     @property
     def chosen(self) -> Calibration:
@@ -55,15 +59,18 @@ class CompareStep(WizardStep):
         if not (self.comparison and self.comparison.is_of(result)):  # or the user's choice stays
             self.comparison = Comparison(result)
         selected = self.comparison.selected
+        terms = TERMS
+        if result[0].facts.new_sample_error is not None:
+            terms = BY_LOT | {term: key for term, key in TERMS.items() if key != "rmsecv"}
         rows = [
             [
                 one.request.recipe,
-                *(figure(figures[key]) for key in TERMS.values()),
-                grade(figures["rpd_cv"]),
+                *(figure(figures[key]) for key in terms.values()),
+                tr(grade_of(figures["rpd_cv"])),
             ]
             for one, figures in zip(result, map(figures_of_merit, result), strict=True)
         ]
-        self.table.show_list([tr("Recipe"), *TERMS, tr("Grade")], rows)
+        self.table.show_list([tr("Recipe"), *map(tr, terms), tr("Cross-validated")], rows)
         self.table.selectRow(selected)
 
     def _selected(self) -> None:
@@ -75,17 +82,17 @@ class CompareStep(WizardStep):
         text = tr("There are no test samples.")
         if figures["n_test"]:
             text = tr(
-                "On the {count} test samples: RMSEP {rmsep}, bias {bias}, Rp {rp}, RPD {rpd} "
-                "({grade})."
+                "On the {count} test samples: RMSEP {rmsep}, bias {bias}, Rp {rp}, RPD {rpd}."
             ).format(
                 count=figures["n_test"],
-                grade=grade(figures["rpd"]),
                 **{name: figure(figures[name]) for name in ("rp", "rpd")},
                 **{name: f"{figure(figures[name])} {unit}".strip() for name in ("rmsep", "bias")},
             )
         self.tested.setText(text)
+        self.grade.setText(tr("Grade: {grade}").format(grade=grade_text(chosen)))
         advice = self.comparison.advice
-        self.banner.say(advice, tone="caution" if advice is PEEKED else "")
+        is_bad = advice is PEEKED or chosen.facts.predicts_nothing
+        self.banner.say(*findings(chosen), advice, tone="caution" if is_bad else "")
         *plots, others = calibration_plots(chosen)
         for view, plot in zip(
             (self.agreement, self.residuals, self.wavelengths), plots, strict=True

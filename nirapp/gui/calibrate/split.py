@@ -14,7 +14,9 @@ from nirapp.records.cells import distinct
 from nirapp.records.columns import text_columns
 from nirapp.reports.wording import split_text, with_unit
 from nirapp.tasks.calibrate.draft import Draft
+from nirapp.tasks.calibrate.folds import USUAL_FOLDS, possible_lots
 from nirapp.tasks.calibrate.split import Split
+from nirapp.tasks.calibrate.trust import NO_LOTS, ONE_LOT
 
 MAX_COLUMN_VALUES = 8
 
@@ -38,17 +40,27 @@ class SplitStep(WizardStep):
         )
         self.method.setMinimumWidth(330)
         self.seed = spin(0, 2**31 - 1, 0, tip=tr("The same seed gives the same calibration."))
+        self.folds = choice(tip=tr("Samples that share a year or an origin also share errors."))
+        self.folds.activated.connect(lambda: self.change(folds=self.folds.currentData()))
         self.summary = label(wrap=True)
         self.scores = ExportablePlot()
         self.references = ExportablePlot()
         self.method.activated.connect(lambda: self.change(test=self.method.currentData()))
         self.seed.valueChanged.connect(lambda seed: self.change(seed=seed))
         controls = row(
-            label(tr("Test samples")), self.method, label(tr("Seed")), self.seed, STRETCH
+            label(tr("Test samples")),
+            self.method,
+            label(tr("Lots are")),
+            self.folds,
+            label(tr("Seed")),
+            self.seed,
+            STRETCH,
         )
         self.lay_out(Card("", controls, self.summary), (row(self.scores, self.references), 1))
 
     def begin(self) -> None:
+        if not self.draft.is_fresh("prepared"):  # other lots were chosen; the choices stay
+            return
         samples = self.draft.prepared().samples
         methods = [
             (tr("Whole lots or days if possible, else SPXY"), ""),
@@ -61,6 +73,8 @@ class SplitStep(WizardStep):
             if 1 < len(values := distinct(cells)) <= MAX_COLUMN_VALUES:
                 methods += [(f"{name} = {value}", f"{name}={value}") for value in values]
         fill(self.method, methods, self.draft.request.test)
+        lots = [(tr("The lot, batch or day"), ""), *((one, one) for one in possible_lots(samples))]
+        fill(self.folds, [*lots, (tr("Ignored"), str(USUAL_FOLDS))], self.draft.request.folds)
 
     def compute(self, draft: Draft, progress: Progress) -> tuple[Split, Floats]:
         split, spectra = draft.split(), draft.prepared().samples.values
@@ -71,9 +85,16 @@ class SplitStep(WizardStep):
         (split, scores), prepared = result, self.draft.prepared()
         sets = ((tr("Calibration set"), split.calibration), (tr("Test"), split.test))
         self.summary.setText(
-            split_text(split.method, split.folds_by, *(int(rows.sum()) for _, rows in sets))
+            split_text(
+                split.method,
+                split.folds_by,
+                split.calibration.sum(),
+                split.test.sum(),
+                split.folds.max() + 1,
+            )
         )
-        self.banner.say(FLATTERS if split.method in ("spxy", "kennard-stone") else None)
+        no_lots = None if split.is_by_lot else NO_LOTS if split.own_lots is None else ONE_LOT
+        self.banner.say(no_lots, FLATTERS if split.method in ("spxy", "kennard-stone") else None)
         clouds = tuple(
             Series("points", scores[rows, 0], scores[rows, 1], name) for name, rows in sets
         )

@@ -1,6 +1,7 @@
 """The oven page: one list of pending dishes across sessions, and what the collection lacks."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -179,7 +180,13 @@ class OvenPage(QWidget):
         lab, who = self.workspace.lab, self.workspace.who
         try:
             dish, grams = self._named_dish(self._pending()), self.dry.required()
-            weighed = weighing.weigh_dry(lab, who, dish, grams, self.collection.wanted)
+            record = partial(weighing.weigh_dry, lab, who, dish, grams, self.collection.wanted)
+            try:
+                weighed = record()
+            except weighing.TooSoon as question:
+                if not confirm(self, question):
+                    return
+                weighed = record(from_notebook=True)
         except Problem as problem:
             self.refresh()
             self.banner.say(problem)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chemometrics.arrays import Floats
 from chemometrics.translatable import N_
 from instrument.acquisition import Reading, Settings
 from instrument.spectrometer import DeviceInfo
@@ -16,7 +17,7 @@ from nirapp.records.dataset import same_axis
 from nirapp.records.quantities import Quantity
 from nirapp.records.rows import Fruit, Point, Result, Row, Standard
 from nirapp.records.session import Session, edit
-from nirapp.records.session_dataset import quantity_families, session_dataset
+from nirapp.records.session_dataset import point_spectra, quantity_families, session_dataset
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.steps import Details, FruitPoint
@@ -73,6 +74,17 @@ class Ledger:
         self._standards = set(session[Standard]["id"])
         self._quantities = quantity_families(session[Point])
         self._blank = Session.empty(session.axis)
+        self._last_points = np.empty((0, session.axis.size))
+        if self._measured:
+            points = session[Point].where(fruit=self._measured[-1].fruit.id, excluded="")
+            if len(points) and all(points["white"]):
+                self._last_points = point_spectra(session, points, np.zeros(len(points)))[0]
+
+    @property
+    def last_points(self) -> Floats:
+        """The unsmoothed reflectances of the last fruit; none if it was not measured here."""
+        self._catch_up()
+        return self._last_points
 
     @property
     def measured(self) -> list[Measured]:
@@ -161,6 +173,7 @@ class Ledger:
             rows.append(result)
         self.session.append([row for row in rows if row.id not in self._standards])
         self._standards |= {row.id for row in rows if isinstance(row, Standard)}
+        self._last_points = np.array([point.reflectance() for point in points])
         self._labels.add(fruit.sample.casefold())
         self._measured.append(measured := Measured(fruit, result))
         return measured

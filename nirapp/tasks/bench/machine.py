@@ -6,8 +6,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from chemometrics.arrays import Floats
 from instrument.acquisition import OnScan, Settings
+from instrument.health import lit_pixels
 from instrument.referencing import reflectance
 from instrument.spectrometer import DeviceInfo
 from nirapp.messages import InputError, Message
@@ -17,15 +20,22 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.verdicts import Reason, Verdict
 from nirapp.tasks.actor import Actor
-from nirapp.tasks.bench import gates
+from nirapp.tasks.bench import doubts, gates
 from nirapp.tasks.bench.devices import Device
+from nirapp.tasks.bench.doubts import CAUTIONS, Doubt, Topic
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured
+from nirapp.tasks.bench.repeats import repeats
 from nirapp.tasks.bench.steps import Details, FruitPoint, Step, TimedReading, instruction
+from nirapp.tasks.bench.tile import TileWatch
 from nirapp.tasks.predict import predict, require_for_fruit, simulated_calibration
 
 MAX_POINTS = 12
 MAX_AGE_MINUTES = 30.0
+PUT_BACK = Message("put_back", "Put the same fruit back under the probe.")
+TILE_ACCEPTED = Message(
+    "tile_accepted", "The change is recorded. Check the next few results against the oven."
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class State:
     settings: Settings
     info: DeviceInfo
     notice: Message | None
+    doubt: Doubt | None  # what the operator is being asked
 
     @property
     def instruction(self) -> Message:
@@ -98,7 +109,12 @@ class Bench:
         self._clock = clock
         self._points: list[FruitPoint | None] = [None] * 3
         self._doubted: FruitPoint | None = None
-        self._flag = self._begun_as = ""
+        self._flag = self._begun_as = self._begun_in = ""
+        self.doubt: Doubt | None = None
+        self._settled: set[Topic] = set()  # for the fruit under way
+        self._stale_points: list[int] = []
+        self._doubted_white: TimedReading | None = None
+        self._tiles = TileWatch(ledger.session.lab)
         self.last_whites = ledger.last_whites()  # by serial number; they outlive a pulled cable
         self._readings = self._fruit_number = 0
         self.connect(device)
@@ -116,6 +132,7 @@ class Bench:
         self.dark: TimedReading | None = None
         self.white: TimedReading | None = None
         self._wants_exposure = False
+        self._forget_doubted_white()
         self._temperatures: deque[tuple[float, float]] = deque(maxlen=200)
         self._notice: Message | None = None
         if info.nonlinearity_refused:
@@ -141,7 +158,9 @@ class Bench:
         done = tuple(point is not None for point in self._points)
         number = (*done, False).index(False) + 1
         sample = self.ledger.label_for(Details())
-        return State(self.step, number, done, sample, self.settings, self.info, self._notice)
+        return State(
+            self.step, number, done, sample, self.settings, self.info, self._notice, self.doubt
+        )
 
     def require_between_fruit(self) -> None:
         if any(self._points):
@@ -164,7 +183,11 @@ class Bench:
                 self.settings.integration_ms, settings.integration_ms
             )
             self.retake(Step.DARK)
+        is_another = calibration is not self.calibration
         self.settings, self.calibration = settings, calibration
+        if is_another and self.white and (why := self._tile_doubt(self.white)):
+            self._notice = why
+            self.retake(Step.REFERENCE)
 
     def retake(self, step: Step) -> None:
         """Ask for a new exposure, dark or reference next; each needs those after it anew."""
@@ -174,6 +197,7 @@ class Bench:
                 raise Refused("calibration_rules", "The calibration decides the exposure.")
         self._wants_exposure = step == Step.EXPOSURE
         self.white = None
+        self._forget_doubted_white()
         if step != Step.REFERENCE:
             self.dark = None
 
@@ -182,11 +206,45 @@ class Bench:
         if not taken:
             raise Refused("no_point", "No point of this fruit has been taken yet.")
         self._points[max(taken)[1]] = None
+        self.doubt = None
 
     def drop_fruit(self) -> None:
         self._points = [None] * len(self._points)
         self._doubted = None
         self._flag = ""
+        self._settled.clear()
+        if self.doubt and self.doubt.topic != Topic.TILE:
+            self.doubt = None
+
+    def _forget_doubted_white(self) -> None:
+        if self._doubted_white:
+            self._doubted_white = self.doubt = None
+
+    def _ask(self, doubt: Doubt) -> Refused:
+        self.doubt, question = doubt, doubt.question
+        return Refused(question.code, question.template, **question.values)
+
+    def answer(self, who: Actor, yes: bool | None) -> Measured | None:
+        """Settle the doubt; None if nobody is there to. Returns the fruit once it is stored."""
+        doubt, self.doubt, self._notice = self.doubt, None, None
+        white, self._doubted_white = self._doubted_white, None
+        if doubt is None:
+            return None
+        if doubt.topic == Topic.TILE:
+            if yes and white:
+                notes = self._tiles.accept(who, self.info, self._net(white), self.calibration)
+                self._use_white(white, notes or [TILE_ACCEPTED])
+        elif doubt.topic == Topic.LOT:
+            self._begun_in = self.details.lot if yes else self._begun_in
+            self._settled.add(Topic.LOT)
+        elif yes is False:
+            for point in self._stale_points:
+                self._points[point] = None
+        else:
+            self._flag = self._flag if yes else CAUTIONS[doubt.topic]
+            self._settled.add(Topic.SAME_FRUIT)
+            return self._store(who)
+        return None
 
     def temperature(self) -> float | None:
         degrees = self.device.spectrometer.temperature()
@@ -222,7 +280,11 @@ class Bench:
     def advance(self, who: Actor, on_scan: OnScan | None = None) -> Measured | None:
         """Take the next step. Returns the fruit once it is safely stored; raises `Refused`."""
         self._notice = None
+        self._forget_doubted_white()  # the next step is to take it again
+        if self.doubt and self.doubt.topic != Topic.LOT:
+            raise self._ask(self.doubt)
         self._keep_id()
+        self._keep_lot()
         self._stage()
         try:
             if self.step == Step.EXPOSURE:
@@ -250,6 +312,40 @@ class Bench:
                 sample=sample,
             )
         self.details = replace(self.details, sample=self._begun_as)
+
+    def _keep_lot(self) -> None:
+        """A lot that changes halfway may be meant for the next fruit."""
+        lot, self.doubt = self.details.lot, None
+        if not any(self._points):
+            self._begun_in = lot
+            self._settled.clear()
+        elif lot.casefold() != self._begun_in.casefold() and Topic.LOT not in self._settled:
+            raise self._ask(doubts.changed_lot(self._begun_in, lot))
+
+    def _net(self, white: TimedReading) -> Floats:
+        assert self.dark
+        return white.reading.counts - self.dark.reading.counts
+
+    def _tile_doubt(self, white: TimedReading) -> Message | None:
+        return self._tiles.doubt(self.info, self._net(white), self.calibration)
+
+    def _use_white(self, white: TimedReading, notes: list[Message]) -> None:
+        self.white, self.last_whites[self.info.serial] = white, white.reading
+        self._notice = PUT_BACK if any(self._points) else next(iter(notes), None)
+
+    def _require_new_fruit(self, points: list[FruitPoint]) -> None:
+        last = self.ledger.last_points
+        if Topic.SAME_FRUIT in self._settled or not len(last):
+            return
+        light = points[-1].white.reading.counts - points[-1].dark.reading.counts
+        lit, name = lit_pixels(light), self.ledger.measured[-1].fruit.sample
+        now = np.array([point.reflectance() for point in points])
+        found = repeats(now[:, lit], last[:, lit], light[lit])
+        self._stale_points = list(range(len(points))) if found.is_same_fruit else found.points
+        if found.is_same_fruit:
+            raise self._ask(doubts.same_fruit(name))
+        if found.points:
+            raise self._ask(doubts.mixed_fruit(name, found.points))
 
     def _expiry(self, degrees: float | None) -> Refused | None:
         return gates.expiry(
@@ -284,9 +380,10 @@ class Bench:
         if not self.dark:
             self.dark = taken
         elif not self.white:
-            self.white, self.last_whites[self.info.serial] = taken, taken.reading
-            if any(self._points):
-                self._notice = Message("same_fruit", "Put the same fruit back under the probe.")
+            if why := self._tile_doubt(taken):
+                self._doubted_white = taken
+                raise self._ask(doubts.changed_tile(why))
+            self._use_white(taken, self._tiles.take(self.info, self._net(taken), self.calibration))
         else:
             self._add(FruitPoint(taken, self.dark, self.white))
 
@@ -314,7 +411,9 @@ class Bench:
 
     def _store(self, who: Actor) -> Measured:
         points = [point for point in self._points if point]
-        measured = self.ledger.store(who, points, self.details, self._flag, self.calibration)
+        self._require_new_fruit(points)
+        details = replace(self.details, lot=self._begun_in)
+        measured = self.ledger.store(who, points, details, self._flag, self.calibration)
         self.drop_fruit()
         self._fruit_number += 1
         self.details = replace(self.details, sample="", notes="")

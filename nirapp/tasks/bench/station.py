@@ -240,6 +240,13 @@ class Station:
         measured = bench.advance(who, on_scan)
         if was_exposure:
             self.choices = replace(self.choices, settings=bench.settings)
+        return self._counted(measured)
+
+    def answer(self, who: Actor, yes: bool | None) -> Measured | None:
+        """Settle what the bench is asking; None says that nobody is there to."""
+        return self._counted(self.connected.answer(who, yes))
+
+    def _counted(self, measured: Measured | None) -> Measured | None:
         lot = self._judged_lot.casefold()
         if measured and measured.result and measured.fruit.lot.casefold() == lot:
             self._lot_results.append(measured.result)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from chemometrics.arrays import Floats
 from instrument.acquisition import Reading
+from instrument.referencing import reflectance
 from instrument.spectrometer import DeviceInfo
 from nirapp.messages import InputError, Message
 from nirapp.records.rows import Point, Standard
@@ -104,6 +106,10 @@ class FruitPoint:
     taken: TimedReading
     dark: TimedReading
     white: TimedReading
+
+    def reflectance(self) -> Floats:
+        counts, dark, white = (part.reading.counts for part in (self.taken, self.dark, self.white))
+        return reflectance(counts, dark, white, nonlinearity=self.taken.info.nonlinearity)
 
     def as_point(self, fruit_id: str, number: int) -> Point:
         cells = self.taken.cells()

@@ -20,8 +20,10 @@ def calibrate(
     from nirapp.tasks.calibrate.build import build
     from nirapp.tasks.calibrate.prepare import prepare, source_of
     from nirapp.tasks.calibrate.split import split
+    from nirapp.tasks.calibrate.trust import findings
 
     parse_recipe(request.recipe)  # a slip should show before the data is read
     prepared = prepare(request, source_of(request).read() if rows is None else rows)
     chosen = split(prepared, request.test, request.seed)
-    return build(request, prepared, chosen, progress), prepared.samples.notes
+    calibration = build(request, prepared, chosen, progress)
+    return calibration, (*prepared.samples.notes, *findings(calibration))

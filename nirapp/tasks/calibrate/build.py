@@ -1,17 +1,19 @@
 """Fitting a recipe to prepared samples, with its interval and outlier screen."""
 
 import hashlib
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from chemometrics.arrays import Texts, group_means
-from chemometrics.inference.predictor import Predictor
+from chemometrics.arrays import Floats, Texts, group_means
+from chemometrics.inference.predictor import Predictor, Screen
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import ROW, Diagnostic, Listing
 from chemometrics.progress import Progress, silent
 from chemometrics.steps import parse_recipe
-from chemometrics.validation.figures import conformal_half_width, rmse
+from chemometrics.validation.figures import rmse, rpd
+from chemometrics.validation.intervals import Evidence, Validated, fit_uncertainty
 from chemometrics.validation.training import Trained, train
 from nirapp.messages import short_list
 from nirapp.records.calibration import Calibration, Role, Samples
@@ -21,23 +23,33 @@ from nirapp.records.facts import Baseline, Facts, StoredSuspect
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.calibrate.prepare import Prepared, describe_inputs
 from nirapp.tasks.calibrate.split import Split
-from nirapp.tasks.calibrate.suspects import list_suspects, measure_suspects
+from nirapp.tasks.calibrate.suspects import by_sample, list_suspects, screen
 
 RANGE_OF_THREE = 5.06  # SDs that three normal values span once in a thousand
+MIN_REPLICATE_FREEDOM = 10
+MANY_LOTS = 7  # no lot holds more than one in so many of the samples
+MIN_RPD = 1.2
 
 
-def _spread_limit(predictor: Predictor, prepared: Prepared, chosen: Split) -> float:
-    """Without replicates to learn from, allow one and a half times the interval."""
+def _replicates(predictor: Predictor, prepared: Prepared, chosen: Split) -> tuple[float, float]:
+    """Return the variance between the predictions of a sample's rows, and their usual number."""
     wanted = set(prepared.samples.samples[chosen.calibration])
     rows = prepared.rows.take(np.array([label in wanted for label in prepared.rows.samples]))
     each = predictor.predict(rows.converted(prepared.samples.quantity).values)
     groups = numbered(rows.samples[~np.isnan(each)].tolist())
     each = each[~np.isnan(each)]
     freedom = len(each) - groups.max() - 1
-    if freedom < 10:
-        return 3 * predictor.half_width
-    deviation = np.sqrt(np.sum((each - group_means(each, groups)[groups]) ** 2) / freedom)
-    return float(max(RANGE_OF_THREE * deviation, 2 * predictor.half_width))
+    if freedom < MIN_REPLICATE_FREEDOM:
+        return math.nan, 1.0
+    variance = np.sum((each - group_means(each, groups)[groups]) ** 2) / freedom
+    return float(variance), float(1 / np.mean(1 / np.bincount(groups)))
+
+
+def _spread_limit(half_width: float, point_variance: float) -> float:
+    """Without replicates to learn from, allow one and a half times the interval."""
+    if math.isnan(point_variance):
+        return 3 * half_width
+    return max(RANGE_OF_THREE * math.sqrt(point_variance), 2 * half_width)
 
 
 def _temperatures(samples: Dataset) -> tuple[float, float] | None:
@@ -53,18 +65,51 @@ def data_hash(prepared: Prepared) -> str:
     return digest.hexdigest()
 
 
-def _predictor(trained: Trained, prepared: Prepared, chosen: Split) -> Predictor:
+def _evidence(trained: Trained, chosen: Split) -> Evidence:
+    first = Validated(chosen.folds[chosen.calibration], trained.cross_validated)
+    if not chosen.is_by_lot:
+        return Evidence(first, None, chosen.own_lots)
+    if trained.otherwise_validated is None:
+        return Evidence(None, first, chosen.own_lots)
+    second = Validated(chosen.sample_folds[chosen.calibration], trained.otherwise_validated)
+    return Evidence(second, first, chosen.own_lots)
+
+
+def _new_sample_error(evidence: Evidence, y: Floats) -> float | None:
+    """With many lots, the scatter within those that were left out shows it without more fits."""
+    if not evidence.by_lot or evidence.lots is None:
+        return None
+    if evidence.by_sample:
+        return rmse(evidence.by_sample.predicted, y)
+    errors, lots = evidence.by_lot.predicted - y, evidence.lots
+    within = errors - group_means(errors, lots)[lots]
+    return math.sqrt(within @ within / (len(y) - lots.max() - 1))
+
+
+def _needs_sample_folds(chosen: Split) -> bool:
+    """A fold that lacks one of a few lots is no guide to the error within the lots."""
+    lots = chosen.own_lots
+    if not chosen.is_by_lot or lots is None:
+        return False
+    sizes = np.bincount(lots)
+    return bool(sizes.max() > len(lots) / MANY_LOTS or len(lots) < 2 * len(sizes))
+
+
+def _predictor(
+    trained: Trained, prepared: Prepared, chosen: Split, screens: tuple[Screen, ...]
+) -> Predictor:
     X, y = prepared.samples.values[chosen.calibration], prepared.reference[chosen.calibration]
-    folds = chosen.folds[chosen.calibration]
+    columns = prepared.rules.committee_columns(trained)
+    uncertainty, half_width = fit_uncertainty(X, y, columns, _evidence(trained, chosen))
     predictor = Predictor(
-        model=trained.model,
-        screens=prepared.rules.screens(trained, X, folds),
-        half_width=conformal_half_width(trained.cross_validated - y),
-        low=float(y.min()),
-        high=float(y.max()),
-        spread_limit=np.inf,
+        trained.model, screens, half_width, float(y.min()), float(y.max()), np.inf
     )
-    return replace(predictor, spread_limit=_spread_limit(predictor, prepared, chosen))
+    point_variance, points = _replicates(predictor, prepared, chosen)
+    return replace(
+        predictor,
+        spread_limit=_spread_limit(half_width, point_variance),
+        uncertainty=replace(uncertainty, point_variance=point_variance, points=points),
+    )
 
 
 def _with_ids(item: Diagnostic, ids: Texts) -> Diagnostic:
@@ -96,13 +141,15 @@ def build(
         chosen.folds[kept],
         axis=samples.axis,
         names=samples.names,
+        lots=chosen.own_lots if chosen.is_by_lot else None,
+        other_folds=chosen.sample_folds[kept] if _needs_sample_folds(chosen) else None,
         seed=request.seed,
         progress=progress,
     )
     with one_blas_thread():
-        predictor = _predictor(trained, prepared, chosen)
+        screening, measures = screen(prepared, chosen, trained)
+        predictor = _predictor(trained, prepared, chosen, screening.screens)
         predicted = predictor.predict(samples.values)
-        measures = measure_suspects(prepared, kept, trained, chosen.folds[kept])
     suspects = list_suspects(prepared, kept, trained, measures)
     cross_validated = np.full(len(samples), np.nan)
     cross_validated[kept] = trained.cross_validated
@@ -119,6 +166,8 @@ def build(
         ),
         varieties=tuple(distinct(samples.info.variety[kept])),
         temperatures=_temperatures(samples.take(kept)),
+        new_sample_error=_new_sample_error(_evidence(trained, chosen), prepared.reference[kept]),
+        predicts_nothing=(rpd(by_sample(trained), prepared.reference[kept]) or np.inf) < MIN_RPD,
         baseline=_baseline(prepared, chosen),
     )
     return Calibration(

@@ -8,7 +8,6 @@ import numpy as np
 
 from chemometrics.parallel import one_blas_thread
 from chemometrics.progress import Progress, part
-from chemometrics.splitting import assign_folds
 from chemometrics.steps import parse_recipe
 from chemometrics.validation.suspects import Suspects
 from chemometrics.validation.training import train
@@ -21,7 +20,7 @@ from nirapp.tasks.calibrate.build import build
 from nirapp.tasks.calibrate.input_kinds import SPECTRAL_RECIPES
 from nirapp.tasks.calibrate.prepare import Prepared, no_target, prepare, properties, source_of
 from nirapp.tasks.calibrate.split import Split, split
-from nirapp.tasks.calibrate.suspects import Suspect, list_suspects, measure_suspects
+from nirapp.tasks.calibrate.suspects import Suspect, list_suspects, screen
 from nirapp.tasks.load.stamps import stamp
 
 Value = TypeVar("Value")
@@ -61,6 +60,9 @@ class Draft:
             return self.changed(target="", exclusions=())
         if names and target not in names:
             return self.changed(target=usual_target(names), exclusions=())
+        folds = self.request.folds
+        if folds and not folds.isdecimal() and not self.rows().has(folds):  # it was other data's
+            return self.changed(folds="")
         prepared = self.prepared()
         usual = prepared.rules.recipes(prepared.samples)
         return self if usual == self._usual else replace(self, recipes=usual, _usual=usual)
@@ -97,7 +99,7 @@ class Draft:
         if stage == "rows":
             return loading
         target = (request.target, request.unit, request.method)
-        preparing = (loading, target, request.predictors, request.exclusions)
+        preparing = (loading, target, request.predictors, request.exclusions, request.folds)
         return (
             preparing if stage in ("prepared", "check") else (preparing, request.test, request.seed)
         )
@@ -158,10 +160,11 @@ def _cost(recipe: str) -> float:
 
 
 def _check(prepared: Prepared, progress: Progress) -> Check:
-    rows = prepared.included
+    rows, whole = prepared.included, split(prepared, "none", seed=0)
     X, y = prepared.samples.values[rows], prepared.reference[rows]
-    folds = assign_folds(np.arange(len(y)), seed=0)
-    trained = train(prepared.rules.quick_recipe(X), X, y, folds, progress=progress)
+    trained = train(
+        prepared.rules.quick_recipe(X), X, y, whole.sample_folds[rows], progress=progress
+    )
     with one_blas_thread():
-        measures = measure_suspects(prepared, rows, trained, folds)
+        measures = screen(prepared, whole, trained)[1]
     return Check(measures, list_suspects(prepared, rows, trained, measures))

@@ -6,10 +6,10 @@ from typing import Protocol
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Texts
-from chemometrics.inference.predictor import Screen
+from chemometrics.base import MIN_OUTSIDE_A_LOT
 from chemometrics.inference.transforms import Transform, is_flat
 from chemometrics.steps import DEFAULT_RECIPE, ParsedStep, parse_recipe
-from chemometrics.validation.screening import fit_screens, shape_steps
+from chemometrics.validation.screening import spectral_views
 from chemometrics.validation.training import Trained
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import InputKind
@@ -33,8 +33,8 @@ class InputRules(Protocol):
         """The plain recipe whose errors are set beside the chosen one's, if any."""
 
     @property
-    def min_groups(self) -> int:
-        """With fewer groups left to calibrate on, the folds are of samples."""
+    def min_outside_a_lot(self) -> int:
+        """If the largest lot leaves fewer samples to fit to, the folds are of samples."""
 
     def variables(self, request: CalibrationRequest, rows: Dataset) -> Dataset:
         """Return the rows with what is to be modelled as their values."""
@@ -53,10 +53,11 @@ class InputRules(Protocol):
     def runs(self, samples: Dataset) -> Texts | None:
         """Return labels that take the place of lots, if there are any."""
 
-    def screen_steps(self, X: Floats, columns: Indices) -> tuple[Transform, ...]:
+    def screen_views(self, trained: Trained, X: Floats) -> list[tuple[Transform, ...]]:
         """Return the steps after which samples are compared for outliers."""
 
-    def screens(self, trained: Trained, X: Floats, folds: Indices) -> tuple[Screen, ...]: ...
+    def committee_columns(self, trained: Trained) -> Indices:
+        """Return the variables from which the doubt about a reading is judged, if any."""
 
     def advice(self, samples: Dataset) -> list[Message]: ...
 
@@ -82,7 +83,7 @@ def _without_blank_bands(rows: Dataset, recipe: str) -> Dataset:
 class Spectra:
     kind = InputKind.SPECTRA
     baseline = ""
-    min_groups = 3
+    min_outside_a_lot = MIN_OUTSIDE_A_LOT
 
     def variables(self, request: CalibrationRequest, rows: Dataset) -> Dataset:
         boxcars = np.unique(rows.info.boxcar[rows.info.is_known("boxcar")])
@@ -125,11 +126,11 @@ class Spectra:
     def runs(self, samples: Dataset) -> Texts | None:
         return None
 
-    def screen_steps(self, X: Floats, columns: Indices) -> tuple[Transform, ...]:
-        return shape_steps(X, columns)
+    def screen_views(self, trained: Trained, X: Floats) -> list[tuple[Transform, ...]]:
+        return spectral_views(X, trained.columns, trained.model)
 
-    def screens(self, trained: Trained, X: Floats, folds: Indices) -> tuple[Screen, ...]:
-        return fit_screens(trained.model, X, trained.columns, folds)
+    def committee_columns(self, trained: Trained) -> Indices:
+        return trained.columns
 
     def advice(self, samples: Dataset) -> list[Message]:
         say_quantity = Message(

@@ -36,11 +36,12 @@ def _by_stem(ids: Texts, reference: Floats) -> Texts:
     return stems
 
 
-def lookalikes(ids: Texts, reference: Floats) -> Texts:
+def lookalikes(ids: Texts, reference: Floats, lots: Texts) -> Texts:
     """Return a label that the samples of each such set have in common; nothing for the rest."""
     labels = _by_stem(ids, reference)
     is_free = labels == ""
-    for row in np.flatnonzero((reference[1:] == reference[:-1]) & is_free[1:] & is_free[:-1]):
+    are_alike = (reference[1:] == reference[:-1]) & (lots[1:] == lots[:-1])
+    for row in np.flatnonzero(are_alike & is_free[1:] & is_free[:-1]):
         labels[row] = labels[row + 1] = labels[row] or ids[row]
     return labels
 

@@ -15,6 +15,9 @@ def figures_of_merit(calibration: Calibration) -> dict[str, Any]:
     validated = samples.cross_validated[own], samples.reference[own]
     tested = samples.predicted[test], samples.reference[test]
     errors = tested[0] - tested[1]
+    new_sample_error = calibration.facts.new_sample_error
+    if calibration.facts.folds_by == "samples":
+        new_sample_error = rmse(*validated)
     return {
         "n_calibration": int(own.sum()),
         "n_test": int(test.sum()),
@@ -23,6 +26,8 @@ def figures_of_merit(calibration: Calibration) -> dict[str, Any]:
         "rmsec": rmse(*fitted),
         "rc": correlation(*fitted),
         "rmsecv": rmse(*validated),
+        "rmsecv_samples": new_sample_error,
+        "n_lots": len(set(samples.lot[own]) - {""}),
         "r2_cv": r_squared(*validated),
         "rpd_cv": rpd(*validated),
         "rmsep": rmse(*tested) if errors.size else None,

@@ -16,6 +16,7 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.targets import Target
+from nirapp.tasks.calibrate.folds import fold_count, lots_of
 from nirapp.tasks.calibrate.input_kinds import InputRules, rules_for
 from nirapp.tasks.calibrate.lookalikes import AVERAGE, as_replicates, lookalikes, lookalikes_note
 from nirapp.tasks.calibrate.noisy_ends import cropping_notes, without_noisy_ends
@@ -34,6 +35,9 @@ class Prepared:
     reference: Floats
     shared: Texts  # a label common to samples that have one determination between them
     lookalikes: Texts  # a label common to samples that look like replicates
+    lots: Texts  # all blank if the data names none, or they are to be ignored
+    lots_are: str  # "lots", "days", a column's heading, or else "samples"
+    fold_count: int
     exclusions: Texts  # each sample's reason, or nothing
     target: Target
     skipped: Texts  # for want of a reference value
@@ -87,6 +91,7 @@ def describe_inputs(kind: InputKind, rows: Dataset, modelled_as: Quantity) -> In
         integration_ms=setting(rows.info.integration_ms),
         scans=setting(rows.info.scans),
         boxcar=setting(rows.info.boxcar),
+        tile=np.empty(0) if rows.tile is None else rows.tile,
     )
 
 
@@ -130,7 +135,7 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
     test_column = keys_named(rows, request.test.partition("=")[0]) if "=" in request.test else []
     averaged = rows.averaged([target, *test_column])
     if request.reading.replicates == AVERAGE:
-        labels = lookalikes(averaged.samples, averaged.references[target].values)
+        labels = lookalikes(averaged.samples, averaged.references[target].values, averaged.info.lot)
         rows = as_replicates(rows, averaged.samples, labels)
         averaged = rows.averaged([target, *test_column])
     if not (known := averaged.references[target].is_known).any():
@@ -161,9 +166,10 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
                 ids=short_list(skipped, 20),
             )
         )
+    kind, lots = lots_of(samples, rules, request.folds)
     alike = blanks(len(samples))
     if not request.reading.replicates:
-        alike = lookalikes(samples.samples, column.values)
+        alike = lookalikes(samples.samples, column.values, lots)
         samples = samples.noting(
             *lookalikes_note(samples.samples[column.shared == ""], alike[column.shared == ""])
         )
@@ -171,5 +177,16 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
         target, unit=request.unit or target.unit, method=request.method or target.method
     )
     return Prepared(
-        rules, rows, samples, column.values, column.shared, alike, exclusions, target, skipped
+        rules,
+        rows,
+        samples,
+        column.values,
+        column.shared,
+        alike,
+        lots,
+        kind,
+        fold_count(request.folds, len(samples)),
+        exclusions,
+        target,
+        skipped,
     )

@@ -10,12 +10,10 @@ from scipy.sparse.csgraph import connected_components
 from chemometrics.arrays import Indices, Mask, Texts
 from chemometrics.splitting import SPXY, KennardStone, assign_folds, random_holdout
 from nirapp.messages import InputError
-from nirapp.records.cells import blanks, distinct, folded, numbered, texts
-from nirapp.records.dataset import Dataset
+from nirapp.records.cells import distinct, numbered
 from nirapp.tasks.calibrate.prepare import MIN_SAMPLES, Prepared
 
-MIN_LOTS = 5
-DAY_HEADINGS = ("day", "date", "日期")
+MIN_LOTS_TO_HOLD_OUT = 5
 SPLITTERS = {"spxy": SPXY, "kennard-stone": KennardStone}
 METHODS = (*SPLITTERS, "random", "none")
 
@@ -27,28 +25,21 @@ class Split:
     method: str  # one of METHODS, "lots", "days", or COLUMN=VALUE
     calibration: Mask
     test: Mask
-    groups: Indices
+    groups: Indices  # that no fold parts
     folds: Indices  # −1 outside the calibration set
-    folds_by: str  # "lots", "days" or "samples"
-    lots: Texts  # the lot or the day, where there are enough of them to keep whole
+    folds_by: str  # "lots", "days", a column's heading, or "samples"
+    lots: Texts
+    sample_folds: Indices  # folds that part lots, though never replicates
 
+    @property
+    def is_by_lot(self) -> bool:
+        return self.folds_by != "samples"
 
-def _days(samples: Dataset) -> Texts:
-    """A column of day numbers, or of dates that could not be read, also tells days apart."""
-    for heading, cells in samples.extra.items():
-        if folded(heading) in DAY_HEADINGS:
-            return cells
-    return texts(time.date().isoformat() if time else "" for time in samples.info.time.tolist())
-
-
-def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
-    """Fruit of one lot or day share errors, so parting them flatters a calibration."""
-    lots = texts(map(str.casefold, samples.info.lot.tolist()))
-    if len(distinct(lots)) >= MIN_LOTS:
-        return "lots", lots
-    if len(distinct(days := _days(samples))) >= MIN_LOTS:
-        return "days", days
-    return "samples", blanks(len(samples))
+    @property
+    def own_lots(self) -> Indices | None:
+        """The lot of each sample of the calibration set; None if the data names none."""
+        lots = self.lots[self.calibration]
+        return numbered(lots.tolist()) if any(lots) else None
 
 
 def linked(labelings: Sequence[Sequence[object]]) -> Indices:
@@ -79,10 +70,11 @@ def _held_out(prepared: Prepared, method: str, units: Indices, groups: Indices, 
 
 def split(prepared: Prepared, test: str, seed: int) -> Split:
     samples = prepared.samples
-    runs = prepared.rules.runs(samples)
-    kind, lots = lots_or_days(samples) if runs is None else ("lots", runs)
-    method = test if "=" in test else test.casefold() or ("spxy" if kind == "samples" else kind)
-    methods = METHODS if kind == "samples" else (kind, *METHODS)
+    kind, lots = prepared.lots_are, prepared.lots
+    whole = "days" if kind == "days" else "lots"
+    has_enough = len(distinct(lots[prepared.included])) >= MIN_LOTS_TO_HOLD_OUT
+    method = test if "=" in test else test.casefold() or (whole if has_enough else "spxy")
+    methods = (whole, *METHODS) if has_enough else METHODS
     if "=" not in method and method not in methods:
         raise InputError(
             "unknown_split",
@@ -101,7 +93,8 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
     held = np.zeros(len(samples), dtype=bool)
     held[prepared.included] = _held_out(prepared, method, units, groups, seed)
     calibration = prepared.included & ~held
-    if len(set(groups[calibration])) < prepared.rules.min_groups:
+    sizes = np.bincount(groups[calibration], minlength=1)
+    if sizes.sum() - sizes.max() < prepared.rules.min_outside_a_lot:
         kind, groups = "samples", units
     if len(set(units[calibration])) < MIN_SAMPLES or not np.ptp(prepared.reference[calibration]):
         raise InputError(
@@ -114,6 +107,7 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
             needed=MIN_SAMPLES,
             target=prepared.target.property,
         )
-    folds = np.full(len(samples), -1)
-    folds[calibration] = assign_folds(groups[calibration], seed)
-    return Split(method, calibration, held, groups, folds, kind, lots)
+    folds, sample_folds = np.full((2, len(samples)), -1)
+    folds[calibration] = assign_folds(groups[calibration], seed, prepared.fold_count)
+    sample_folds[calibration] = assign_folds(units[calibration], seed)
+    return Split(method, calibration, held, groups, folds, kind, lots, sample_folds)

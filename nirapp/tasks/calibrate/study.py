@@ -64,7 +64,14 @@ def _try(prepared: Prepared, split: Split, recipe: str, seed: int, progress: Pro
     X, y, kept, test = prepared.samples.values, prepared.reference, split.calibration, split.test
     axis = prepared.samples.axis
     trained = train(
-        recipe, X[kept], y[kept], split.folds[kept], axis=axis, seed=seed, progress=progress
+        recipe,
+        X[kept],
+        y[kept],
+        split.folds[kept],
+        axis=axis,
+        lots=split.own_lots if split.is_by_lot else None,
+        seed=seed,
+        progress=progress,
     )
     predicted = trained.model(X)
     own, held = (predicted[kept], y[kept]), (predicted[test], y[test])

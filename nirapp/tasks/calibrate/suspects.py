@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chemometrics.arrays import Indices, Mask
+from chemometrics.arrays import Floats, Mask
+from chemometrics.validation.screening import Screening, fit_screens
 from chemometrics.validation.suspects import Suspects, find_suspects
 from chemometrics.validation.training import Trained
 from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.tasks.calibrate.prepare import Prepared
+from nirapp.tasks.calibrate.split import Split
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,27 @@ def _reason(code: str, value: object) -> Message:
     )
 
 
-def measure_suspects(prepared: Prepared, rows: Mask, trained: Trained, folds: Indices) -> Suspects:
+def screen(prepared: Prepared, chosen: Split, trained: Trained) -> tuple[Screening, Suspects]:
+    """Fit the bench's outlier screen, and measure the calibration set by it."""
+    rows = chosen.calibration
     spectra = prepared.samples.values[rows]
-    residuals = trained.cross_validated - prepared.reference[rows]
-    steps = prepared.rules.screen_steps(spectra, trained.columns)
-    return find_suspects(steps, spectra, residuals, folds)
+    screening = fit_screens(
+        prepared.rules.screen_views(trained, spectra),
+        spectra,
+        chosen.sample_folds[rows],
+        lot_folds=chosen.folds[rows] if chosen.is_by_lot else None,
+    )
+    residuals = by_sample(trained) - prepared.reference[rows]
+    return screening, find_suspects(screening.distances, spectra, residuals)
+
+
+def by_sample(trained: Trained) -> Floats:
+    """A whole lot that is off says nothing about any one of its reference values."""
+    return (
+        trained.cross_validated
+        if trained.otherwise_validated is None
+        else trained.otherwise_validated
+    )
 
 
 def list_suspects(
@@ -55,7 +73,7 @@ def list_suspects(
     grounds = (
         ("odd_spectrum", is_odd, measures.spectral),
         # An odd spectrum predicts badly whatever its reference value.
-        ("odd_reference", (abs(measures.residual) > 1) & ~is_odd, trained.cross_validated),
+        ("odd_reference", (abs(measures.residual) > 1) & ~is_odd, by_sample(trained)),
         ("duplicate", measures.duplicate_of >= 0, labels[measures.duplicate_of]),
     )
     return [

@@ -8,10 +8,9 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices, Texts
 from chemometrics.companions.feature_names import PHOTO_FEATURES
 from chemometrics.companions.periods import PERIOD
-from chemometrics.inference.predictor import Screen
 from chemometrics.inference.transforms import Transform
 from chemometrics.steps import ParsedStep
-from chemometrics.validation.screening import fit_screen, standardising_steps
+from chemometrics.validation.screening import standardising_steps
 from chemometrics.validation.training import Trained
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import InputKind
@@ -44,7 +43,7 @@ def _predictor_names(patterns: Sequence[str], target: str, rows: Dataset) -> lis
 class NamedColumns:
     kind = InputKind.COLUMNS
     baseline = "ols"
-    min_groups = 2
+    min_outside_a_lot = 6
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._patterns = patterns
@@ -85,11 +84,11 @@ class NamedColumns:
             return samples.column("run")
         return None
 
-    def screen_steps(self, X: Floats, columns: Indices) -> tuple[Transform, ...]:
-        return standardising_steps(X)
+    def screen_views(self, trained: Trained, X: Floats) -> list[tuple[Transform, ...]]:
+        return [standardising_steps(X)]
 
-    def screens(self, trained: Trained, X: Floats, folds: Indices) -> tuple[Screen, ...]:
-        return (fit_screen(standardising_steps(X), X, folds),)
+    def committee_columns(self, trained: Trained) -> Indices:
+        return np.empty(0, dtype=np.intp)
 
     def advice(self, samples: Dataset) -> list[Message]:
         return []

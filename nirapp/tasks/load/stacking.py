@@ -104,6 +104,7 @@ def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
                 ids=short_list(repeated),
             )
         )
+    tiles = [part.tile for part in parts if part.tile is not None]
     return replace(
         first,
         samples=texts(labels[key] for key in keys),
@@ -113,6 +114,7 @@ def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
         extra=_stacked_extra(parts),
         headings=first.headings if all(part.headings == first.headings for part in parts) else {},
         source=short_list((part.source for part in parts), 3),
+        tile=np.median(tiles, axis=0) if len(tiles) == len(parts) else None,
         notes=tuple(notes),
     )
 

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from chemometrics.arrays import Floats
+from chemometrics.inference.uncertainty import NORMAL_975
 from chemometrics.validation.lots import SharedError, mean_half_width
 from nirapp.messages import InputError, Message
 from nirapp.records.calibration import Calibration
@@ -14,7 +15,7 @@ from nirapp.records.rows import Result
 from nirapp.records.session import Session
 from nirapp.records.session_dataset import session_dataset
 from nirapp.records.subsets import in_lot
-from nirapp.records.verdicts import Verdict
+from nirapp.records.verdicts import Reason, Verdict
 from nirapp.tasks.predict import predict
 
 MIN_FRUIT = 5
@@ -26,6 +27,7 @@ FAIL = Message("fail", "Fail")
 MORE = Message("more", "Measure more fruit")
 TOO_CLOSE = Message("too_close", "Too close to call: use the oven")
 WITHHELD = Message("withheld", "No pass: too many rejected fruit. Send them to the oven")
+NO_BASIS = Message("no_basis", "No pass: the calibration predicts nothing. Use the oven")
 UNJUDGED = Message("unjudged", "No limits set")
 RULE = Message(
     "decision_rule",
@@ -113,7 +115,25 @@ class Judgement:
 
 
 def first_rule(results: Sequence[Result], calibration: Calibration, limits: Limits) -> Judgement:
+    return _decided(results, calibration.shared_error, limits)
+
+
+def second_rule(results: Sequence[Result], calibration: Calibration, limits: Limits) -> Judgement:
+    """A fruit counts once, unfamiliar fruit widen the interval, and guesses pass nothing."""
+    counted = [result for result in results if result.reason != Reason.SAME_FRUIT]
     shared = calibration.shared_error
+    widths = [(one.upper - one.lower) / 2 for one in counted if one.verdict != Verdict.REJECTED]
+    if widths and calibration.predictor.uncertainty:
+        # What makes a lot's fruit unfamiliar is likely to be common to them.
+        beyond = max(np.mean(np.square(widths)) - calibration.predictor.half_width**2, 0)
+        shared = replace(shared, sd=math.sqrt(shared.sd**2 + beyond / NORMAL_975**2))
+    judgement = _decided(counted, shared, limits)
+    if limits and calibration.facts.predicts_nothing:
+        return replace(judgement, decision=NO_BASIS)
+    return judgement
+
+
+def _decided(results: Sequence[Result], shared: SharedError, limits: Limits) -> Judgement:
     values = np.array(
         [result.predicted for result in results if result.verdict != Verdict.REJECTED]
     )
@@ -139,8 +159,8 @@ def first_rule(results: Sequence[Result], calibration: Calibration, limits: Limi
 
 
 # A rule never changes once certificates were issued by it: their dispute files are verified by it.
-RULES = {1: first_rule}
-CURRENT_RULE = 1
+RULES = {1: first_rule, 2: second_rule}
+CURRENT_RULE = 2
 
 
 def judge(

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 import nirapp
-from chemometrics.arrays import Floats, Indices
+from chemometrics.arrays import Floats
 from chemometrics.inference.models import Model
-from chemometrics.inference.predictor import Screen
-from chemometrics.inference.transforms import apply_all
+from chemometrics.inference.predictor import Predictor
+from chemometrics.inference.uncertainty import NORMAL_975, Uncertainty
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress, silent
@@ -26,18 +26,20 @@ from chemometrics.transfer import (
 )
 from chemometrics.translatable import N_
 from chemometrics.validation.figures import conformal_half_width, rmse
-from chemometrics.validation.screening import chi_squared_limit, fit_screens, held_out_distances
+from chemometrics.validation.intervals import MAX_SAMPLES, Validated, fit_committees
+from chemometrics.validation.screening import fit_screens, spectral_views
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration, InputKind, Role, Samples
-from nirapp.records.cells import blanks, texts
+from nirapp.records.cells import blanks, distinct, texts
 from nirapp.records.dataset import Dataset, UnusableSamples
 from nirapp.records.facts import Adjusted
 from nirapp.records.ids import new_id
 from nirapp.records.times import now
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.apply import ready_for
+from nirapp.tasks.calibrate.folds import lots_or_days
 from nirapp.tasks.calibrate.prepare import describe_inputs
-from nirapp.tasks.calibrate.split import linked, lots_or_days
+from nirapp.tasks.calibrate.split import MIN_LOTS_TO_HOLD_OUT, linked
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source, rows_of
 from nirapp.tasks.load.importing import as_session
@@ -105,26 +107,42 @@ class Adjustment:
         )
 
 
-def _renewed_screens(
-    model: Model, inherited: Floats, X: Floats, folds: Indices
-) -> tuple[Screen, ...]:
-    """Fit to old and new together. The new samples are few, so they may also widen the limits."""
-    spectra = np.vstack([inherited, X])
-    all_folds = np.r_[np.arange(len(inherited)) % 5, folds]
-    screens = []
-    for screen in fit_screens(model, spectra, np.arange(X.shape[1]), all_folds):
-        _, t2, q = (
-            np.atleast_1d(part)[-len(X) :]
-            for part in held_out_distances(apply_all(screen.steps, spectra), all_folds)
-        )
-        screens.append(
-            replace(
-                screen,
-                t2_limit=max(screen.t2_limit, chi_squared_limit(t2)),
-                q_limit=max(screen.q_limit, chi_squared_limit(q)),
-            )
-        )
-    return tuple(screens)
+def _renewed(
+    parent: Calibration, model: Model, inherited: Floats, transfer: Transfer, validated: Validated
+) -> Predictor:
+    """Fit the screen and the committees to old and new samples together."""
+    old, X, y = parent.predictor, transfer.X, transfer.y
+    spectra, columns = np.vstack([inherited, X]), np.arange(X.shape[1])
+    folds = np.r_[np.arange(len(inherited)) % 5, validated.folds]
+    is_new = (np.arange(len(spectra)) >= len(inherited)).astype(np.intp)
+    screening = fit_screens(
+        spectral_views(spectra, columns, model), spectra, folds, families=is_new
+    )
+    # A few samples cannot show that the new version is better than its parent ever was.
+    half_width = max(old.half_width, conformal_half_width(validated.predicted - y))
+    rows = np.r_[
+        np.arange(len(inherited))[:: 1 + len(inherited) // MAX_SAMPLES], np.flatnonzero(is_new)
+    ]
+    both = Validated(folds, np.r_[transfer.old_y, validated.predicted]).take(rows)
+    committees, (doubts,) = fit_committees(
+        spectra[rows], np.r_[transfer.old_y, y][rows], columns, [both]
+    )
+    variance, shared = (half_width / NORMAL_975) ** 2, parent.shared_error
+    growth = half_width / old.half_width if old.half_width else 1.0
+    before = old.uncertainty
+    uncertainty = Uncertainty(
+        committees=committees,
+        variance=variance,
+        factor=half_width / math.sqrt(variance + np.median(doubts[-len(y) :])),
+        lot_variance=0.0,  # the parent's is in its half-width
+        point_variance=before.point_variance if before else math.nan,
+        points=before.points if before else 1.0,
+        shared_sd=shared.sd * growth,
+        shared_freedom=shared.freedom,
+        lots=before.lots if before else len(set(parent.samples.lot)) * shared.is_known,
+    )
+    low, high = min(old.low, float(y.min())), max(old.high, float(y.max()))
+    return Predictor(model, screening.screens, half_width, low, high, old.spread_limit, uncertainty)
 
 
 def _methods(transfer: Transfer, method: str) -> list[str]:
@@ -183,6 +201,8 @@ def _adjusted(
     averaged_rows = rows.averaged([target] if target else []).converted(parent.inputs.quantity)
     transfer, samples = paired_transfer(parent, averaged_rows, target, primary)
     (kind, lots), y = lots_or_days(samples), transfer.y
+    if len(distinct(lots)) < MIN_LOTS_TO_HOLD_OUT:  # an adjustment is meant for these very lots
+        kind, lots = "samples", blanks(len(samples))
     shared = samples.references[target].shared if target else blanks(len(samples))
     groups = linked([shared.tolist(), lots.tolist()])
     folds = assign_folds(groups, parent.request.seed)
@@ -199,15 +219,8 @@ def _adjusted(
         inherited = on_new_axis(transfer.old_X)
         if pairs.sum() >= 3:  # as the old samples would look on the new instrument
             inherited += (transfer.X[pairs] - on_new_axis(transfer.paired[pairs])).mean(axis=0)
-        old = parent.predictor
-        predictor = replace(
-            old,
-            model=model,
-            screens=_renewed_screens(model, inherited, transfer.X, folds),
-            # A few samples cannot show that the new version is better than its parent ever was.
-            half_width=max(old.half_width, conformal_half_width(predictions[method] - y)),
-            low=min(old.low, float(y.min())),
-            high=max(old.high, float(y.max())),
+        predictor = _renewed(
+            parent, model, inherited, transfer, Validated(folds, predictions[method])
         )
         columns = {
             "lot": lots,
@@ -224,6 +237,7 @@ def _adjusted(
         split="none",
         folds_by=kind,
         suspects=(),
+        new_sample_error=None,
         compared=(),
     )
     calibration = replace(

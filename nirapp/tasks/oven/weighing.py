@@ -10,6 +10,7 @@ from nirapp.messages import InputError, Message, short_list
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Row, Weighing
 from nirapp.records.session import Session, edit
 from nirapp.records.targets import MOISTURE
+from nirapp.records.times import now, seconds, stored_time
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.oven.coverage import WantedRange
@@ -18,6 +19,7 @@ from nirapp.tasks.oven.worklist import Dish, dishes
 
 MAX_GRAMS = 10_000.0
 MAX_PLAUSIBLE = 95.0  # % moisture; more is a slipped decimal mark
+MIN_DRYING_MINUTES = 15
 MAX_REGAIN = 0.02  # of the wet sample; a drying sample that gains more was mistyped
 NOT_USED = Message(
     "dish_not_used",
@@ -27,6 +29,10 @@ NOT_USED = Message(
 FAR_FROM_WANTED = Message(
     "far_from_wanted", "These weights give a moisture far from the wanted range. Check them."
 )
+
+
+class TooSoon(InputError):
+    """A dry weight follows the last by minutes. It is not stored until the operator confirms it."""
 
 
 class WetDish(NamedTuple):
@@ -160,8 +166,34 @@ def _require_plausible(dish: Dish, grams: float) -> None:
         )
 
 
-def weigh_dry(lab: Lab, who: Actor, dish: Dish, grams: float, wanted: WantedRange) -> Weighed:
-    """Record a dry weight, apply the method's stopping rule, and say what to do next."""
+def _require_time_to_dry(dish: Dish) -> None:
+    """The same weight entered twice would pass for constant weight."""
+    last = dish.weighings[-1]
+    minutes = abs(seconds(stored_time(now())) - seconds(stored_time(last.time))) / 60
+    if last.kind == "dry" and minutes < MIN_DRYING_MINUTES:
+        raise TooSoon(
+            "too_soon",
+            "Dish {dish} was weighed only {minutes:.0f} min ago, so it cannot have been dried "
+            "again. Are you entering two real weighings from a notebook?",
+            see="--notebook",
+            dish=dish.reference.dish,
+            minutes=minutes,
+        )
+
+
+def weigh_dry(
+    lab: Lab,
+    who: Actor,
+    dish: Dish,
+    grams: float,
+    wanted: WantedRange,
+    *,
+    from_notebook: bool = False,
+) -> Weighed:
+    """Record a dry weight, apply the method's stopping rule, and say what to do next.
+
+    Raises `TooSoon` for one right after the last, unless both come `from_notebook`.
+    """
     _require_plausible(dish, grams)
     reference = dish.reference
     value = moisture(dish.grams("dish")[0], dish.grams("wet")[0], grams)
@@ -169,6 +201,8 @@ def weigh_dry(lab: Lab, who: Actor, dish: Dish, grams: float, wanted: WantedRang
 
     def rows(session: Session) -> list[Row]:
         _as_it_is_now(session, dish)
+        if not from_notebook:
+            _require_time_to_dry(dish)
         weighing = Weighing(reference=reference.id, kind="dry", grams=grams, operator=who.name)
         return (
             [weighing, edit(reference, "value", value, who.name, N_("dried"))]

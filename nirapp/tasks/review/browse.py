@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Mask, Texts, group_means
+from chemometrics.inference.predictor import farthest
 from chemometrics.inference.transforms import apply_all
 from chemometrics.progress import Event, Progress, silent
 from nirapp.messages import Message, short_list
@@ -35,6 +36,7 @@ from nirapp.tasks.versions import as_stated
 
 MAP_SAMPLES = 2000  # the components are fitted to at most this many
 BLOCK_FRUIT = 10_000
+MAX_DISTANCE = 1e6
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,7 @@ class Review:
 
     def map(self, progress: Progress = silent) -> Map | None:
         """Returns None if there are too few usable spectra."""
-        from chemometrics.validation.screening import PLANE_RADIUS, fit_screen, shape_steps
+        from chemometrics.validation.screening import PLANE_RADIUS, fit_screens, spectral_views
 
         pool = np.flatnonzero(self.included)
         rows = np.sort(np.random.default_rng(0).permutation(pool)[:MAP_SAMPLES])
@@ -193,12 +195,13 @@ class Review:
         kept = self.quiet_range(rows)
         chosen = self.modelled(rows).values[:, kept]
         columns = np.flatnonzero(np.isnan(chosen).mean(axis=0) < 0.02)
-        chosen = chosen[~np.isnan(chosen[:, columns]).any(axis=1)]
+        is_whole = ~np.isnan(chosen[:, columns]).any(axis=1)
+        rows, chosen = rows[is_whole], chosen[is_whole]
         if len(chosen) < 6 or len(columns) < 2 or not np.ptp(chosen[:, columns], axis=0).any():
             return None
-        screen = fit_screen(
-            shape_steps(chosen, columns), chosen, np.arange(len(chosen)) % 5, at_least=2
-        )
+        folds = np.arange(len(chosen)) % 5
+        screens, own = fit_screens(spectral_views(chosen, columns), chosen, folds, at_least=2)
+        screen = screens[0]
         scores, distance = [], []
         for start in range(0, len(self.facts), BLOCK_FRUIT):
             progress(Event("map", start / len(self.facts)))
@@ -210,8 +213,12 @@ class Review:
                 @ screen.loadings[:, :2]
                 / np.sqrt(screen.variances[:2])
             )
-            distance.append(np.maximum(*screen.distances(block)))
-        return Map(np.concatenate(scores), np.concatenate(distance), PLANE_RADIUS)
+            distance.append(farthest(screens, block))
+        distances = np.concatenate(distance)
+        distances[rows] = own
+        # A blank scan has no shape, and so no distance; but nothing is odder.
+        distances = np.minimum(np.nan_to_num(distances, nan=MAX_DISTANCE), MAX_DISTANCE)
+        return Map(np.concatenate(scores), distances, PLANE_RADIUS)
 
 
 def open_review(

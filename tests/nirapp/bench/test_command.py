@@ -117,7 +117,7 @@ def test_the_oven_list_spans_sessions(run, tmp_path):
         run("oven", path, "--sample", "1", "--dish", dish, "--empty", 20, "--wet", 30)
     assert [row["session"] for row in run("oven", *paths).rows] == ["monday.h5", "tuesday.h5"]
     run("oven", *paths, "--dish", 1, "--dry", 27.501)
-    assert len(run("oven", *paths, "--dish", 1, "--dry", 27.5).rows) == 1
+    assert len(run("oven", *paths, "--dish", 1, "--dry", 27.5, "--notebook").rows) == 1
     assert run("export", paths[1]).numbers("moisture") == [25]
 
 

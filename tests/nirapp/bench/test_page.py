@@ -2,6 +2,7 @@ import sys
 import threading
 import time
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
@@ -134,7 +135,8 @@ def test_quitting_does_not_wait_for_a_very_long_exposure(open_window, standin, q
     assert not driver_processes()
 
 
-def test_from_the_bench_through_the_oven(open_window, press):
+def test_from_the_bench_through_the_oven(open_window, press, monkeypatch):
+    monkeypatch.setattr("nirapp.gui.oven.page.confirm", lambda _, asked: asked.code == "too_soon")
     window = open_window(device="mock", scans=2)
     press(window.bench, 5)
     window.bench.send_to_oven()
@@ -231,7 +233,7 @@ def test_a_fruit_is_no_reference_after_a_pulled_cable_or_a_restart(
     for _ in range(2):  # the way to say that the lamp was changed
         page.toggle_connection()
         settle(page)
-    assert reference_on_a_fruit(page) == ""
+    assert reference_on_a_fruit(page) == "tile_changed"  # its shape is still asked about
 
 
 def test_enter_leads_through_the_weighing_dialog(open_window, press, settle, qtbot):
@@ -244,3 +246,23 @@ def test_enter_leads_through_the_weighing_dialog(open_window, press, settle, qtb
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
     settle(window.bench)
     assert "1 is in dish 14" in window.bench.banner.text()
+
+
+def test_a_question_is_answered_by_its_buttons_and_no_tick_sits_under_a_wet_fruit(
+    open_window, press, settle, calibration_file
+):
+    page = open_window(device="mock", calibration=str(calibration_file), limit_high=12.0).bench
+    press(page, 5)
+    assert "Above the limit of 12" in page.result.limit.text()
+    assert not {"✓", "OK"} & set(page.result.verdict.text().split())
+    page.submit(lambda station: setattr(station.device.operator, "prepare", lambda *_: None))
+    page.submit(
+        lambda station: station.device.spectrometer.show(
+            np.nan_to_num(station.ledger.last_points[-1]).clip(0, 1)
+        )
+    )
+    press(page, 6)
+    assert (len(page.measured), page.banner.code) == (1, "same_fruit_again")
+    page.answers.no.click()
+    settle(page)
+    assert (page.state.done, page.answers.isVisible()) == ((False,) * 3, False)

@@ -38,7 +38,7 @@ def test_replicates_of_pure_noise_predict_nothing(form, caplog):
 
 def test_counted_ids_with_coarse_values_are_no_replicates():
     ids = np.array([f"fruit-{number}" for number in range(12)], dtype=object)
-    assert not any(lookalikes(ids, np.arange(12.0) % 3))
+    assert not any(lookalikes(ids, np.arange(12.0) % 3, ids * 0))
 
 
 @pytest.mark.parametrize("blank_rows", [slice(None), slice(3)])

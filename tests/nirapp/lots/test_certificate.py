@@ -42,8 +42,8 @@ def test_only_a_pass_or_no_limits_ends_with_status_0(
     rig.bench.details = Details(lot="L1")
     for _ in range(good):
         rig.fruit()
-    rig.mock.show(np.linspace(0.2, 0.6, 256))
-    for _ in range(3 * bad):
+    for point in range(3 * bad):
+        rig.mock.show(np.linspace(0.2, 0.6 + point / 100, 256))
         rig.advance()
     outcome = run("lot", calibration_file, rig.session.path, "--lot", "L1", "--json", *limit)
     assert (outcome.json["decision"], outcome.status) == (decision, status)

@@ -7,13 +7,22 @@ from chemometrics.validation.lots import SharedError
 from nirapp.messages import InputError
 from nirapp.tasks.lots.decision import Limits, judge
 
-CALIBRATION = SimpleNamespace(shared_error=SharedError(0.3, 7, is_known=True))
+CALIBRATION = SimpleNamespace(
+    shared_error=SharedError(0.3, 7, is_known=True),
+    predictor=SimpleNamespace(uncertainty=None),
+    facts=SimpleNamespace(predicts_nothing=False),
+)
 
 
 def lot(mean, count, rejected=0):
     values = mean + 2 * np.linspace(-1, 1, count)
-    accepted = [SimpleNamespace(predicted=value, verdict="ok") for value in values]
-    return accepted + [SimpleNamespace(predicted=60, verdict="rejected")] * rejected
+    accepted = [
+        SimpleNamespace(predicted=value, lower=value - 1, upper=value + 1, verdict="ok", reason="")
+        for value in values
+    ]
+    return (
+        accepted + [SimpleNamespace(predicted=60, verdict="rejected", reason="unlike")] * rejected
+    )
 
 
 @pytest.mark.parametrize(

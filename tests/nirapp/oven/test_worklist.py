@@ -31,7 +31,9 @@ def listed(rig, **options):
 def dry(rig, name, *weights):
     for grams in weights:
         dish = find_dish(listed(rig), name)
-        weighed = weighing.weigh_dry(rig.lab, WHO, dish, grams, WantedRange(18, 32))
+        weighed = weighing.weigh_dry(
+            rig.lab, WHO, dish, grams, WantedRange(18, 32), from_notebook=True
+        )
     return weighed.answer.code
 
 

@@ -1,0 +1,75 @@
+"""What a request's `folds` means: which samples count as one lot, and how many folds there are."""
+
+import numpy as np
+
+from chemometrics.arrays import Texts
+from nirapp.messages import InputError
+from nirapp.records.cells import blanks, distinct, folded, texts
+from nirapp.records.columns import Info, headings_of, text_columns
+from nirapp.records.dataset import Dataset
+from nirapp.tasks.calibrate.input_kinds import InputRules
+
+DAY_HEADINGS = ("day", "date", "日期")
+LEAVE_ONE_OUT = "loo"
+USUAL_FOLDS = 5
+UNNAMED = "?"  # the lot of the samples that name none, where others do
+
+
+def _days(samples: Dataset) -> Texts:
+    """A column of day numbers, or of dates that could not be read, also tells days apart."""
+    for heading, cells in samples.extra.items():
+        if folded(heading) in DAY_HEADINGS:
+            return cells
+    return texts(time.date().isoformat() if time else "" for time in samples.info.time.tolist())
+
+
+def _filled(labels: Texts) -> Texts:
+    lots = texts(map(str.casefold, labels.tolist()))
+    return np.where(lots == "", UNNAMED, lots) if any(lots) else lots
+
+
+def lots_or_days(samples: Dataset) -> tuple[str, Texts]:
+    """Fruit of one lot or day share errors, so parting them flatters a calibration."""
+    lots, days = _filled(samples.info.lot), _filled(_days(samples))
+    if len(distinct(lots)) < 2 and len(distinct(days)) > len(distinct(lots)):
+        return "days", days
+    return ("lots" if any(lots) else "samples"), lots
+
+
+def _ignores_lots(folds: str) -> bool:
+    return folds.isdecimal() or folds.casefold() == LEAVE_ONE_OUT
+
+
+def lots_of(samples: Dataset, rules: InputRules, folds: str) -> tuple[str, Texts]:
+    """Return what the lots are called, and each sample's."""
+    if _ignores_lots(folds):
+        return "samples", blanks(len(samples))
+    if not folds:
+        runs = rules.runs(samples)
+        return lots_or_days(samples) if runs is None else ("lots", runs)
+    key, lots = samples.key(folds), _filled(samples.column(folds))
+    if len(distinct(lots)) < 2:
+        raise InputError(
+            "one_fold", "Every sample has the same {name}, so it cannot give folds.", name=folds
+        )
+    return "lots" if key == Info("lot") else headings_of(samples)[key], lots
+
+
+def fold_count(folds: str, samples: int) -> int:
+    if not _ignores_lots(folds):
+        return USUAL_FOLDS
+    if folds.isdecimal() and not 2 <= int(folds) <= samples:
+        raise InputError(
+            "bad_fold_count", "The number of folds must be from 2 to {most}.", most=samples
+        )
+    return int(folds) if folds.isdecimal() else samples
+
+
+def possible_lots(samples: Dataset) -> list[str]:
+    """Return the headings of the columns, such as a year or an origin, that could be lots."""
+    measured = {headings_of(samples)[target] for target in samples.references}
+    return [
+        heading
+        for heading, cells in text_columns(samples).items()
+        if heading not in measured and 2 <= len(distinct(cells)) <= len(samples) / 4
+    ]
