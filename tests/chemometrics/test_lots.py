@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from chemometrics.validation.figures import conformal_half_width
-from chemometrics.validation.lots import mean_half_width, shared_error
+from chemometrics.validation.lots import SharedError, mean_half_width, shared_error
 from chemometrics.validation.student import t_975
 
 
@@ -33,3 +33,11 @@ def test_without_lots_the_shared_error_is_unknown():
     shared = shared_error(np.array([1.0, -1] * 20), np.zeros(40, dtype=int))
     assert not shared.is_known
     assert shared.sd == 1
+
+
+def test_the_worked_lot_of_the_manual():
+    readings = np.array([22.0, 22.4, 22.8, 23.2, 23.6])
+    by_hand = stats.t.ppf(0.975, 0.17**2 / (0.08**2 / 4 + 0.09**2 / 8)) * 0.17**0.5
+    half_width = mean_half_width(readings, SharedError(0.30, 8, is_known=True))
+    assert half_width == pytest.approx(by_hand, rel=1e-5)
+    assert round(half_width, 2) == 0.91
