@@ -21,6 +21,15 @@ class SharedError:
     is_known: bool
 
 
+def _lot_scatter(residuals: Floats, lots: Indices) -> tuple[Floats, float]:
+    """Return each lot's squared mean error beyond sampling noise, and the variance within lots."""
+    sizes = np.bincount(lots)
+    means = group_means(residuals, lots)
+    scatter = float(np.sum((residuals - means[lots]) ** 2))
+    within = scatter / (len(lots) - len(sizes)) if len(lots) >= 2 * len(sizes) else 0.0
+    return means**2 - within / sizes, within
+
+
 def shared_error(residuals: Floats, lots: Indices) -> SharedError:
     """Estimate it for a calibration of format 1, which did not store it.
 
@@ -29,11 +38,10 @@ def shared_error(residuals: Floats, lots: Indices) -> SharedError:
     sizes = np.bincount(lots)
     if len(sizes) < MIN_LOTS or len(residuals) < 2 * len(sizes):
         return SharedError(float(np.sqrt(np.mean(residuals**2))), len(residuals), is_known=False)
-    means = group_means(residuals, lots)
-    within = np.sum((residuals - means[lots]) ** 2) / (len(residuals) - len(sizes))
+    excess, within = _lot_scatter(residuals, lots)
     # Taken about zero, so that a common bias counts. The calibration's own level is never
     # known better than its samples allow.
-    between = max(np.mean(means**2 - within / sizes), within / len(residuals))
+    between = max(float(np.mean(excess)), within / len(residuals))
     return SharedError(math.sqrt(between), len(sizes) - 1, is_known=True)
 
 
@@ -43,12 +51,9 @@ def new_lot_error(residuals: Floats, lots: Indices, sample_variance: float) -> t
     `residuals` are with each sample's lot left out. A few lots may agree by luck, so their
     estimate is drawn toward a whole sample's error.
     """
-    sizes = np.bincount(lots)
-    means = group_means(residuals, lots)
-    scatter = np.sum((residuals - means[lots]) ** 2)
-    within = scatter / (len(lots) - len(sizes)) if len(lots) >= 2 * len(sizes) else 0.0
-    between = max(float(np.sum(means**2 - within / sizes)), 0.0)
-    freedom = len(sizes) + PRIOR_LOTS
+    excess, _ = _lot_scatter(residuals, lots)
+    between = max(float(np.sum(excess)), 0.0)
+    freedom = len(excess) + PRIOR_LOTS
     return math.sqrt((between + PRIOR_LOTS * sample_variance) / freedom), freedom
 
 
