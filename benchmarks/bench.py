@@ -121,7 +121,7 @@ def time_long_session(folder: Path, calibration: Path) -> None:
         started = time.perf_counter()
         while not station.advance(who, Details(lot=lot)):
             pass
-        station.judgement()
+        station.standing()
         times.append(time.perf_counter() - started)
     station.close()
     compare(  # over enough fruit for the file to be written anew among them

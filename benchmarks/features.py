@@ -42,7 +42,7 @@ from nirapp.tasks.review.browse import Review
 from nirapp.tasks.review.suggest import suggest
 
 FRUIT, NEW, HARVEST = Path("fruit.h5"), Path("new.h5"), Path("harvest.h5")
-MODEL, FOLDER, SHEET, LOT = Path("model.h5"), Path("files"), Path("sugar.csv"), "sim-lot-01"
+MODEL, FOLDER, SHEET, LOT = Path("model.h5"), Path("files"), Path("acid.csv"), "sim-lot-01"
 IMPORTS = {"CSV": Path("out.csv"), "xlsx": Path("out.xlsx"), "a file a point": FOLDER}
 Timed = Iterator[tuple[str, Callable[[], object]]]
 
@@ -58,7 +58,7 @@ COMMANDS = {
     "Import CSV": "import from-csv.h5 out.csv",
     "Import xlsx": "import from-xlsx.h5 out.xlsx",
     "Import a file a point": "import from-files.h5 files",
-    "Import references": "import from-csv.h5 --references sugar.csv",
+    "Import references": "import from-csv.h5 --references acid.csv",
     "Merge two sessions": "merge fruit.h5 new.h5 -o merged.h5",
     "Weigh for the oven": "oven new.h5 --sample sim-002 --dish 2 --empty 20 --wet 30",
     "Certificate": f"lot model.h5 new.h5 --lot {LOT} --max 40 --certificate lot.pdf",
@@ -79,7 +79,7 @@ def write_inputs(count: int) -> None:
         header = "Integration Time (sec): 1.8E-2\n>>>>>Begin Spectral Data<<<<<\n"
         (FOLDER / f"{sample}_{number % 3 + 1}.txt").write_text(header + lines)
     _import(FOLDER, Path("bare.h5"))
-    save(Output({"sample": list(rows.samples[::3]), "sugar": ["60"] * count}), SHEET)
+    save(Output({"sample": list(rows.samples[::3]), "acid": ["6"] * count}), SHEET)
 
 
 def _export(path: Path) -> None:

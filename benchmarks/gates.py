@@ -39,7 +39,12 @@ class Shift:
     def __init__(self, folder: Path, calibration: Calibration | None) -> None:
         self.mock, self.orchard = MockSpectrometer(11), Orchard(11)
         self.session = Lab(folder).open(folder / "shift.h5", self.mock.info.wavelengths)
-        self.bench = Bench(Device(self.mock), Ledger(self.session), Settings(), calibration)
+        self.bench = Bench(
+            Device(self.mock),
+            Ledger(self.session),
+            Settings(),
+            [calibration] if calibration else [],
+        )
 
     def press(self, show: Callable[[], None] = lambda: None) -> bool:
         """Return whether the bench objected."""

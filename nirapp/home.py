@@ -1,9 +1,10 @@
-"""Where this installation keeps its history, log and preferences."""
+"""The lab's folder, which holds its records, log and preferences."""
 
 import os
 from pathlib import Path
 
 PREFERENCES_FILE = "preferences.json"
+SESSIONS_FOLDER = "sessions"
 
 
 def default_home() -> Path:
@@ -12,3 +13,10 @@ def default_home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("nirapp", appauthor=False)
+
+
+def documents_folder() -> Path:
+    """Return where exports are suggested, and where release 0.1.0 put new sessions."""
+    import platformdirs
+
+    return platformdirs.user_documents_path() / "nirapp"

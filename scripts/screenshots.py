@@ -12,13 +12,14 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from chemometrics.progress import silent
 from nirapp.gui.application import apply_preferences
+from nirapp.gui.lots.start import NewLot
 from nirapp.gui.window import MainWindow
 from nirapp.qt import start_qt
 from nirapp.records.journal import read_session
 from nirapp.records.rows import Standard
 from nirapp.records.session_writer import create_session
 from nirapp.tasks.bench.simulate import simulate
-from nirapp.tasks.demo import demo_workspace
+from nirapp.tasks.demo import FRUIT, PRODUCT, SUPPLIER, demo_workspace
 from nirapp.tasks.maintain.monitor import add_sessions
 from nirapp.tasks.oven.methods import METHODS
 from nirapp.tasks.oven.weighing import WetDish, put_in, weigh_dry
@@ -50,25 +51,36 @@ def _with_a_stained_tile(path: Path) -> Path:
 class Tour:
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self.window, self.folder = window, folder
+        self.too_large: list[str] = []
 
     def shoot(self, name: str) -> None:
         pause(0.7)
-        size = self.window.size().toTuple()
-        assert size == SIZE, f"{name} makes the window grow to {size}"
         self.window.grab().save(str(self.folder / f"{name}.png"))
+        if (size := self.window.size().toTuple()) != SIZE:
+            self.too_large.append(f"{name} {size}")
+            self.window.resize(*SIZE)
 
     def bench(self) -> None:
         page = self.window.bench
         wait_until(lambda: page.state)
-        page.details.lot.setText("L-2701")
-        while len(page.measured) < 8:
-            page.advance()
+        for number, supplier in enumerate(
+            (SUPPLIER, "Simulated farm", SUPPLIER, SUPPLIER, SUPPLIER)
+        ):
+            if number:
+                page.start_lot(NewLot(PRODUCT, f"L-270{number}", supplier))
             wait_until(lambda: not page.worker.pending)
+            while page.view.choices.lot and len(page.measured) < 4 * FRUIT + 7:
+                page.advance()
+                wait_until(lambda: not page.worker.pending)
         self.shoot("bench")
-        page.lot.high.setText("28")
-        page.lot.high.editingFinished.emit()
-        page.tabs.setCurrentWidget(page.lot)
-        self.shoot("lot")
+        page.settings.unfolded.setChecked(True)
+        self.shoot("bench-signal")
+
+    def lots(self) -> None:
+        page = self.window.show_page("lots")
+        self.shoot("lots")
+        page.setCurrentWidget(page.products)
+        self.shoot("products")
 
     def wizard(self) -> None:
         page = self.window.show_page("calibrate")
@@ -103,7 +115,7 @@ class Tour:
             put_in(lab, who, session, WetDish(dish, [dish], 20.1132, 29.4021, METHODS["105c"]))
         page.refresh()
         for dish, grams in (("1", "27.1032"), ("1", "27.1021"), ("2", "26.9310")):
-            pending = find_dish(worklist(lab, session).pending, dish)
+            pending = find_dish(worklist(lab).pending, dish)
             weigh_dry(lab, who, pending, float(grams), page.collection.wanted, from_notebook=True)
         page.refresh()
         self.shoot("oven")
@@ -137,12 +149,15 @@ def main(folder: str = "docs/images", theme: str = "light", language: str = "en"
         tour, start = Tour(window, Path(folder).resolve()), Path.cwd()
         os.chdir(workspace.home)  # so that no picture shows a path
         tour.bench()
+        tour.lots()
         tour.oven()
         tour.wizard()
         tour.review()
         tour.maintain()
         window.shut_down()
         os.chdir(start)
+    if tour.too_large:
+        sys.exit(f"These do not fit the screen: {', '.join(tour.too_large)}")
 
 
 if __name__ == "__main__":

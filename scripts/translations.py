@@ -15,9 +15,10 @@ CATALOGUE = ROOT / "resources/translations/zh_CN/LC_MESSAGES/nirapp.po"
 # Each of these takes a code, and then a template.
 TEMPLATED = (
     *("Message", "Problem", "InputError", "Question", "DiskError", "Refused", "TooSoon"),
+    *("NeedsManager", "NameInUse"),
     *("UnusableSamples", "NeedsOvenValues", "DataError", "InstrumentError", "SettingsError"),
 )
-KEYWORDS = {"tr": None, "N_": None} | dict.fromkeys(TEMPLATED, (2,))
+KEYWORDS = {"tr": None, "N_": None, "changed": (2,)} | dict.fromkeys(TEMPLATED, (2,))
 SOURCES = [("cli/**", "ignore"), ("**.py", "python")]  # the command line speaks English alone
 
 

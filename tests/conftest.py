@@ -60,6 +60,13 @@ def calibration_file(fruit_file):
 
 
 @pytest.fixture(scope="session")
+def sugar_file(fruit_file):
+    path = fruit_file.with_name("sugar.h5")
+    calibrate(CalibrationRequest((str(fruit_file),), "sugar", "snv+pls"))[0].save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
 def calibration(calibration_file):
     return Calibration.load(calibration_file)
 

@@ -16,6 +16,7 @@ FIBRE_BANDS = ((1215, 28, 0.04), (1365, 22, 0.06), (1725, 25, 0.20), (2180, 45, 
 
 TYPICAL_MOISTURE = 25.0  # %, wet basis
 OVEN_ERROR = 0.35  # SD of the reference method, % moisture
+SUGAR_ERROR = 0.6  # the same, % sugar
 
 
 def _absorption(
@@ -43,6 +44,11 @@ class Jujube:
     scatter_slope: float
     browning: float
     temperature: float
+
+    @property
+    def sugar(self) -> float:
+        """The truth, in % of the whole fruit."""
+        return self.sugar_share * (100 - self.moisture)
 
     def reflectance(self, nm: Floats, rng: "np.random.Generator") -> Floats:
         """Return the reflectance of one spot, chosen at random on the wrinkled surface."""

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,7 +55,7 @@ def add_acquisition(parser: ArgumentParser) -> None:
     add_operator(parser)
 
 
-def acquisition_settings(options: Namespace, calibration: "Calibration | None") -> "Settings":
+def acquisition_settings(options: Namespace, calibrations: "Sequence[Calibration]") -> "Settings":
     from instrument.acquisition import Settings
     from nirapp.tasks.bench.machine import settings_of
 
@@ -64,9 +65,9 @@ def acquisition_settings(options: Namespace, calibration: "Calibration | None") 
         "boxcar": options.boxcar,
     }
     given = {name: value for name, value in typed.items() if value is not None}
-    settings = settings_of(calibration, Settings(**given))
+    settings = settings_of(calibrations, Settings(**given))
     for name, needed in asdict(settings).items():
-        if calibration and given.get(name, needed) != needed:
+        if calibrations and given.get(name, needed) != needed:
             raise InputError(
                 "settings_conflict",
                 "The calibration was built with --{option} {needed}, and its settings rule. "
@@ -146,11 +147,17 @@ def _measure_one(
 def _measure_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("session", type=Path, metavar="SESSION.h5")
-    add("--calibration", type=Path, metavar="CAL.h5", help="predict each fruit; its settings rule")
+    judge = parser.add_mutually_exclusive_group().add_argument
+    judge("--product", default="", metavar="NAME", help="its calibrations, limits and points rule")
+    judge(
+        "--calibration", type=Path, metavar="CAL.h5", help="predict each fruit; its settings rule"
+    )
     add_calibration_given(parser)
     add("--fruit", type=whole_number(1), default=1, metavar="N", help="how many (default: 1)")
     add("--sample", default="", metavar="ID", help="the first fruit's id; later ones count up")
     add("--lot", default="")
+    add("--supplier", default="", help="of a product's lot")
+    add("--same-lot", action="store_true", help="correct the product or supplier of a known lot")
     add("--notes", default="")
     add("--variety", default="")
     add("--temperature", type=float, default=float("nan"), help="of the fruit, in °C")
@@ -170,16 +177,27 @@ def _measure(options: Namespace) -> None:
     from nirapp.tasks.lab import Lab
     from nirapp.tasks.predict import COLUMNS, result_cells
 
+    if (options.product or options.supplier) and not (options.product and options.lot.strip()):
+        raise InputError("lot_usage", "A product's lot needs both --product and --lot.")
     who = actor(options)
     details = Details(
-        options.sample, options.lot, options.notes, options.temperature, options.variety
+        options.sample, options.lot.strip(), options.notes, options.temperature, options.variety
     )
     station = Station(Lab(), Choices(backend=options.backend), real_time=False, seed=options.seed)
     try:
-        notes = station.use_calibration(who, options.calibration, options.given)
-        settings = acquisition_settings(options, station.calibration)
+        if options.product:
+            notes = station.use_product(options.product)
+        else:
+            notes = station.use_calibration(who, options.calibration, options.given)
+        settings = acquisition_settings(options, station.calibrations)
         station.configure(settings, options.points, station.choices.max_age_minutes)
         notes += station.connect(options.device, lambda: options.session)
+        if options.product:
+            notes += station.start_lot(
+                who, options.product, options.lot, options.supplier, is_same_lot=options.same_lot
+            )
+        elif options.lot:
+            notes += filter(None, [station.choose_lot(options.lot)])
         say(*(f"note: {note}" for note in notes))
         if station.alarm:
             say(f"alarm: {station.alarm}")
@@ -188,9 +206,14 @@ def _measure(options: Namespace) -> None:
         for number in range(options.fruit):
             measured = _measure_one(station, who, details, new_tile=options.new_tile and not number)
             details = replace(details, sample="", notes="")
-            sample, result = measured.fruit.sample, measured.result
-            cells = result_cells(result, sample) if result else [sample] + [""] * (len(COLUMNS) - 1)
-            print_rows([cells] if number else [COLUMNS, cells])
+            sample, extra = measured.fruit.sample, ["property"] if options.product else []
+            rows = [
+                result_cells(result, sample) + [result.property] * len(extra)
+                for result in measured.results
+            ] or [[sample] + [""] * (len(COLUMNS) - 1)]
+            print_rows(rows if number else [[*COLUMNS, *extra], *rows])
+        if options.product and (found := station.standing()):
+            say(f"{found.count} of {found.planned} fruit. So far: {found.decision}.")
     finally:
         say(*station.close())
 

@@ -1,10 +1,190 @@
-"""Judging a lot in a terminal."""
+"""Products, lots and certificates in a terminal."""
 
+import argparse
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nirapp.cli.options import Command, actor, add_calibration_given, add_json, add_operator
-from nirapp.cli.terminal import print_facts, say, start_reports
+from nirapp.cli.options import (
+    Command,
+    actor,
+    add_calibration_given,
+    add_json,
+    add_operator,
+    add_since,
+    no_options,
+    whole_number,
+)
+from nirapp.cli.terminal import print_facts, print_rows, say, start_reports
+
+if TYPE_CHECKING:
+    from nirapp.records.register import Product
+    from nirapp.tasks.lots.issuing import Draw
+
+
+def _drawing() -> "Draw":
+    start_reports()
+    from nirapp.reports.certificate import certificate_pdf
+
+    return certificate_pdf
+
+
+def _limit(text: str) -> tuple[str, float | None, float | None]:
+    name, _, limits = text.rpartition("=")
+    try:
+        low, high = (float(one) if one.strip() else None for one in limits.split(":"))
+    except ValueError:
+        name = ""
+    if not name.strip():
+        raise argparse.ArgumentTypeError(f"'{text}' is not like moisture=18:25 or moisture=:25")
+    return name.strip(), low, high
+
+
+def _product_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", metavar="NAME")
+    add(
+        "--calibration",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="CAL.h5",
+        help="one for each property",
+    )
+    add(
+        "--limit",
+        type=_limit,
+        action="append",
+        default=[],
+        metavar="PROPERTY=LOW:HIGH",
+        help="for a lot's mean; either may be blank",
+    )
+    add("--points", type=whole_number(1), metavar="N", help="on each fruit (default: 3)")
+    add("--fruit", type=whole_number(1), metavar="N", help="before a lot can pass (default: 5)")
+    add("--reason", default="", metavar="TEXT", help="for the audit trail")
+    add_calibration_given(parser)
+    add_operator(parser)
+    parser.epilog = "In a revision, what is not given stays as it was."
+
+
+def _print_products(products: "list[Product]") -> None:
+    from nirapp.tasks.lots.products import limits_text
+
+    print("product,version,property,unit,low,high,points,fruit,calibration")
+    for product in products:
+        for one in product.specifications:
+            limits = limits_text(one.low, one.high).split(":")
+            sampling = map(str, (product.points, product.fruit))
+            print_rows(
+                [
+                    [
+                        product.name,
+                        str(product.version),
+                        one.property,
+                        one.unit,
+                        *limits,
+                        *sampling,
+                        one.calibration,
+                    ]
+                ]
+            )
+
+
+def _product(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.decision import Limits
+    from nirapp.tasks.lots.products import define_product
+    from nirapp.tasks.versions import open_calibration
+
+    lab, who, calibrations = Lab(), actor(options), []
+    for path in options.calibration:
+        calibration, notes = open_calibration(lab, who, path, options.given)
+        calibrations.append(calibration)
+        say(*notes)
+    limits = {name: Limits(low, high) for name, low, high in options.limit}
+    product = define_product(
+        lab,
+        who,
+        options.name,
+        calibrations,
+        limits,
+        points=options.points,
+        fruit=options.fruit,
+        why=options.reason,
+    )
+    _print_products([product])
+
+
+def _products(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+
+    _print_products(list(Lab().register.products().values()))
+
+
+def _lots_options(parser: ArgumentParser) -> None:
+    for name in ("lot", "product", "supplier"):
+        parser.add_argument(f"--{name}", default="", metavar="NAME")
+    add_since(parser)
+
+
+def _lots(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.listing import LotFilter, lots_as_csv
+    from nirapp.tasks.lots.rows import COLUMNS
+
+    wanted = LotFilter(options.lot, options.product, options.supplier, options.since)
+    lines, notes = lots_as_csv(Lab(), wanted)
+    say(*notes)
+    print(",".join(COLUMNS))
+    sys.stdout.write(lines)
+
+
+def _close_options(parser: ArgumentParser) -> None:
+    parser.add_argument("lot", metavar="LOT")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE.pdf", help="a copy of its certificate"
+    )
+    add_operator(parser)
+
+
+def _close(options: Namespace) -> bool:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.decision import PASS
+    from nirapp.tasks.lots.listing import LotFilter, lots_as_csv
+    from nirapp.tasks.lots.release import close_lot
+    from nirapp.tasks.lots.rows import COLUMNS
+
+    closing = close_lot(lab := Lab(), actor(options), options.lot, _drawing, options.output)
+    say(*closing.notes, closing.summary)
+    print(",".join(COLUMNS))
+    sys.stdout.write(lots_as_csv(lab, LotFilter(options.lot))[0])
+    return closing.standing.decision is PASS
+
+
+def _reopen_options(parser: ArgumentParser) -> None:
+    parser.add_argument("lot", metavar="LOT")
+    parser.add_argument("--reason", required=True, metavar="TEXT")
+    add_operator(parser)
+
+
+def _reopen(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.release import reopen_lot
+
+    say(reopen_lot(Lab(), actor(options), options.lot, options.reason))
+
+
+def _certificate_options(parser: ArgumentParser) -> None:
+    parser.add_argument("number", metavar="NUMBER")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.pdf")
+
+
+def _certificate(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.issuing import reprint
+
+    reprint(Lab(), options.number, options.output)
 
 
 def _lot_options(parser: ArgumentParser) -> None:
@@ -24,7 +204,7 @@ def _lot_options(parser: ArgumentParser) -> None:
 def _lot(options: Namespace) -> bool:
     from nirapp.tasks.lab import Lab
     from nirapp.tasks.lots.decision import Limits
-    from nirapp.tasks.lots.issuing import LotRequest, draft_certificate, issue
+    from nirapp.tasks.lots.issuing import LotRequest, issue, quick_look
     from nirapp.tasks.versions import open_calibration
 
     lab, who = Lab(), actor(options)
@@ -32,19 +212,25 @@ def _lot(options: Namespace) -> bool:
     limits = Limits(options.min, options.max)
     request = LotRequest(options.session, options.lot, calibration, limits)
     if options.certificate or options.dispute:
-        start_reports()
-        from nirapp.reports.certificate import certificate_pdf
-
         certificate, more = issue(
-            lab, who, request, certificate_pdf, pdf=options.certificate, dispute=options.dispute
+            lab, who, request, _drawing(), pdf=options.certificate, dispute=options.dispute
         )
-        notes += more
     else:
-        certificate = draft_certificate(lab, who, request)
-    judgement, facts = certificate.judgement, certificate.facts
-    say(*notes, judgement.decision, judgement.interval_note)
-    print_facts(facts if certificate.is_issued else facts | {"certificate": None}, options.json)
+        certificate, more = quick_look(lab, request)
+    judgement = certificate.judgement
+    say(*notes, *more, judgement.decision, judgement.interval_note)
+    print_facts(certificate.facts, options.json)
     return judgement.may_be_released
 
 
-COMMANDS = (Command("lot", "judge a lot, and issue its certificate", _lot_options, _lot),)
+COMMANDS = (
+    Command("lots", "list the lots and their decisions", _lots_options, _lots),
+    Command("close", "decide a lot, freeze it and certify it", _close_options, _close),
+    Command(
+        "certificate", "write a certificate as it was issued", _certificate_options, _certificate
+    ),
+    Command("reopen", "open a closed lot again", _reopen_options, _reopen),
+    Command("product", "define or revise a product", _product_options, _product),
+    Command("products", "list the products", no_options, _products),
+    Command("lot", "judge a lot in one session, with no product", _lot_options, _lot),
+)

@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import nirapp
@@ -14,6 +15,7 @@ from nirapp.cli import (
     calibrate,
     companions,
     info,
+    keeping,
     load,
     lots,
     maintain,
@@ -25,23 +27,29 @@ from nirapp.cli import (
 
 YOUNG_OBJECTS = 50_000
 DONE, FAILED, BAD_INPUT, FAULT, BUG, INTERRUPTED = 0, 1, 2, 3, 4, 130
+GROUPS = {
+    "at the bench": (window, bench, oven),
+    "lots": (lots,),
+    "calibrating": (calibrate, predict, maintain, companions),
+    "data": (load, review, info),
+    "keeping the lab": (keeping,),
+}
 COMMANDS = {
     command.name: command
-    for module in (
-        window,
-        bench,
-        lots,
-        oven,
-        load,
-        review,
-        calibrate,
-        predict,
-        maintain,
-        companions,
-        info,
-    )
+    for modules in GROUPS.values()
+    for module in modules
     for command in module.COMMANDS
 }
+STATUSES = """exit status: 0 done, 1 a check failed or a lot did not pass, 2 bad input,
+3 instrument or disk fault, 4 a bug"""
+
+
+def _overview() -> str:
+    lines = ["Near-infrared spectroscopy at the bench. With no command, opens the window."]
+    for title, modules in GROUPS.items():
+        commands = (command for module in modules for command in module.COMMANDS)
+        lines += ["", f"{title}:", *(f"  {one.name:14}{one.summary}" for one in commands)]
+    return "\n".join(lines)
 
 
 def build_parser(wanted: str) -> argparse.ArgumentParser:
@@ -49,16 +57,17 @@ def build_parser(wanted: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="nirapp",
         usage="nirapp [FILE]\n       nirapp COMMAND ...",
-        description="Near-infrared spectroscopy at the bench. With no command, opens the window.",
-        epilog="exit status: 0 done, 1 a check failed or a lot did not pass, 2 bad input, "
-        "3 instrument or disk fault, 4 a bug",
+        description=_overview(),
+        epilog=STATUSES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"nirapp {nirapp.__version__}")
-    subparsers = parser.add_subparsers(metavar="COMMAND", prog="nirapp", required=True)
+    subparsers = parser.add_subparsers(
+        metavar="COMMAND", prog="nirapp", required=True, help="one of the above"
+    )
     for command in [COMMANDS[wanted]] if wanted in COMMANDS else COMMANDS.values():
         subparser = subparsers.add_parser(
             command.name,
-            help=command.summary,
             description=command.summary.capitalize() + ".",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
@@ -87,6 +96,23 @@ def _status(error: Exception) -> int:
     return FAULT if isinstance(error, Problem | InstrumentError | OSError | MemoryError) else BUG
 
 
+def _run(options: argparse.Namespace) -> bool | None:
+    """What needs a manager is refused before anything is done, so it can be run again."""
+    run: Callable[[argparse.Namespace], bool | None] = options.run
+    try:
+        return run(options)
+    except Exception as error:
+        if getattr(error, "code", "") != "needs_manager" or not (sys.stdin and sys.stdin.isatty()):
+            raise
+        import getpass
+
+        if not options.operator:
+            print("Manager: ", end="", file=sys.stderr, flush=True)
+            options.operator = sys.stdin.readline().strip()
+        os.environ["NIRAPP_PIN"] = getpass.getpass(f"PIN of {options.operator}: ")
+    return run(options)
+
+
 def main(arguments: list[str] | None = None) -> int:
     # The collector would spend a tenth of a short command on objects that imports made.
     gc.set_threshold(YOUNG_OBJECTS)
@@ -96,7 +122,7 @@ def main(arguments: list[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = _parse(sys.argv[1:] if arguments is None else arguments)
     try:
-        passed = options.run(options)
+        passed = _run(options)
         if sys.stdout:
             sys.stdout.flush()
     except KeyboardInterrupt:

@@ -157,9 +157,7 @@ def _check(options: Namespace) -> bool:
 
     device, checkup = open_device(options.device, options.backend), None
     with contextlib.closing(device.spectrometer):
-        routine = InstrumentCheck(
-            Lab(), actor(options), device, acquisition_settings(options, None)
-        )
+        routine = InstrumentCheck(Lab(), actor(options), device, acquisition_settings(options, ()))
         while not checkup:
             prefix = "sample" if routine.step == Step.POINT else routine.step
             if not ask_step(

@@ -4,6 +4,7 @@ The modules of this package import nothing heavy until a command runs, so that `
 """
 
 import argparse
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -49,7 +50,20 @@ def add_operator(parser: ArgumentParser) -> None:
 def actor(options: Namespace) -> "Actor":
     from nirapp.tasks.actor import Actor
 
-    return Actor.named(options.operator)
+    return Actor.named(options.operator)._replace(pin=os.environ.get("NIRAPP_PIN", ""))
+
+
+def _day(text: str) -> str:
+    from datetime import date
+
+    try:
+        return date.fromisoformat(text).isoformat() if text else ""
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a date like 2026-08-20") from None
+
+
+def add_since(parser: ArgumentParser) -> None:
+    parser.add_argument("--since", type=_day, default="", metavar="DATE", help="like 2026-08-20")
 
 
 def add_calibration_given(parser: ArgumentParser) -> None:

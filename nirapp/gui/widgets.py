@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from instrument.spectrometer import SettingsError
 from nirapp.formats.numbers import plain_number
 from nirapp.messages import InputError, Message, Problem, Templated, render
 from nirapp.records.cells import number_text
@@ -175,7 +176,7 @@ class Banner(QLabel):
         """Run a quick action, and show its answer or its problem. Returns whether it worked."""
         try:
             answer = action()
-        except Problem as problem:
+        except (Problem, SettingsError) as problem:
             self.say(problem)
             return False
         messages = answer if isinstance(answer, Sequence) else [answer] if answer else []

@@ -22,19 +22,22 @@ from nirapp.assets import asset
 from nirapp.gui.bench.page import BenchPage
 from nirapp.gui.dialogs import ask_open, ask_open_many, ask_save, tell
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.keeping.office import Office
 from nirapp.gui.theme import THEMES, apply_theme
 from nirapp.gui.tips import Tips
+from nirapp.gui.widgets import column
 from nirapp.messages import Message, Problem, render, tr, word
 from nirapp.tasks.log import log_path
 from nirapp.tasks.workspace import Workspace
 
 if TYPE_CHECKING:  # each page but the bench loads when it is first shown, for a quick start
     from nirapp.gui.calibrate.page import WizardPage
+    from nirapp.gui.lots.page import LotsPage
     from nirapp.gui.maintain.page import MaintainPage
     from nirapp.gui.oven.page import OvenPage
     from nirapp.gui.review.page import ReviewPage
 
-PAGES = ("bench", "oven", "calibrate", "review", "maintain")
+PAGES = ("bench", "oven", "calibrate", "review", "maintain", "lots")
 Page = TypeVar("Page", bound=QWidget)
 KEYS = Message(
     "keys",
@@ -48,7 +51,7 @@ KEYS = Message(
     "Ctrl+D, Ctrl+T: a new dark, a new reference\n"
     "Ctrl+W: weigh for the oven\n\n"
     "Everywhere\n"
-    "Ctrl+1 to Ctrl+5: the pages\n"
+    "Ctrl+1 to Ctrl+6: the pages\n"
     "Menu key on a plot: export it",
 )
 
@@ -80,7 +83,7 @@ class MainWindow(QMainWindow):
         self._close_checks = [self.bench.may_close]
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.bench, tr("Bench"))
-        for title in (tr("Oven"), tr("Calibrate"), tr("Review"), tr("Maintain")):
+        for title in (tr("Oven"), tr("Calibrate"), tr("Review"), tr("Maintain"), tr("Lots")):
             holder = QWidget()
             QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
             self.tabs.addTab(holder, title)
@@ -88,7 +91,14 @@ class MainWindow(QMainWindow):
             self.tabs.setTabIcon(index, QIcon(str(asset(f"icons/{name}.svg"))))
         self.tabs.currentChanged.connect(self._load_page)
         self.installEventFilter(Tips(self))
-        self.setCentralWidget(self.tabs)
+        self.office = Office(workspace)
+        self.office.restored.connect(self._take_up_the_restored_lab)
+        self.bench.check_wanted.connect(self._show_instrument_check)
+        self.bench.product_wanted.connect(self._show_products)
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(layout := column((self.tabs, 1), self.office))
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
         self._build_menus()
         self.setAcceptDrops(True)
         self.resize(1340, 700)
@@ -136,6 +146,24 @@ class MainWindow(QMainWindow):
         page.use_wanted.connect(self.open_path)
         return self._placed("maintain", page)
 
+    @cached_property
+    def lots(self) -> "LotsPage":
+        from nirapp.gui.lots.page import LotsPage
+
+        page = LotsPage(self.workspace)
+        page.history_changed.connect(self.bench.reload)
+        return self._placed("lots", page)
+
+    def _show_instrument_check(self) -> None:
+        self.show_page("maintain").tabs.setCurrentWidget(self.maintain.instrument)
+
+    def _show_products(self) -> None:
+        self.show_page("lots").setCurrentWidget(self.lots.products)
+
+    def _take_up_the_restored_lab(self) -> None:
+        self.workspace.read_preferences()
+        self.bench.restore()
+
     def show_page(self, name: str) -> Any:
         """Show one of `PAGES`, and return it."""
         self.tabs.setCurrentIndex(PAGES.index(name))
@@ -148,6 +176,7 @@ class MainWindow(QMainWindow):
             "calibrate": lambda: self.calibrate,
             "review": lambda: self.review,
             "maintain": lambda: self.maintain,
+            "lots": lambda: self.lots,
         }
         return pages[PAGES[index]]()
 
@@ -168,6 +197,14 @@ class MainWindow(QMainWindow):
         _add(file_menu, tr("&Unload the calibration"), lambda: self.bench.use_calibration(None))
         file_menu.addSeparator()
         _add(file_menu, tr("&Quit"), self.close, "Ctrl+Q")
+        lab_menu, office = bar.addMenu(tr("L&ab")), self.office
+        _add(lab_menu, tr("Products…"), self._show_products)
+        _add(lab_menu, tr("Settings…"), office.edit_settings)
+        _add(lab_menu, tr("Managers…"), office.edit_managers)
+        _add(lab_menu, tr("Add sessions…"), office.add_sessions)
+        lab_menu.addSeparator()
+        _add(lab_menu, tr("Back up now…"), office.back_up)
+        _add(lab_menu, tr("Restore a backup…"), office.restore)
         view = bar.addMenu(tr("&View"))
         for index in range(self.tabs.count()):
             show = partial(self.tabs.setCurrentIndex, index)
@@ -269,6 +306,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(all(may_close() for may_close in self._close_checks))
 
     def shut_down(self) -> None:
+        self.office.timer.stop()
         for job in self.findChildren(JobBar):
             job.stop()
         self.bench.shut_down()

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from nirapp.messages import DiskError, InputError
 
@@ -84,38 +85,45 @@ def clear_drafts(path: Path) -> None:
                 path.with_name(name).unlink()
 
 
-def _replace(path: Path, chunks: Iterable[bytes]) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+def _sync(folder: Path) -> None:
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Give a file to write and read, which takes the place of `path` only if nothing is raised."""
+    require_folder(path)
+    require_writable(path)
+    clear_drafts(path)
+    target = path.resolve()  # through a link, not over it
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        with draft.open("wb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            file.writelines(chunks)
+        with draft.open("w+b") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
+        _sync(target.parent)
+    except OSError as error:
+        raise unwritable(path, error) from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Leave either the whole new file or the old one, whatever fails or is killed."""
-    require_folder(path)
-    require_writable(path)
     try:
-        if str(path).casefold() == os.devnull or path.is_char_device() or path.is_fifo():
-            with path.open("wb") as device:
-                device.writelines(chunks)
-        else:
-            clear_drafts(path)
-            _replace(path.resolve(), chunks)  # through a link, not over it
+        is_device = str(path).casefold() == os.devnull or path.is_char_device() or path.is_fifo()
+        with path.open("wb") if is_device else replacing(path) as file:
+            file.writelines(chunks)
     except OSError as error:
         raise unwritable(path, error) from error
 

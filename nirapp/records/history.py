@@ -1,21 +1,21 @@
 """This installation's memory: every calibration it has used, and what has happened to them."""
 
-import contextlib
 import json
-import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nirapp.messages import DiskError, InputError
-from nirapp.records import migrations
+from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
+from nirapp.records.database import LabDatabase
 from nirapp.records.files import make_folder, write_atomically
 from nirapp.records.ids import new_id
 from nirapp.records.times import now, stored_time, time_text
+
+MAX_LOADED = 16
 
 
 class Kind(StrEnum):
@@ -53,44 +53,13 @@ class OvenCheck(NamedTuple):
     error: float | None  # None once the fruit or its value has been withdrawn
 
 
-class History:
+class History(LabDatabase):
     """`history.sqlite`, and the folders of copies beside it. Any failure is a `DiskError`."""
 
     def __init__(self, home: Path) -> None:
+        super().__init__(home)
         self._folder = home / "calibrations"
-        self._file = home / "history.sqlite"
-
-    def _upgrade(self, db: sqlite3.Connection) -> None:
-        """A new history starts in format 1, so that each table is defined once."""
-        db.execute("BEGIN IMMEDIATE")  # another program may be upgrading it too
-        found = db.execute("PRAGMA user_version").fetchone()[0]
-        columns = "kind, subject, key, time, details, PRIMARY KEY (kind, subject, key)"
-        db.execute(f"CREATE TABLE IF NOT EXISTS entries ({columns})")
-        migrations.HISTORY.upgrade(db, found or 1, self._file)
-        db.execute(f"PRAGMA user_version = {migrations.HISTORY.version}")
-        db.commit()
-
-    @contextlib.contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        make_folder(self._file.parent)
-        try:
-            with contextlib.closing(sqlite3.connect(self._file)) as db, db:
-                if db.execute("PRAGMA user_version").fetchone()[0] != migrations.HISTORY.version:
-                    self._upgrade(db)
-                yield db
-        except sqlite3.Error as error:
-            raise DiskError(
-                "history_unavailable",
-                "The history in {path} cannot be used ({detail}).",
-                path=self._file,
-                detail=error,
-            ) from error
-
-    def _select(self, query: str, *values: object) -> list[Any]:
-        if not self._file.exists():
-            return []
-        with self._database() as db:
-            return db.execute(query, values).fetchall()
+        self._loaded: dict[str, Calibration] = {}
 
     def record(self, kind: Kind, subject: str, details: dict[str, Any], key: str = "") -> None:
         """An entry with the same kind, subject and key is replaced."""
@@ -104,15 +73,30 @@ class History:
             "SELECT subject, key, time, details FROM entries"
             " WHERE kind = ? AND subject = coalesce(?, subject) ORDER BY rowid"
         )
-        rows = self._select(query, str(kind), subject)
+        return self._entries(query, str(kind), subject)
+
+    def _entries(self, query: str, *values: object) -> list[Entry]:
+        rows = self._select(query, *values)
         return [Entry(about, key, time, json.loads(details)) for about, key, time, details in rows]
 
-    def oven_checks(self, calibration_id: str) -> list[OvenCheck]:
-        query = "SELECT * FROM oven_checks WHERE calibration = ? ORDER BY rowid"
+    def last_entries(self, kind: Kind) -> list[Entry]:
+        """Return the last one about each subject."""
+        query = (
+            "SELECT subject, key, time, details FROM entries"
+            " WHERE rowid IN (SELECT max(rowid) FROM entries WHERE kind = ? GROUP BY subject)"
+        )
+        return self._entries(query, str(kind))
+
+    def oven_checks(self, calibration_id: str, last: int = -1) -> list[OvenCheck]:
+        """Return all of them, or the `last` so many."""
+        query = (
+            "SELECT * FROM oven_checks WHERE rowid IN (SELECT rowid FROM oven_checks"
+            " WHERE calibration = ? ORDER BY time DESC LIMIT ?) ORDER BY rowid"
+        )
         return [
             OvenCheck(fruit, revision, sample, stored_time(time), lot, shared, error)
             for _, fruit, revision, sample, time, lot, shared, error in self._select(
-                query, calibration_id
+                query, calibration_id, last
             )
         ]
 
@@ -171,15 +155,19 @@ class History:
                 "This installation does not have the calibration {id}. Add it under Maintain.",
                 id=calibration_id,
             )
-        return Calibration.load(self.path_of(calibration_id))
+        if calibration_id not in self._loaded:  # it never changes
+            if len(self._loaded) >= MAX_LOADED:
+                self._loaded.clear()
+            self._loaded[calibration_id] = Calibration.load(self.path_of(calibration_id))
+        return self._loaded[calibration_id]
+
+    def certificate_path(self, number: str) -> Path:
+        name = "".join(sign for sign in number if sign.isalnum() or sign == "-")
+        return self.home / "certificates" / f"{name}.pdf"
 
     def keep_certificate(self, number: str, pdf: bytes) -> None:
-        """Keep the certificate as it was first issued."""
-        folder = self._folder.with_name("certificates")
-        path = folder / f"{number}.pdf"
-        if not path.exists():
-            make_folder(folder)
-            write_atomically(path, [pdf])
+        make_folder(self.certificate_path(number).parent)
+        write_atomically(self.certificate_path(number), [pdf])
 
     def add_stated(self, parent: Calibration, child: Calibration, who: str) -> None:
         self.add(parent, who)

@@ -34,11 +34,7 @@ def joined(ours: Session, theirs: Session, names: tuple[str, str]) -> Session:
     A cell that one copy has changed since they parted takes that copy's value. Raises `InputError`
     if both have changed it, to different values. `names` are the two copies', for that message.
     """
-    added = {
-        name: table.take(ours.tables[name].positions(table["id"]) < 0)
-        for name, table in theirs.tables.items()
-    }
-    session = ours.extended(*added.values())
+    session = ours.extended(*ours.lacking(theirs))
     first_changes: dict[tuple[str, str], Edit] = {}
     for change in theirs[Edit].take(ours[Edit].positions(theirs[Edit]["id"]) < 0):
         first_changes.setdefault((change.row, change.column), change)

@@ -32,3 +32,16 @@ def natural_key(text: str) -> list[str]:
 def original_label(label: str) -> str:
     """Undo `unique_labels`."""
     return re.sub(r" \(\d+\)$", "", label)
+
+
+def name_key(name: str) -> str:
+    """Return the name of a lot, product or person as it is compared."""
+    return name.strip().casefold()
+
+
+def following(label: str) -> str:
+    """Count up, keeping the padding: A009 is followed by A010."""
+    match = re.fullmatch(r"(.*?)(\d{1,18})(\D*)", label)
+    if not match:
+        return f"{label}-2" if label else "1"
+    return f"{match[1]}{int(match[2]) + 1:0{len(match[2])}}{match[3]}"

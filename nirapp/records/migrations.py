@@ -106,12 +106,28 @@ def _calibration_2(tree: Tree) -> None:
     tree["facts"] = json.dumps(facts)
 
 
+_REGISTER_2 = (
+    "CREATE INDEX oven_checks_by_time ON oven_checks (calibration, time)",
+    "CREATE INDEX oven_checks_by_fruit ON oven_checks (fruit)",
+    "CREATE TABLE settings (name PRIMARY KEY, value)",
+    "CREATE TABLE audit (key PRIMARY KEY, time, who, what, subject, old, new, why)",
+    "CREATE TABLE products (key, name, version, details, PRIMARY KEY (key, version))",
+    "CREATE TABLE lot_events (key, lot, kind, number UNIQUE, time, who, details)",
+    "CREATE INDEX lot_events_by_lot ON lot_events (key)",
+    "CREATE TABLE outbox (number PRIMARY KEY, staged_in)",
+    "CREATE TABLE managers (key PRIMARY KEY, name, salt, hash)",
+    "CREATE TABLE sessions (place PRIMARY KEY)",
+)
+
+
 def _history_2(db: "sqlite3.Connection") -> None:
-    """Format 1 kept oven checks by the session, and acknowledged a chart's point for good."""
+    """Format 1 had no register, kept oven checks by session, and acknowledged a point for good."""
     db.execute(
         "CREATE TABLE oven_checks (calibration, fruit, revision, sample, time, lot, shared, error,"
         " PRIMARY KEY (calibration, fruit))"
     )
+    for statement in _REGISTER_2:
+        db.execute(statement)
     query = "SELECT subject, details FROM entries WHERE kind = 'checks' ORDER BY rowid"
     for calibration, details in db.execute(query).fetchall():
         db.executemany(
@@ -143,7 +159,7 @@ def _dispute_2(manifest: Tree) -> None:
 
 
 def _preferences_2(preferences: Tree) -> None:
-    """Format 1 did not state its version. Its fields are unchanged."""
+    """Format 1 did not state its version. Later fields take their defaults."""
 
 
 SESSION = StoredFormat(_session_2)
@@ -152,3 +168,4 @@ CALIBRATION = StoredFormat(_calibration_2)
 HISTORY = StoredFormat(_history_2)
 DISPUTE = StoredFormat(_dispute_2)
 PREFERENCES = StoredFormat(_preferences_2)
+BACKUP = StoredFormat[Tree]()

@@ -60,6 +60,13 @@ class Session:
             tables[table.row_type.TABLE] = tables[table.row_type.TABLE].extended(table)
         return replace(self, tables=tables)
 
+    def lacking(self, other: "Session") -> list[Table[Row]]:
+        """Return the other's rows that this session does not have."""
+        return [
+            table.take(self.tables[name].positions(table["id"]) < 0)
+            for name, table in other.tables.items()
+        ]
+
     def replayed(self, edits: Sequence[Edit]) -> "Session":
         tables = dict(self.tables)
         _apply_edits(tables, edits)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from nirapp.records.labels import name_key
 from nirapp.records.rows import (
     Edit,
     Event,
@@ -53,10 +54,12 @@ def with_fruit(session: Session, ids: Collection[str]) -> Session:
 
 def in_lot(session: Session, lot: str) -> Session:
     fruit = session[Fruit]
-    spellings = {name for name in set(fruit["lot"]) if name.casefold() == lot.casefold()}
+    spellings = {name for name in set(fruit["lot"]) if name_key(name) == name_key(lot)}
     lot_only = with_fruit(session, fruit["id"][np.isin(fruit["lot"], list(spellings))])
     events = session[Event].where(kind="certificate")
-    is_its = [json.loads(details)["lot"] in spellings for details in events["details"]]
+    is_its = [
+        name_key(json.loads(details)["lot"]) == name_key(lot) for details in events["details"]
+    ]
     return lot_only.with_tables(events.take(np.array(is_its, dtype=bool)))
 
 

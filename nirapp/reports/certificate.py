@@ -1,18 +1,24 @@
-"""A lot's one-page certificate."""
+"""A lot's certificate, for the customer."""
 
 from collections import Counter
 
 from nirapp.messages import clipped, render, short_list, tr
 from nirapp.records.cells import distinct
 from nirapp.records.rows import Fruit, Point
-from nirapp.records.times import seconds, stored_times
 from nirapp.records.verdicts import Verdict
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
 from nirapp.reports.figures import lot_facts, lot_plot
-from nirapp.reports.wording import ABSENT, method_text, moment, with_unit
+from nirapp.reports.wording import (
+    ABSENT,
+    limits_text,
+    method_text,
+    moment,
+    property_text,
+    with_unit,
+)
 from nirapp.tasks.lots import decision as lots
-from nirapp.tasks.lots.certificate import Certificate
+from nirapp.tasks.lots.certificate import Certificate, LotCertificate
 
 MAX_CELL = 90  # characters of anything typed, so that the certificate stays on one page
 MAX_LISTED = 6
@@ -23,76 +29,125 @@ def _short(text: str) -> str:
     return clipped(" ".join(text.split()), MAX_CELL) or ABSENT
 
 
-def _exclusions(certificate: Certificate) -> list[tuple[str, str]]:
+def _exclusions(certificate: LotCertificate) -> list[tuple[str, str]]:
     fruit, points = certificate.fruit[Fruit], certificate.fruit[Point]
-    rejected = [
-        fruit.row(r.fruit).sample for r in certificate.results if r.verdict == Verdict.REJECTED
+    results = [result for part in certificate.parts for result in part.results]
+    rejected = dict.fromkeys(one.fruit for one in results if one.verdict == Verdict.REJECTED)
+    kinds = {
+        tr("Rejected readings"): [fruit.row(one).sample for one in rejected],
+        tr("Fruit excluded"): [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded],
+        tr("Points excluded"): [
+            f"{fruit.row(one.fruit).sample}/{one.number} ({one.excluded})"
+            for one in points
+            if one.excluded
+        ],
+    }
+    listed = [
+        (kind, f"{len(items)}: {short_list(map(_short, items), MAX_LISTED)}")
+        for kind, items in kinds.items()
+        if items
     ]
-    excluded = [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded]
-    spots = [f"{fruit.row(p.fruit).sample}/{p.number} ({p.excluded})" for p in points if p.excluded]
-    kinds = (tr("Rejected readings"), tr("Fruit excluded"), tr("Points excluded"))
-    return [
-        (
-            kind,
-            f"{len(items)}: {short_list(map(_short, items), MAX_LISTED)}" if items else tr("none"),
-        )
-        for kind, items in zip(kinds, (rejected, excluded, spots), strict=True)
-    ]
+    return listed or [(tr("Exclusions"), tr("none"))]
 
 
-def certificate_document(certificate: Certificate) -> Document:
-    calibration = certificate.calibration
-    judgement = certificate.judgement
-    fruit = certificate.fruit
-    target, times = (
-        calibration.target,
-        sorted(filter(None, stored_times(fruit[Fruit]["time"])), key=seconds),
-    )
-    measured = f"{moment(times[0])} – {moment(times[-1])}" if times else ABSENT
-    used = fruit[Point].where(excluded="")
-    title = tr("Lot certificate {number}").format(number=certificate.number)
-    document = Document(title, simulated=fruit.simulated or calibration.simulated)
-    document.facts(
-        [
-            (tr("Lot"), _short(certificate.lot)),
-            (tr("Measured"), measured),
-            (tr("Issued"), f"{certificate.issued}, {_short(certificate.issued_by)}"),
-            (tr("Points a fruit"), short_list(sorted(set(Counter(used["fruit"]).values())))),
-            (tr("Operator"), _short(", ".join(distinct(fruit[Fruit]["operator"])))),
-            (tr("Instrument"), _short(", ".join(dict.fromkeys(fruit[Point]["instrument"])))),
-        ]
-    )
-    document.heading(_short(with_unit(target)))
-    document.callout(render(judgement.decision), COLOURS.get(judgement.decision, LIGHT.caution))
-    limits = (judgement.limits.low, judgement.limits.high)
-    low, high = (ABSENT if limit is None else f"{limit:g}" for limit in limits)
+def _about(certificate: LotCertificate) -> list[tuple[str, str]]:
+    record, product, fruit = certificate.record, certificate.product, certificate.fruit[Fruit]
+    first, last = certificate.measured
     facts = [
-        *lot_facts(judgement, target.unit),
-        (tr("Lower limit"), low),
-        (tr("Upper limit"), high),
+        (tr("Lot"), record.name),
+        (tr("Product"), product.name if product else ""),
+        (tr("Supplier"), record.supplier),
+        (tr("Measured"), f"{moment(first)} – {moment(last)}" if first else ABSENT),
+        (tr("Measured by"), ", ".join(distinct(fruit["operator"]))),
+        (
+            tr("Released by") if certificate.decision is lots.PASS else tr("Issued by"),
+            certificate.issued_by,
+        ),
+        (tr("Issued"), moment(certificate.issued)),
     ]
-    if errors := certificate.oven_errors:
-        text = tr("{count} fruit; predicted − reference averages {error:+.3g} {unit}")
-        checks = text.format(count=len(errors), error=sum(errors) / len(errors), unit=target.unit)
-        facts.append((tr("Oven check"), checks))
-    document.facts(facts)
-    document.plots([lot_plot(judgement, target)], across=1, height=160)
-    document.heading(tr("Exclusions"))
-    document.facts(_exclusions(certificate))
-    document.heading(tr("Method"))
-    document.facts(
-        [
-            (tr("Reference method"), _short(method_text(target))),
-            (tr("Calibration"), f"{_short(calibration.name)}, {moment(calibration.created)}"),
-            (tr("Calibration version"), calibration.id),
-            (tr("Checksum"), calibration.checksum),
-        ]
+    return [(name, _short(text)) for name, text in facts if text]
+
+
+def _history(certificate: LotCertificate) -> list[str]:
+    lines = list(map(render, certificate.holds))
+    if earlier := certificate.record.certificate:
+        text = tr("This supersedes certificate {number}, whose decision was: {decision}.")
+        decision = render(lots.DECISIONS[earlier.details["decision"]])
+        lines.append(text.format(number=earlier.number, decision=decision))
+    for alarm in certificate.alarms[-MAX_LISTED:]:
+        text = tr("A calibration alarm at {label} was acknowledged by {who} on {time}: {note}")
+        lines.append(
+            text.format(
+                label=_short(alarm.label),
+                who=_short(alarm.who),
+                time=moment(alarm.time),
+                note=_short(alarm.note),
+            )
+        )
+    return lines
+
+
+def _result_row(part: Certificate) -> list[str]:
+    judgement, target = part.judgement, part.calibration.target
+    mean, interval, counts, _ = (text for _, text in lot_facts(judgement, ""))
+    limits = limits_text(judgement.limits.low, judgement.limits.high)
+    return [_short(with_unit(target)), mean, interval, limits, counts, render(judgement.decision)]
+
+
+def _method(part: Certificate) -> tuple[str, str]:
+    target = part.calibration.target
+    text = tr("Near-infrared spectroscopy, calibrated against: {method}.").format(
+        method=_short(method_text(target))
     )
+    if errors := part.oven_errors:
+        checks = tr("{count} fruit; predicted − reference averages {error:+.3g} {unit}")
+        checks = checks.format(count=len(errors), error=sum(errors) / len(errors), unit=target.unit)
+        text += "\n" + tr("Oven check") + f": {checks}"
+    return _short(property_text(target.property)), text
+
+
+def certificate_document(certificate: LotCertificate) -> Document:
+    parts, points = certificate.parts, certificate.fruit[Point]
+    title = tr("Lot certificate {number}").format(number=certificate.number)
+    simulated = any(part.facts["simulated"] for part in parts)
+    document = Document(title, simulated=simulated)
+    document.letterhead(certificate.lab_name, certificate.logo)
+    document.facts(_about(certificate))
+    colour = COLOURS.get(certificate.decision, LIGHT.caution)
+    document.callout(render(certificate.decision), colour, points=18)
+    for line in _history(certificate):
+        document.paragraph(line)
+    headings = [
+        tr("Property"),
+        tr("Mean"),
+        tr("95 % interval"),
+        tr("Limits"),
+        tr("Fruit"),
+        tr("Decision"),
+    ]
+    document.table(headings, map(_result_row, parts))
+    plots = [lot_plot(part.judgement, part.calibration.target) for part in parts[:2]]
+    document.plots(plots, across=len(plots), height=160)
+    document.heading(tr("Method"))
+    counts = Counter(points.where(excluded="")["fruit"]).values()
+    sampling = (tr("Points a fruit"), short_list(sorted(set(counts))))
+    document.facts([*map(_method, parts), sampling, *_exclusions(certificate)])
     document.heading(tr("Decision rule"))
-    document.paragraph(f"{render(lots.RULE)} {render(judgement.interval_note)}")
+    document.paragraph(render(lots.RULE))
     document.paragraph("\n" + tr("Signature") + ": " + "_" * 40)
+    document.small_print(
+        tr("Instrument") + ": " + _short(", ".join(distinct(points["instrument"])))
+    )
+    for part in parts:
+        calibration = part.calibration
+        named = f"{_short(calibration.name)}, {moment(calibration.created)}"
+        version, checksum = tr("Calibration version"), tr("Checksum")
+        document.small_print(
+            f"{named}. {render(part.judgement.interval_note)}\n"
+            f"{version} {calibration.id}; {checksum} {calibration.checksum}"
+        )
     return document
 
 
-def certificate_pdf(certificate: Certificate) -> bytes:
+def certificate_pdf(certificate: LotCertificate) -> bytes:
     return certificate_document(certificate).pdf_bytes()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF,
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFont,
+    QImage,
     QPageLayout,
     QPageSize,
     QPainter,
@@ -26,6 +27,7 @@ from nirapp.reports.wording import marked
 DPI = 96
 WIDTH = 672  # of A4 less its margins, in pixels
 FOOTER = 28
+LOGO_SIZE = QSize(180, 48)
 PLOT_MAGNIFICATION = 1.3  # plots are laid out larger and shrunk, for smaller lettering
 STYLE = f"""
     h1 {{ font-size: 17pt; margin-bottom: 4px; }}
@@ -58,8 +60,28 @@ class Document:
     def paragraph(self, text: str) -> None:
         self._parts.append(f"<p>{_text(text)}</p>")
 
-    def callout(self, text: str, colour: str) -> None:
-        self._parts.append(f'<p style="font-size: 12pt; color: {colour}"><b>{_text(text)}</b></p>')
+    def callout(self, text: str, colour: str, points: int = 12) -> None:
+        style = f"font-size: {points}pt; color: {colour}"
+        self._parts.append(f'<p style="{style}"><b>{_text(text)}</b></p>')
+
+    def small_print(self, text: str) -> None:
+        self._parts.append(f'<p style="font-size: 6.5pt; color: {LIGHT.faint}">{_text(text)}</p>')
+
+    def letterhead(self, name: str, logo: bytes) -> None:
+        """Put the lab's name and logo above the title."""
+        picture, image = "", QImage.fromData(logo)
+        if not image.isNull():
+            self._document.addResource(
+                QTextDocument.ResourceType.ImageResource, QUrl("logo"), image
+            )
+            size = image.size().scaled(LOGO_SIZE, Qt.AspectRatioMode.KeepAspectRatio)
+            picture = f'<img src="logo" width="{size.width()}" height="{size.height()}">'
+        cells = (
+            f'<td class="plain" valign="middle" style="font-size: 13pt"><b>{_text(name)}</b></td>'
+            f'<td class="plain" align="right">{picture}</td>'
+        )
+        if name or picture:
+            self._parts.insert(0, f'<table width="100%"><tr>{cells}</tr></table>')
 
     def facts(self, pairs: Iterable[tuple[str, object]]) -> None:
         rows = (

@@ -1,5 +1,6 @@
 """Plots of the product's records."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +14,14 @@ from nirapp.reports.wording import (
     ABSENT,
     in_brackets,
     interval,
+    property_text,
     quantity_text,
     share_text,
     with_error,
     with_unit,
 )
 from nirapp.tasks.lots.decision import Judgement
+from nirapp.tasks.lots.rows import Row
 
 MAX_CURVES = 300
 LIMIT_COLOUR = "#d1453b"
@@ -63,6 +66,29 @@ def lot_plot(judgement: Judgement, target: Target) -> Plot:
         ends = np.array([[-1], [1]]) * judgement.half_width + judgement.mean
         series.append(Series("bands", ends[0], ends[1], tr("95 % interval of the mean")))
     return Plot(tr("Lot"), with_unit(target), tr("Fruit"), tuple(series))
+
+
+def trend_plot(shown: Row, rows: Sequence[Row]) -> Plot:
+    """Each lot is drawn against the limits that it was judged by."""
+    places = np.arange(1.0, len(rows) + 1)
+
+    def numbers(name: str) -> Floats:
+        return np.array([np.nan if row[name] is None else row[name] for row in rows], dtype=float)
+
+    is_shown = np.array([row["lot"] == shown["lot"] for row in rows], dtype=bool)
+    gaps, means = np.full(len(rows), np.nan), numbers("mean")
+    ends = np.c_[numbers("lower"), numbers("upper"), gaps].ravel()
+    series = [
+        Series("line", places.repeat(3), ends, tr("95 % interval")),
+        Series("points", places[~is_shown], means[~is_shown], tr("Other lots")),
+        Series("points", places[is_shown], means[is_shown], tr("This lot")),
+    ]
+    steps = np.c_[places - 0.5, places + 0.5].ravel()
+    limits = [numbers(name).repeat(2) for name in ("low", "high")]
+    if limits := [one for one in limits if not np.isnan(one).all()]:
+        series.append(Series("line", steps, np.array(limits), tr("Limit"), LIMIT_COLOUR))
+    title = " · ".join(filter(None, (shown["supplier"], shown["product"]))) or tr("Lots")
+    return Plot(title, tr("Lots, oldest first"), property_text(shown["property"]), tuple(series))
 
 
 def shown_rows(count: int, limit: int = MAX_CURVES) -> Indices:

@@ -1,6 +1,7 @@
 """Numbers and labels as people read them, the same on screen and on paper."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime
 
 from nirapp.messages import render, tr
@@ -39,7 +40,7 @@ def marked(text: str, simulated: bool) -> str:
 
 
 def property_text(name: str) -> str:
-    return tr("Moisture") if name == "moisture" else name
+    return {"moisture": tr("Moisture"), "sugar": tr("Sugar")}.get(name, name)
 
 
 def count_text(rows: Dataset) -> str:
@@ -61,6 +62,21 @@ def result_texts(result: Result) -> list[str]:
         return [ABSENT, ABSENT, verdict]
     number = with_error(result.predicted, result.upper - result.predicted)
     return [f"{number} {result.unit}".strip(), interval(result.lower, result.upper), verdict]
+
+
+def results_texts(results: Sequence[Result]) -> list[str]:
+    """Return the same for a fruit's several properties, with the most doubtful verdict."""
+    if not results:
+        return []
+    values, intervals, verdicts = zip(*map(result_texts, results), strict=True)
+    worst = max(range(len(results)), key=lambda n: list(Verdict).index(Verdict(results[n].verdict)))
+    return ["; ".join(values), "; ".join(intervals), verdicts[worst]]
+
+
+def limits_text(low: float | None, high: float | None) -> str:
+    if low is None:
+        return ABSENT if high is None else f"≤ {high:g}"
+    return f"≥ {low:g}" if high is None else f"{low:g} – {high:g}"
 
 
 def in_brackets(text: str, aside: str) -> str:

@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 class Actor(NamedTuple):
     name: str  # never blank
+    pin: str = ""  # given only for what needs a manager
+
+    def __repr__(self) -> str:
+        return f"Actor({self.name!r})"
 
     @classmethod
     def named(cls, operator: str = "") -> "Actor":

@@ -25,6 +25,7 @@ from nirapp.records.times import seconds
 from nirapp.records.verdicts import Verdict
 from nirapp.tasks.predict import is_learned, other_method, predict
 
+RECENT_CHECKS = 150
 RULES = {
     message.code: message
     for message in (
@@ -104,9 +105,12 @@ def instruments_of(history: History, calibration: Calibration) -> list[str]:
     return list(dict.fromkeys([*built_on, *used_on]))
 
 
-def chart(history: History, calibration: Calibration) -> Chart:
+def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
+    """Return the chart of all oven checks, or of the `last` so many. It has every open alarm."""
     subject = calibration.model_id
-    groups = _grouped(history.oven_checks(subject))
+    groups = _grouped(checks := history.oven_checks(subject, last))
+    if len(checks) == last and len(groups) > 1:  # the first point may lack some of its fruit
+        del groups[next(iter(groups))]
     errors = np.array([np.mean([one.error or 0.0 for one in group]) for group in groups.values()])
     sds = _expected_sd(calibration, np.array([len(group) for group in groups.values()], float))
     rules = dict(alarms(errors / sds))

@@ -12,6 +12,8 @@ from nirapp.messages import DiskError, Message, Problem
 
 if TYPE_CHECKING:  # a prediction needs none of these, so each use imports them
     from nirapp.records.history import History
+    from nirapp.records.index import Index
+    from nirapp.records.register import Register
     from nirapp.records.rows import Row
     from nirapp.records.session import Session
     from nirapp.records.session_writer import SessionWriter
@@ -36,6 +38,7 @@ class OpenSession:
         self.lab, self._writer = lab, writer
         self.path, self.axis = writer.path, writer.axis
         self.holders = 0
+        self._unlisted = lab.enter(self.path)
         self._changes = 0
 
     @property
@@ -44,9 +47,9 @@ class OpenSession:
         return self._changes + self._writer.joins
 
     @property
-    def fold_problem(self) -> Problem | None:
-        """Why the file itself lacks the newest rows, if it does."""
-        return self._writer.fold_problem
+    def problem(self) -> Message | None:
+        """Why the file itself lacks the newest rows, or the lab does not know of it."""
+        return self._writer.fold_problem or next(iter(self._unlisted), None)
 
     def snapshot(self) -> "Session":
         return self._writer.snapshot()
@@ -75,11 +78,11 @@ class OpenSession:
                 self._writer.close()
             except DiskError as problem:
                 return [problem]
-        return []
+            return self._unlisted or self.lab.enter(self.path, self.snapshot())
 
 
 class Lab:
-    """The history in `home`, and the sessions that this program has open. Threads may share it."""
+    """The records in `home`, and the sessions that this program has open. Threads may share it."""
 
     def __init__(self, home: Path | None = None) -> None:
         self._home = home
@@ -95,6 +98,26 @@ class Lab:
         from nirapp.records.history import History
 
         return History(self.home)
+
+    @cached_property
+    def register(self) -> "Register":
+        from nirapp.records.register import Register
+
+        return Register(self.home)
+
+    @cached_property
+    def index(self) -> "Index":
+        from nirapp.records.index import Index
+
+        return Index(self.home)
+
+    def enter(self, path: Path, closed: "Session | None" = None) -> list[Message]:
+        """List a session that is being written to, or index one that is now `closed`."""
+        from nirapp.tasks import sessions
+
+        if closed:
+            return self.remember(lambda _: sessions.settle(self, path, closed))
+        return self.remember(lambda _: sessions.enter(self, [path]))
 
     def remember(self, record: Callable[["History"], object]) -> list[Message]:
         """Write to the history after work that stands without it. Returns any failure, to show."""
@@ -166,4 +189,5 @@ class Lab:
         from nirapp.records.session_writer import create_session
 
         created = create_session(path, session)
-        return Stored(created, (), self.update_charts(created))
+        notes = self.enter(path) or self.enter(path, created)
+        return Stored(created, (), notes + self.update_charts(created))

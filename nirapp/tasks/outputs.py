@@ -14,10 +14,10 @@ from nirapp.records.files import (
     write_atomically,
 )
 
-DISPUTE_MANIFEST = "manifest.json"
+DISPUTE_MANIFEST, BACKUP_MANIFEST = "manifest.json", "backup.json"
 _RECORD_SIGNATURES = (HDF5_SIGNATURE, b"SQLite format 3")
 _RECORD_NAMES = re.compile(
-    r"\.h5\.journal(-\w+)?$|^(preferences\.json|history\.sqlite)$", re.IGNORECASE
+    r"\.h5\.journal(-\w+)?$|^(preferences\.json|(history|index)\.sqlite)$", re.IGNORECASE
 )
 
 # Every file that this program has read data from. The window's dialogs cannot know them all.
@@ -33,16 +33,25 @@ def forget_inputs() -> None:
     _inputs.clear()
 
 
-def is_dispute_file(path: Path) -> bool:
+def _members(path: Path) -> list[str]:
     import zipfile  # slow to import, and most commands replace nothing
 
     with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return DISPUTE_MANIFEST in archive.namelist()
-    return False
+        return archive.namelist()
+    return []
+
+
+def is_dispute_file(path: Path) -> bool:
+    return DISPUTE_MANIFEST in _members(path)
 
 
 def _is_record(path: Path) -> bool:
-    return read_start(path, 16).startswith(_RECORD_SIGNATURES) or is_dispute_file(path)
+    is_kept = (
+        path.resolve().parent.name == "certificates"
+        and path.resolve().parent.with_name("history.sqlite").exists()
+    )
+    is_archive = bool({DISPUTE_MANIFEST, BACKUP_MANIFEST}.intersection(_members(path)))
+    return is_kept or is_archive or read_start(path, 16).startswith(_RECORD_SIGNATURES)
 
 
 def _is_input(path: Path) -> bool:

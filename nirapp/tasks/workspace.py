@@ -7,9 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
-from nirapp.home import PREFERENCES_FILE
+from nirapp.home import PREFERENCES_FILE, SESSIONS_FOLDER, documents_folder
 from nirapp.messages import DiskError, InputError, Message
 from nirapp.records import migrations
 from nirapp.records.files import make_folder, write_atomically
@@ -35,11 +33,15 @@ class Preferences:
     variety: str = ""
     limit_low: float | None = None
     limit_high: float | None = None
+    limit_property: str = ""  # that those limits are for
+    product: str = ""
+    supplier: str = ""
     session: str = ""
     calibration: str = ""
     calibration_given: str = ""
     oven_method: str = "105c"
-    oven_sessions: tuple[str, ...] = ()
+    oven_sessions: tuple[str, ...] = ()  # of format 1; the lab now lists its sessions itself
+    collection_since: float = 0.0  # seconds; earlier oven values are not in the histogram
     wanted_low: float = 18.0
     wanted_high: float = 32.0
     recent: tuple[str, ...] = ()
@@ -61,16 +63,19 @@ def _read_preferences(path: Path) -> Preferences:
 
 
 class Workspace:
-    """A lab with its preferences, for one thread. `folder` is where new sessions go."""
+    """A lab with its preferences, for one thread. `folder` is where dialogs start."""
 
     def __init__(self, home: Path | None = None, folder: Path | None = None) -> None:
         self.lab = Lab(home)
         self.home = self.lab.home
-        self.folder = folder or platformdirs.user_documents_path() / "nirapp"
+        self.folder = folder or documents_folder()
         self.preferences = Preferences()
         self.problem: Message | None = None  # why the preferences are not read, or not kept
         self._file = self.home / PREFERENCES_FILE
         self._may_save = True
+        self.read_preferences()
+
+    def read_preferences(self) -> None:
         try:
             self.preferences = _read_preferences(self._file)
         except FileNotFoundError:
@@ -119,4 +124,5 @@ class Workspace:
         return self.folder / name
 
     def new_session_path(self) -> Path:
-        return self.in_folder(f"session-{datetime.now():%Y-%m-%d-%H%M%S}.h5")
+        make_folder(folder := self.home / SESSIONS_FOLDER)
+        return folder / f"session-{datetime.now():%Y-%m-%d-%H%M%S}.h5"

@@ -124,13 +124,20 @@ def test_the_documented_import_paths_are_real_homes():
     ]
 
 
+READS = {
+    "lab": ("read", "home", "register", "history"),
+    "register": ("products", "sessions", "setting"),
+    "history": ("calibration",),
+}
+
+
 def test_no_face_reaches_past_the_use_cases_to_a_record():
     """The import contracts cannot see a write through an object that a task handed over."""
     for path in [*(PACKAGE / "gui").rglob("*.py"), *(PACKAGE / "cli").rglob("*.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Attribute):
                 owner = ast.unparse(node.value).rpartition(".")[2]
-                writes = owner == "lab" and node.attr != "read"
+                writes = owner in READS and node.attr not in READS[owner]
                 writes |= owner == "calibration" and node.attr == "save"
                 assert not (writes or node.attr in ("ledger", "write_bytes", "write_text")), (
                     f"{path}:{node.lineno}"

@@ -19,7 +19,13 @@ class Rig:
         self.lab = Lab()
         self.session = self.lab.open(path, self.mock.info.wavelengths)
         ledger = Ledger(self.session)
-        self.bench = Bench(Device(self.mock), ledger, Settings(), calibration, lambda: self.now)
+        self.bench = Bench(
+            Device(self.mock),
+            ledger,
+            Settings(),
+            [calibration] if calibration else [],
+            lambda: self.now,
+        )
 
     def advance(self):
         return self.bench.advance(WHO)

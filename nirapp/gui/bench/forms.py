@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from instrument.acquisition import MAX_BOXCAR, MAX_SCANS, Settings
-from nirapp.gui.widgets import Card, NumberEdit, button, form, label, row, spin, text_field
+from nirapp.gui.widgets import Card, NumberEdit, button, column, form, label, row, spin, text_field
 from nirapp.messages import tr
-from nirapp.tasks.bench.machine import MAX_POINTS, settings_of
+from nirapp.tasks.bench.machine import settings_of
 from nirapp.tasks.bench.station import StationView
 from nirapp.tasks.bench.steps import Details, Step
+from nirapp.tasks.lots.products import MAX_POINTS
 from nirapp.tasks.workspace import Workspace
 
 
@@ -47,6 +48,14 @@ class DetailsForm(Card):
         if (lot := self.lot.text().strip()) != self._lot:
             self._lot = lot
             self.lot_changed.emit(lot)
+
+    def show_lot(self, view: StationView) -> None:
+        """With a product, the lot is the one that was started."""
+        if view.product or self.lot.isReadOnly():
+            self._lot = view.choices.lot
+            self.lot.setText(self._lot)
+        self.lot.setReadOnly(view.product is not None)
+        self.lot.setEnabled(view.product is None)
 
     def details(self) -> Details:
         self.confirm()
@@ -94,7 +103,11 @@ class SettingsForm(Card):
         self.exposure = button(tr("Automatic exposure"), lambda: retake(Step.EXPOSURE))
         self.dark = button(tr("New dark"), lambda: retake(Step.DARK), tip="Ctrl+D")
         self.reference = button(tr("New reference"), lambda: retake(Step.REFERENCE), tip="Ctrl+T")
-        self.add(form(*fields), self.ruled, self.exposure, row(self.dark, self.reference))
+        self.own = QWidget()  # what a product rules
+        self.own.setLayout(layout := column(form(*fields), self.ruled, self.exposure))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.unfolded = QCheckBox(tr("Show the settings and signal"))
+        self.add(self.own, row(self.dark, self.reference), self.unfolded)
         for _, field in fields:
             field.valueChanged.connect(self._changed)
 
@@ -103,12 +116,16 @@ class SettingsForm(Card):
         self.changed.emit(settings, self.points.value(), self.max_age.value())
 
     def show_view(self, view: StationView) -> None:
-        settings = settings_of(view.calibration, view.choices.settings)
-        ruled = settings_of(view.calibration, Settings(-1, -1, -1))  # −1 where it leaves one free
+        settings = settings_of(view.calibrations, view.choices.settings)
+        ruled = settings_of(view.calibrations, Settings(-1, -1, -1))  # −1 where it leaves one free
         _show(self.integration, settings.integration_ms, is_free=ruled.integration_ms < 0)
         _show(self.scans, settings.scans, is_free=ruled.scans < 0)
         _show(self.boxcar, settings.boxcar, is_free=ruled.boxcar < 0)
-        _show(self.points, view.choices.points)
+        _show(
+            self.points,
+            view.product.points if view.product else view.choices.points,
+            is_free=not view.product,
+        )
         _show(self.max_age, view.choices.max_age_minutes)
         self.ruled.setVisible(ruled.integration_ms >= 0)
         self.exposure.setEnabled(view.state is not None and ruled.integration_ms < 0)

@@ -1,6 +1,7 @@
 """The bench page: it sends commands to the worker and shows what comes back."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -17,42 +18,61 @@ from nirapp.gui.bench.result import ResultCard
 from nirapp.gui.bench.top_bar import TopBar
 from nirapp.gui.bench.worker import BenchWorker, Command, Report
 from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, saved_as, tell
+from nirapp.gui.keeping.sign_in import as_manager
+from nirapp.gui.lots.actions import print_certificate
+from nirapp.gui.lots.card import LotCard
 from nirapp.gui.lots.panel import LotPanel
+from nirapp.gui.lots.start import NewLot, ask_for_a_lot
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import STRETCH, Banner, column, row
+from nirapp.gui.widgets import STRETCH, Banner, button, column, row
 from nirapp.messages import Message, Problem, Question, tr
-from nirapp.reports.wording import ABSENT, result_texts, with_error
+from nirapp.reports.wording import ABSENT, results_texts, with_error
 from nirapp.tasks.bench.choices import Choices
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Step
+from nirapp.tasks.lots.decision import Limits
+from nirapp.tasks.lots.release import OFFER_CHECK, NameInUse
+from nirapp.tasks.lots.standing import Standing
 from nirapp.tasks.workspace import Workspace
 
 
 def _cells(measured: Measured) -> list[str]:
-    fruit, result = measured.fruit, measured.result
+    fruit = measured.fruit
     cells = [fruit.sample, fruit.lot, fruit.time[11:19]]
-    return cells + (result_texts(result) if result else [ABSENT, ABSENT, tr("Stored")])
+    return cells + (results_texts(measured.results) or [ABSENT, ABSENT, tr("Stored")])
 
 
 class BenchPage(QWidget):
     oven_wanted = Signal(str)  # a sample id
+    check_wanted = Signal()
+    product_wanted = Signal()
 
     def __init__(self, workspace: Workspace, *, real_time: bool = True) -> None:
         super().__init__()
         self.workspace = workspace
-        station = Station(workspace.lab, Choices.of(workspace.preferences), real_time=real_time)
+        station = Station(workspace.lab, Choices.of(workspace), real_time=real_time)
         self.view = station.view()  # the station itself belongs to the worker's thread
-        self._is_reading = False
+        self._is_reading = self._is_signing_in = False
         self._shown: Measured | None = None
         self._calibration_asked: Path | None = None
+        self._lot_asked: NewLot | None = None
+        self._last_lot_measured = ""
+        self._standing: Standing | None = None
 
-        self.top = TopBar(self.refresh_devices, self.toggle_connection, self.choose_calibration)
+        self.top = TopBar(
+            self.refresh_devices,
+            self.toggle_connection,
+            self.choose_calibration,
+            self.ask_for_a_lot,
+        )
         self.details = DetailsForm(workspace)
         self.settings = SettingsForm(self.retake)
         self.live = LivePlot()
         self.lot = LotPanel(self.view.choices.limits, self.issue_certificate)
+        self.lot_card = LotCard(self.ask_for_a_lot, self.close_lot, self.print_certificate)
+        self.check = button(tr("Check the instrument…"), self.check_wanted.emit)
         self.table = TableView(tr("No fruit yet. Press Space to take the next step."))
         self.guide = Guide(self.advance, self.redo_point, self.undo)
         self.result = ResultCard(self.send_to_oven)
@@ -67,13 +87,12 @@ class BenchPage(QWidget):
         self.lot.titled.connect(self._name_lot_tab)
         self.settings.changed.connect(self._configure)
         self.details.lot_changed.connect(lambda lot: self.submit(lambda s: s.choose_lot(lot)))
-        self.lot.limits_changed.connect(
-            lambda limits: self.submit(lambda s: s.choose_limits(limits))
-        )
+        self.lot.limits_changed.connect(self._choose_limits)
+        self.settings.unfolded.toggled.connect(self._fold)
         self._bind_keys()
         self._show_report(Report(self.view))
         self.top.show_station(self.view, self.view.choices.device)
-        self._restore()
+        self.restore()
 
     @property
     def state(self) -> State | None:
@@ -83,10 +102,18 @@ class BenchPage(QWidget):
     def measured(self) -> Sequence[Measured]:
         return self.view.measured
 
-    def _restore(self) -> None:
-        who, device = self.workspace.who, self.view.choices.device
+    @property
+    def _has_measured_in_lot(self) -> bool:
+        """A lot that was taken up again is meant to get more fruit before it is closed."""
+        return self._last_lot_measured == self.view.choices.lot
+
+    def restore(self) -> None:
+        """Take up what the preferences say was in use."""
+        who, choices = self.workspace.who, Choices.of(self.workspace)
+        device = choices.device
 
         def restore(station: Station) -> list[Message]:
+            station.choices = choices
             notes = station.restore(who)
             try:
                 return notes + (
@@ -100,6 +127,23 @@ class BenchPage(QWidget):
     def _configure(self, settings: Settings, points: int, max_age_minutes: int) -> None:
         self.submit(lambda station: station.configure(settings, points, max_age_minutes))
 
+    def _choose_limits(self, limits: Limits) -> None:
+        if limits != self.view.choices.limits and not self._is_signing_in:
+            self._is_signing_in = True  # the dialog takes the focus, which ends the editing again
+            who, self._is_signing_in = as_manager(self, self.workspace), False
+            self.submit(lambda station: station.choose_limits(who, limits))
+
+    def _fold(self) -> None:
+        """A product rules the settings, so they and the raw signal make room for the lot."""
+        has_product = self.view.product is not None
+        is_unfolded = not has_product or self.settings.unfolded.isChecked()
+        self.settings.unfolded.setVisible(has_product)
+        self.settings.own.setVisible(is_unfolded)
+        self.live.setVisible(is_unfolded)
+        self.lot_card.setVisible(has_product)
+        self.tabs.setVisible(not (has_product and is_unfolded))
+        self.tabs.setTabVisible(1, not has_product)
+
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, tr("Fruit"))
@@ -110,8 +154,8 @@ class BenchPage(QWidget):
             widget.setFixedWidth(370)
         columns = row(
             column(self.details, self.settings, STRETCH),
-            (column((self.live, 3), (self.tabs, 2)), 1),
-            column(self.guide, self.banner, self.answers, (self.result, 1)),
+            (column((self.lot_card, 3), (self.live, 3), (self.tabs, 2)), 1),
+            column(self.guide, self.banner, self.answers, self.check, (self.result, 1)),
         )
         self.setLayout(column(self.top, self.alarm, (columns, 1)))
 
@@ -168,6 +212,9 @@ class BenchPage(QWidget):
         if self.state is None:
             self.toggle_connection()
             return
+        if step := self._lot_step():
+            step[1]()
+            return
         try:
             details = self.details.details()
         except Problem as problem:
@@ -175,6 +222,47 @@ class BenchPage(QWidget):
             return
         who, self._is_reading = self.workspace.who, True
         self.submit(lambda station: station.advance(who, details, self.worker.on_scan))
+
+    def _lot_step(self) -> tuple[str, Callable[[], None]] | None:
+        """Return what Space does in place of a reading: start a lot, or close a complete one."""
+        if not (self.view.product and self.state) or any(self.state.done):
+            return None
+        if not self.view.choices.lot:
+            return tr("Start a lot (Space)"), self.ask_for_a_lot
+        if self._standing and self._standing.is_complete and self._has_measured_in_lot:
+            return tr("Close the lot (Space)"), self.close_lot
+        return None
+
+    def ask_for_a_lot(self) -> None:
+        if not self.workspace.lab.register.products():
+            self.product_wanted.emit()
+            return
+        view = self.view
+        last = view.choices.lot or (view.closed.lot if view.closed else "")
+        ask_for_a_lot(self, self.workspace.lab, view.choices, last, self.start_lot)
+
+    def start_lot(self, lot: NewLot, *, is_same_lot: bool = False) -> None:
+        self.details.confirm()
+        who = as_manager(self, self.workspace) if is_same_lot else self.workspace.who
+        self._lot_asked, self._is_reading, self._last_lot_measured = lot, True, ""
+        self.submit(lambda station: station.start_lot(who, *lot, is_same_lot=is_same_lot))
+        self.setFocus()
+
+    def close_lot(self) -> None:
+        from nirapp.reports.certificate import certificate_pdf
+
+        self.details.confirm()
+        who, self._is_reading = self.workspace.who, True
+        self.submit(
+            lambda station: station.close_lot(
+                who, lambda: self.worker.on_window_thread(certificate_pdf)
+            )
+        )
+        self.setFocus()
+
+    def print_certificate(self) -> None:
+        if closed := self.view.closed:
+            self.banner.attempt(lambda: print_certificate(self.workspace.lab, closed.number))
 
     def toggle_connection(self) -> None:
         name, self._is_reading = self.top.device.currentData(), True
@@ -215,13 +303,14 @@ class BenchPage(QWidget):
             self.use_calibration(path)
 
     def use_calibration(self, path: Path | None, given: str = "") -> None:
-        who, self._calibration_asked = self.workspace.who, path
+        who = as_manager(self, self.workspace) if path else self.workspace.who
+        self._calibration_asked = path
 
         def use(station: Station) -> list[Message]:
             notes = station.use_calibration(who, path, given)
-            if not station.calibration:
+            if not station.calibrations:
                 return notes
-            name = station.calibration.name
+            name = station.calibrations[0].name
             return [Message("in_use", "The calibration '{name}' is in use.", name=name), *notes]
 
         self.submit(use)
@@ -236,7 +325,7 @@ class BenchPage(QWidget):
         self.submit(lambda station: station.choose_backend(backend))
 
     def reload(self) -> None:
-        self.submit(Station.check_alarm)
+        self.submit(Station.catch_up)
 
     def announce(self, messages: list[Message]) -> None:
         """By way of the worker, or the answer to an earlier command would wipe it."""
@@ -248,18 +337,18 @@ class BenchPage(QWidget):
 
     def issue_certificate(self, *, dispute: bool = False) -> None:
         from nirapp.reports.certificate import certificate_pdf
-        from nirapp.tasks.lots.issuing import LotRequest, draft_certificate, issue, require_lot_name
+        from nirapp.tasks.lots.issuing import LotRequest, issue, require_lot_name
 
         def write() -> list[Message]:
             self.details.confirm()
             view, lot = self.view, self.details.lot.text().strip()
-            lab, who = self.workspace.lab, self.workspace.who
+            lab, who = self.workspace.lab, as_manager(self, self.workspace)
             assert view.session and view.calibration
             require_lot_name(lot)
             request = LotRequest(view.session, lot, view.calibration, self.lot.limits())
-            name = f"{file_name(lot)}-{draft_certificate(lab, who, request).number}"
+            name = f"{file_name(lot)}-{datetime.now():%Y-%m-%d-%H%M}"
             title = tr("Save the dispute file") if dispute else tr("Save the certificate")
-            suggestion = view.session.with_name(f"{name}.zip" if dispute else f"{name}.pdf")
+            suggestion = self.workspace.in_folder(f"{name}.zip" if dispute else f"{name}.pdf")
             if not (path := ask_save(self, title, suggestion)):
                 return []
             if dispute:
@@ -275,16 +364,19 @@ class BenchPage(QWidget):
             text = tr("Working…")
         elif QApplication.focusWidget() in self.details.worded:
             text = tr("Press Enter, then Space")
+        elif step := self._lot_step():
+            text = step[0]
         else:
             text = tr("Take reading (Space)") if self.state else tr("Connect (Space)")
         self.guide.go.setText(text)
 
     def _show_frame(self) -> None:
-        if not (frame := self.worker.take_frame()) or not self.isVisible():
+        if not (frame := self.worker.take_frame()) or not self.live.isVisible():
             return
         calibration, text = self.view.calibration, ""
         # While a lot is being judged, a running number would tempt one to hunt for a good spot.
-        if calibration and frame.estimate is not None and not self.view.choices.limits:
+        is_judged = any(one.limits for one in self.view.criteria)
+        if calibration and frame.estimate is not None and not is_judged:
             number = with_error(frame.estimate, calibration.predictor.half_width)
             text = tr("Provisional, not stored: about {value}").format(
                 value=f"{number} {calibration.target.unit}"
@@ -296,7 +388,11 @@ class BenchPage(QWidget):
         view.choices.keep_in(self.workspace)
         self._is_reading &= self.worker.pending > 0
         if isinstance(report.outcome, Measured):
+            self._last_lot_measured = report.outcome.fruit.lot
             self.details.clear_used(report.outcome.fruit.sample, report.outcome.fruit.notes)
+        self._standing = report.standing if isinstance(report.standing, Standing) else None
+        self.details.show_lot(view)
+        self._fold()
         self._show_messages(report)
         self._show_action()
         self.guide.show_state(view.state, view.kept_points)
@@ -305,12 +401,20 @@ class BenchPage(QWidget):
         self.top.show_station(view, self.top.device.currentData() or "")
         if not self.worker.pending:  # or a value being stepped through would jump back
             self.settings.show_view(view)
+            self.lot.show_limits(view.choices.limits)
         self.alarm.say(view.alarm, view.storage_problem, tone="bad")
         self._show_fruit(report)
 
     def _show_messages(self, report: Report) -> None:
         outcome, path = report.outcome, self._calibration_asked
-        if isinstance(report.problem, Question) and path:
+        self.check.setVisible(isinstance(outcome, list) and OFFER_CHECK in outcome)
+        if isinstance(report.problem, NameInUse) and (lot := self._lot_asked):
+            self.banner.say(report.problem)
+            if confirm(
+                self, Message("same_lot", "{cause} Is it the same lot?", cause=report.problem)
+            ):
+                self.start_lot(lot, is_same_lot=True)
+        elif isinstance(report.problem, Question) and path:
             ask_question(self, report.problem, lambda given: self.use_calibration(path, given))
         elif self.state and self.state.doubt:
             self.banner.say(self.state.doubt.question, tone="caution")
@@ -344,10 +448,15 @@ class BenchPage(QWidget):
         self._shown = shown
         is_past = bool(state and any(state.done))
         self.result.show_fruit(
-            measured[-1] if measured else None, self.view.choices.limits, is_past=is_past
+            measured[-1] if measured else None, self.view.criteria, is_past=is_past
         )
         self.guide.undo.setEnabled(is_past or bool(measured))
-        self.lot.show_judgement(self.view.choices.lot, report.judgement, self.view.calibration)
+        found = report.standing
+        if self.view.product:
+            self.lot_card.show_lot(self.view, found)
+        else:
+            judgement = found.judgements[0] if isinstance(found, Standing) else found
+            self.lot.show_judgement(self.view.choices.lot, judgement, self.view.calibration)
 
     def _name_lot_tab(self, title: str) -> None:
         self.tabs.setTabText(1, title.replace("&", "&&"))

@@ -1,15 +1,25 @@
 """The last fruit's result, in large type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 
 from nirapp.gui.widgets import STRETCH, Card, button, label, set_tone
 from nirapp.messages import clipped, render, tr
+from nirapp.records.rows import Result
 from nirapp.records.verdicts import EXPLANATIONS, Verdict
-from nirapp.reports.wording import ABSENT, interval, marked, property_text, verdict_text, with_error
+from nirapp.reports.wording import (
+    ABSENT,
+    interval,
+    marked,
+    property_text,
+    result_texts,
+    verdict_text,
+    with_error,
+)
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.lots.decision import Limits
+from nirapp.tasks.lots.products import Criterion
 
 TONES: dict[str, str] = {Verdict.OK: "faint", Verdict.CAUTION: "caution", Verdict.REJECTED: "bad"}
 
@@ -21,6 +31,12 @@ def _against(value: float, limits: Limits) -> str:
     return "▼ " + tr("Below the limit of {limit:g}").format(limit=low) if value < low else ""
 
 
+def _line(result: Result, limits: Limits) -> str:
+    value, _, verdict = result_texts(result)
+    remark = _against(result.predicted, limits) if result.verdict == Verdict.OK else verdict
+    return f"{clipped(property_text(result.property), 20)} {value}  {remark}".strip()
+
+
 class ResultCard(Card):
     def __init__(self, to_oven: Callable[[], None]) -> None:
         super().__init__()
@@ -29,18 +45,27 @@ class ResultCard(Card):
         self.value = label(scale=5, bold=True)
         self.verdict = label(scale=1.2, bold=True)
         self.limit = label(scale=1.5, bold=True, tone="bad", wrap=True)
+        self.others = label(scale=1.3, bold=True, wrap=True)
         self.reason = label(wrap=True)
         self.oven = button(tr("Weigh for the oven…"), to_oven, tip="Ctrl+W")
-        texts = (self.caption, self.value, self.interval, self.limit, self.verdict, self.reason)
+        texts = (
+            self.caption,
+            self.value,
+            self.interval,
+            self.limit,
+            self.others,
+            self.verdict,
+            self.reason,
+        )
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.add(STRETCH, *texts, STRETCH, self.oven)
 
     def show_fruit(
-        self, measured: Measured | None, limits: Limits, *, is_past: bool = False
+        self, measured: Measured | None, criteria: Sequence[Criterion], *, is_past: bool = False
     ) -> None:
         """`is_past` dims the number once the next fruit is under way."""
-        for text in (self.interval, self.verdict, self.reason, self.limit):
+        for text in (self.interval, self.verdict, self.reason, self.limit, self.others):
             text.clear()
         self.value.setText(ABSENT)
         self.oven.setEnabled(measured is not None)
@@ -56,6 +81,12 @@ class ResultCard(Card):
             set_tone(self.verdict, "good")
             self.reason.setText(tr("With a calibration loaded, its moisture shows here."))
             return
+        limits = {one.calibration.id: one.limits for one in criteria}
+        self.others.setText(
+            "\n".join(
+                _line(one, limits.get(one.calibration, Limits())) for one in measured.results[1:]
+            )
+        )
         # A tick or an OK under the number would be read as within specification.
         is_ok = result.verdict == Verdict.OK
         self.verdict.setText(tr("Valid reading") if is_ok else verdict_text(result.verdict))
@@ -65,7 +96,7 @@ class ResultCard(Card):
         if result.verdict != Verdict.REJECTED:  # a number in large type would be believed
             number = with_error(result.predicted, result.upper - result.predicted)
             self.value.setText(f"{number} {result.unit[:4]}".strip())
-            self.limit.setText(_against(result.predicted, limits))
+            self.limit.setText(_against(result.predicted, limits.get(result.calibration, Limits())))
             name = clipped(property_text(result.property), 20)
             self.interval.setText(
                 tr("{name}, 95 % interval {interval}").format(

@@ -12,7 +12,11 @@ from nirapp.tasks.bench.station import StationView
 
 class TopBar(Card):
     def __init__(
-        self, refresh: Callable[[], None], toggle: Callable[[], None], load: Callable[[], None]
+        self,
+        refresh: Callable[[], None],
+        toggle: Callable[[], None],
+        load: Callable[[], None],
+        start: Callable[[], None],
     ) -> None:
         super().__init__()
         self.device = choice()
@@ -22,6 +26,7 @@ class TopBar(Card):
         self.simulated = label(tr("SIMULATED"), tone="caution", bold=True)
         self.simulated.setProperty("banner", True)
         self.simulated.hide()
+        self.start = button(tr("Product and lot…"), start)
         self.calibration, self.session = label(), label(tone="faint")
         for text in (self.calibration, self.session):  # long names must not widen the window
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -31,6 +36,7 @@ class TopBar(Card):
                 self.refresh,
                 self.connection,
                 self.simulated,
+                self.start,
                 button(tr("Calibration…"), load),
                 (self.calibration, 1),
                 (self.session, 1),
@@ -53,7 +59,7 @@ class TopBar(Card):
         self.device.setEnabled(state is None)
         self.connection.setText(tr("Disconnect") if state else tr("Connect"))
         self.simulated.setVisible(bool(state and state.info.simulated))
-        calibration = view.calibration
+        calibration = view.product or view.calibration
         self.calibration.setText(
             calibration.name if calibration else tr("None: spectra are only stored")
         )

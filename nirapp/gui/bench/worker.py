@@ -1,10 +1,12 @@
 """The one thread that owns the station: it runs commands, and scans live between them."""
 
+import contextlib
 import queue
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -16,13 +18,14 @@ from instrument.spectrometer import InstrumentError, Interrupted, SettingsError
 from nirapp.gui.jobs import EXPECTED, Mailbox, report_bug
 from nirapp.messages import Problem, Templated
 from nirapp.tasks.bench.station import Station, StationView
-from nirapp.tasks.lots.decision import Judgement
+from nirapp.tasks.lots.standing import Standing
 
 LONGEST_LIVE_MS = 1000  # a key press waits for the scan under way
 SLOW_EVERY_S = 0.5  # temperature and the provisional estimate
 ESTIMATE_SCANS = 32
 READING_FRAME_S = 0.07
 
+Given = TypeVar("Given")
 Outcome = TypeVar("Outcome")
 Command = Callable[[Station], object]
 
@@ -42,7 +45,7 @@ class Report:
     view: StationView
     outcome: object = None
     problem: Templated | None = None
-    judgement: Judgement | Templated | None = None
+    standing: Standing | Templated | None = None
 
 
 class BenchWorker(QObject):
@@ -77,6 +80,26 @@ class BenchWorker(QObject):
             self._drawn_at = time.monotonic()
             self.progressed.emit(done, total)
             self._publish(counts)
+
+    def on_window_thread(self, work: Callable[[Given], Outcome]) -> Callable[[Given], Outcome]:
+        """Return `work` for a command to call. Plots can only be drawn on the window's thread."""
+
+        def call(given: Given) -> Outcome:
+            future: Future[Outcome] = Future()
+
+            def run() -> None:
+                try:
+                    future.set_result(work(given))
+                except Exception as error:
+                    future.set_exception(error)
+
+            self._mailbox.post(run)
+            while not self._stopping:
+                with contextlib.suppress(TimeoutError):
+                    return future.result(timeout=0.05)
+            raise Interrupted
+
+        return call
 
     def stop(self) -> None:
         self._stopping = True
@@ -119,8 +142,8 @@ class BenchWorker(QObject):
             return None, Problem("bench_stopped", "The bench stopped on an error. Reconnect.")
 
     def _report(self, outcome: object, problem: Templated | None, answers: int) -> None:
-        judgement, trouble = self._guarded(Station.judgement)
-        report = Report(self.station.view(), outcome, problem, trouble or judgement)
+        standing, trouble = self._guarded(Station.standing)
+        report = Report(self.station.view(), outcome, problem, trouble or standing)
         self._mailbox.post(self._deliver, report, answers)
 
     def _deliver(self, report: Report, answers: int) -> None:

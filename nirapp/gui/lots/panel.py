@@ -10,6 +10,7 @@ from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.widgets import STRETCH, Banner, NumberEdit, button, column, label, row, set_tone
 from nirapp.messages import Templated, clipped, render, tr
 from nirapp.records.calibration import Calibration
+from nirapp.records.cells import number_text
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.tasks.lots import decision as lots
 
@@ -51,6 +52,12 @@ class LotPanel(QWidget):
         self._are_limits_sound = self.banner.attempt(self._set_limits)
         if not self._are_limits_sound:  # a decision by the limits before would mislead
             self.show_judgement(self._lot, None, None)
+
+    def show_limits(self, limits: lots.Limits) -> None:
+        """Show those that apply, unless others are being typed."""
+        if self._are_limits_sound and not (self.low.hasFocus() or self.high.hasFocus()):
+            for field, limit in ((self.low, limits.low), (self.high, limits.high)):
+                field.setText("" if limit is None else number_text(limit))
 
     def limits(self) -> lots.Limits:
         return lots.Limits(self.low.value(), self.high.value())

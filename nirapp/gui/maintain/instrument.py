@@ -26,14 +26,14 @@ class InstrumentPanel(QWidget):
         self.banner = Banner()
         self.progress = thin_progress_bar()
         self.table = TableView(tr("You need the white tile and a stable check sample."))
-        self.history = ExportablePlot()
+        self.lamp_plot = ExportablePlot()
         self.setLayout(
             column(
                 row(self.go, (self.instruction, 1)),
                 self.progress,
                 self.banner,
                 (self.table, 2),
-                (self.history, 3),
+                (self.lamp_plot, 3),
             )
         )
         bench.worker.reported.connect(self._answered)
@@ -95,5 +95,7 @@ class InstrumentPanel(QWidget):
         self.table.show_list([tr("Criterion"), tr("Value"), tr("Before"), tr("Result")], rows)
         levels = checkup.lamp_levels
         series = Series("points", np.arange(1.0, len(levels) + 1), 100 * levels / levels[0])
-        self.history.simulated = checkup.simulated
-        self.history.show_plot(Plot(tr("Lamp level"), tr("Check"), tr("% of the first"), (series,)))
+        self.lamp_plot.simulated = checkup.simulated
+        self.lamp_plot.show_plot(
+            Plot(tr("Lamp level"), tr("Check"), tr("% of the first"), (series,))
+        )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from nirapp.gui.dialogs import FormDialog, ask_open_many, ask_question, confirm
+from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.maintain.panel import Panel
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
@@ -39,7 +40,7 @@ class MonitorPanel(Panel):
     def refresh(self) -> None:
         if not self.calibration:
             return
-        self.chart = monitor.chart_of(self.workspace.lab, self.calibration)
+        self.chart = monitor.chart_of(self.workspace.lab, self.calibration, recent=True)
         self.banner.say(self.chart.alarm, tone="bad")
         self.settle.setEnabled(self.chart.alarm is not None)
         mark_simulated(self, self.calibration.simulated)
@@ -89,10 +90,10 @@ class MonitorPanel(Panel):
                 self.banner.say(marked, tone="good")
 
     def acknowledge(self) -> None:
-        note = text_field(length=500)
+        note, who = text_field(length=500), as_manager(self, self.workspace)
 
         def record() -> None:
-            monitor.acknowledge(self.workspace.lab, self.workspace.who, self.chart, note.text())
+            monitor.acknowledge(self.workspace.lab, who, self.chart, note.text())
             self._changed()
 
         FormDialog(

@@ -1,5 +1,6 @@
 """The oven page: one list of pending dishes across sessions, and what the collection lacks."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,13 +11,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
+from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.oven.collection import Collection
+from nirapp.gui.oven.weight_field import WeightEdit
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
     STRETCH,
     Banner,
     Card,
-    NumberEdit,
     button,
     choice,
     column,
@@ -25,15 +27,15 @@ from nirapp.gui.widgets import (
     row,
     text_field,
 )
-from nirapp.messages import InputError, Message, Problem, render, short_list, tr
-from nirapp.reports.wording import ABSENT
-from nirapp.tasks.bench.ledger import following
+from nirapp.messages import InputError, Message, Problem, Templated, render, short_list, tr
+from nirapp.records.dishes import Dish
+from nirapp.records.labels import following
+from nirapp.reports.wording import ABSENT, moment
+from nirapp.tasks.keeping.settings import register_sessions
 from nirapp.tasks.oven import weighing
 from nirapp.tasks.oven.methods import METHODS
-from nirapp.tasks.oven.worklist import Dish, Worklist, find_dish, worklist
+from nirapp.tasks.oven.worklist import Worklist, find_dish, time_due, worklist
 from nirapp.tasks.workspace import Workspace
-
-SHOWN_FINISHED = 30
 
 
 class OvenPage(QWidget):
@@ -43,15 +45,16 @@ class OvenPage(QWidget):
     def __init__(self, workspace: Workspace, bench_session: Callable[[], Path | None]) -> None:
         super().__init__()
         self.workspace, self._bench_session = workspace, bench_session
-        self._summaries: dict[Path, Worklist] = {}
+        self._list = Worklist([], [], [], np.empty(0), [])
+        self._added: list[Path] = []
         self._dishes: list[Dish] = []
         self._last_dish = ""
         self.table = TableView(tr("Nothing is in the oven. After scanning a fruit, weigh it wet."))
         self.table.selectionModel().selectionChanged.connect(self._pick)
         self.dish = text_field(length=40)
         self.dish.setMaximumWidth(90)
-        self.dry = NumberEdit(tr("Dry weight"))
-        self.dry.setMaximumWidth(120)
+        self.dry = WeightEdit(tr("Dry weight"))
+        self.dry.setFixedWidth(140)
         self.dish.returnPressed.connect(self.dry.setFocus)
         self.dry.returnPressed.connect(self.record_dry)
         self.banner = Banner()
@@ -65,7 +68,7 @@ class OvenPage(QWidget):
             label(tr("Dish")),
             self.dish,
             label(tr("Dry with dish (g)")),
-            self.dry,
+            self.dry.with_balance(self._balance, self.banner.say),
             button(tr("Record"), self.record_dry, primary=True),
             button(
                 tr("Take back"),
@@ -77,7 +80,7 @@ class OvenPage(QWidget):
         actions = row(
             button(tr("Weigh wet…"), lambda: self.weigh_wet("")),
             button(tr("Add sessions…"), self._add_sessions),
-            button(tr("Clear finished sessions"), self._forget_finished),
+            button(tr("Start a new collection"), self._start_collection),
             STRETCH,
         )
         send = button(tr("Weigh wet…"), self._weigh_rejected)
@@ -86,49 +89,35 @@ class OvenPage(QWidget):
             (Card(tr("Rejected fruit, worth an oven value"), (self.rejected, 1), send), 2),
         )
         worklist = Card(tr("Dishes"), entry, self.banner, (self.table, 1), actions)
-        self.setLayout(row((worklist, 2), (side, 1)))
+        self.setLayout(row((worklist, 5), (side, 2)))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
         self.dish.setFocus()
 
-    def _sessions(self) -> list[Path]:
-        current = [path.resolve()] if (path := self._bench_session()) else []
-        return list(dict.fromkeys([*map(Path, self.workspace.preferences.oven_sessions), *current]))
+    def refresh(self) -> None:
+        workspace = self.workspace
+        try:
+            self._list = found = worklist(workspace.lab, workspace.preferences.collection_since)
+        except Problem as problem:
+            self.banner.say(problem)
+            return
+        self.banner.say(*found.notes[:3], tone="caution")
+        self._dishes = dishes = found.pending + found.finished
+        headings = [tr("Dish"), tr("Fruit"), tr("Lot"), tr("In at"), tr("Due at"), tr("NIR (%)")]
+        headings += [tr("Empty (g)"), tr("Wet (g)"), tr("Dry (g)"), tr("State")]
+        self.table.show_rows(headings, len(dishes), lambda line: self._cells(dishes[line]))
+        self.rejected.show_list(
+            [tr("Id"), tr("Session")], [[one, path.name] for path, one in found.rejected]
+        )
+        self.collection.show_values(found.values)
+        self.dry.fetch.setVisible(bool(self._balance()))
 
-    def refresh(self, only: Path | None = None) -> None:
-        problems = []
-        kept = {path: self._summaries.get(path) for path in self._sessions()}
-        self._summaries = {}
-        for path, summary in kept.items():
-            try:
-                if summary is None or only in (None, path):
-                    summary = worklist(self.workspace.lab, path)
-                self._summaries[path] = summary
-            except Problem as problem:
-                problems.append(problem)
-        if only is None:
-            self.banner.say(*problems)
-        self._show()
+    def _balance(self) -> str:
+        return self.workspace.lab.register.setting("balance")
 
     def _pending(self) -> list[Dish]:
-        return [dish for summary in self._summaries.values() for dish in summary.pending]
-
-    def _show(self) -> None:
-        finished = [dish for summary in self._summaries.values() for dish in summary.finished]
-        finished.sort(key=lambda dish: dish.weighings[-1].time, reverse=True)
-        self._dishes = self._pending() + finished[:SHOWN_FINISHED]
-        headings = [tr("Dish"), tr("Fruit"), tr("Session"), tr("Empty (g)"), tr("Wet (g)")]
-        self.table.show_list(
-            [*headings, tr("Dry (g)"), tr("State")], list(map(self._cells, self._dishes))
-        )
-        self._offered = [
-            (p, id_) for p, summary in self._summaries.items() for id_ in summary.rejected
-        ]
-        self.rejected.show_list([tr("Id"), tr("Session")], [[i, p.name] for p, i in self._offered])
-        self.collection.show_values(
-            np.concatenate([[], *(summary.values for summary in self._summaries.values())])
-        )
+        return self._list.pending
 
     def _state(self, dish: Dish) -> str:
         value = dish.reference.value
@@ -149,7 +138,10 @@ class OvenPage(QWidget):
         return [
             dish.reference.dish,
             short_list(dish.samples, 4),
-            dish.path.name,
+            short_list(dish.lots, 2),
+            moment(dish.reference.time)[5:],
+            moment(time_due(dish))[5:] or ABSENT,
+            ABSENT if np.isnan(dish.reading) else f"{dish.reading:.1f}",
             *(f"{dish.grams(kind)[0]:.4f}" for kind in ("dish", "wet")),
             ", ".join(f"{grams:.4f}" for grams in dish.grams("dry")[-2:]) or ABSENT,
             self._state(dish),
@@ -159,10 +151,9 @@ class OvenPage(QWidget):
         if self.table.current_row is not None:
             self.dish.setText(self._dishes[self.table.current_row].reference.dish)
 
-    def _changed(self, path: Path) -> None:
+    def _changed(self) -> None:
         self.history_changed.emit()
-        self._list([path])
-        self.refresh(only=path)
+        self.refresh()
 
     def _say(self, weighed: weighing.Weighed, tone: str) -> None:
         self.banner.say(
@@ -191,7 +182,7 @@ class OvenPage(QWidget):
             self.refresh()
             self.banner.say(problem)
             return
-        self._changed(dish.path)
+        self._changed()
         self._say(weighed, "good" if weighed.answer.code == "dried" else "")
         self.dry.clear()
         self.dish.clear()
@@ -208,30 +199,37 @@ class OvenPage(QWidget):
             )
             if not confirm(self, question):
                 return
-            weighed = weighing.take_back(self.workspace.lab, self.workspace.who, dish)
+            is_pending = np.isnan(dish.reference.value)
+            who = self.workspace.who if is_pending else as_manager(self, self.workspace)
+            weighed = weighing.take_back(self.workspace.lab, who, dish)
         except Problem as problem:
             self.refresh()
             self.banner.say(problem)
             return
-        self._changed(dish.path)
+        self._changed()
         self._say(weighed, "good")
 
     def _weigh_rejected(self) -> None:
-        if self._offered:
-            path, sample = self._offered[self.rejected.current_row or 0]
+        if self._list.rejected:
+            path, sample = self._list.rejected[self.rejected.current_row or 0]
             self.weigh_wet(sample, path)
 
     def weigh_wet(self, sample: str, path: Path | None = None) -> None:
         """Ask for a dish and its weights. The dialog opens over whichever page is showing."""
-        if not self._summaries.keys() >= set(self._sessions()):
-            self.refresh()
+        self.refresh()
+        earlier = [dish.path for dish in self._pending()]
+        known = dict.fromkeys(
+            one.resolve()
+            for one in (path, self._bench_session(), *self._added[::-1], *earlier)
+            if one
+        )
         tip = tr("Separate several ids by commas for fruit that share one dish.")
         samples = text_field(sample, tip=tip, length=5000)
         dish = text_field(following(self._last_dish), length=40)
-        empty = NumberEdit(tr("Empty dish"))
-        wet = NumberEdit(tr("Wet weight"))
-        paths = [(p.name, str(p)) for p in reversed(self._summaries)]
-        session = choice(paths, str(path or self._sessions()[-1]) if paths else None)
+        empty = WeightEdit(tr("Empty dish"))
+        wet = WeightEdit(tr("Wet weight"))
+        paths = [(one.name, str(one)) for one in known]
+        session = choice(paths)
         methods = [(tr(method.name), key) for key, method in METHODS.items()]
         method = choice(methods, self.workspace.preferences.oven_method)
         procedure = label(tone="faint", wrap=True)
@@ -251,10 +249,13 @@ class OvenPage(QWidget):
             )
             workspace = self.workspace
             weighed = weighing.put_in(workspace.lab, workspace.who, chosen, entry, self._pending())
-            self._changed(chosen)
+            self._changed()
             self._last_dish = name
             workspace.prefer(oven_method=method.currentData())
             self.weighed.emit([weighed.answer, *weighed.warnings])
+
+        def refuse(problem: Templated) -> None:
+            dialog.banner.say(problem)
 
         method.currentIndexChanged.connect(describe)
         describe()
@@ -262,26 +263,21 @@ class OvenPage(QWidget):
             (tr("Session"), session),
             (tr("Fruit"), samples),
             (tr("Dish"), dish),
-            (tr("Empty dish (g)"), empty),
-            (tr("Wet with dish (g)"), wet),
+            (tr("Empty dish (g)"), empty.with_balance(self._balance, refuse)),
+            (tr("Wet with dish (g)"), wet.with_balance(self._balance, refuse)),
             (tr("Method"), method),
         )
-        FormDialog(self.window(), tr("Weigh for the oven"), record, fields, procedure).open()
+        dialog = FormDialog(self.window(), tr("Weigh for the oven"), record, fields, procedure)
+        dialog.open()
         (dish if sample else samples).setFocus()
         dish.selectAll()
 
-    def _list(self, paths: list[Path]) -> None:
-        names = [
-            *self.workspace.preferences.oven_sessions,
-            *(str(path.resolve()) for path in paths),
-        ]
-        self.workspace.prefer(oven_sessions=tuple(dict.fromkeys(names)))
-
     def _add_sessions(self) -> None:
-        self._list(ask_open_many(self, tr("Add sessions"), self.workspace.folder))
-        self.refresh()
+        paths = ask_open_many(self, tr("Add sessions"), self.workspace.folder)
+        self._added += paths
+        if self.banner.attempt(lambda: register_sessions(self.workspace.lab, paths)):
+            self.refresh()
 
-    def _forget_finished(self) -> None:
-        pending = [str(path) for path, summary in self._summaries.items() if summary.pending]
-        self.workspace.prefer(oven_sessions=tuple(pending))
+    def _start_collection(self) -> None:
+        self.workspace.prefer(collection_since=time.time())
         self.refresh()

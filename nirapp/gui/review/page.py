@@ -13,6 +13,7 @@ from chemometrics.arrays import Indices
 from chemometrics.progress import Progress
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.load.preview import Preview
 from nirapp.gui.plots import mark_simulated
 from nirapp.gui.review.cells import heading
@@ -277,7 +278,8 @@ class ReviewPage(QWidget):
         return list(self._opened().session[Fruit].take(self.table.selected))
 
     def _corrections(self) -> Corrections:
-        return Corrections(self.workspace.lab, self.workspace.who, self._saved())
+        path = self._saved()
+        return Corrections(self.workspace.lab, as_manager(self, self.workspace), path)
 
     def _show_stored(self, stored: Stored, said: Message) -> None:
         review = Review(stored.session, self._saved())

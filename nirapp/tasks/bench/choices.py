@@ -17,12 +17,17 @@ class Choices:
     max_age_minutes: int = Preferences.max_age_minutes
     lot: str = ""
     limits: Limits = field(default_factory=Limits)
+    limit_property: str = ""
+    product: str = ""  # if there is one, it gives the calibrations, limits and points
+    supplier: str = ""
     session: Path | None = None
     calibration: Path | None = None
     given: str = ""  # what the calibration's spectra were, if it does not say
 
     @classmethod
-    def of(cls, preferences: Preferences) -> "Choices":
+    def of(cls, workspace: Workspace) -> "Choices":
+        """A restored lab names its files from its own folder."""
+        preferences, home = workspace.preferences, workspace.home
         return cls(
             device=preferences.device,
             backend=preferences.backend,
@@ -31,8 +36,11 @@ class Choices:
             max_age_minutes=preferences.max_age_minutes,
             lot=preferences.lot,
             limits=Limits(preferences.limit_low, preferences.limit_high),
-            session=Path(preferences.session) if preferences.session else None,
-            calibration=Path(preferences.calibration) if preferences.calibration else None,
+            limit_property=preferences.limit_property,
+            product=preferences.product,
+            supplier=preferences.supplier,
+            session=home / preferences.session if preferences.session else None,
+            calibration=home / preferences.calibration if preferences.calibration else None,
             given=preferences.calibration_given,
         )
 
@@ -50,6 +58,9 @@ class Choices:
             lot=self.lot,
             limit_low=self.limits.low,
             limit_high=self.limits.high,
+            limit_property=self.limit_property,
+            product=self.product,
+            supplier=self.supplier,
             session=str(self.session or ""),
             calibration=str(self.calibration or ""),
             calibration_given=self.given,

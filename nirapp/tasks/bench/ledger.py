@@ -1,7 +1,7 @@
 """The fruit of the open session: their ids, and storing each new one at a constant cost."""
 
 import math
-import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from instrument.spectrometer import DeviceInfo
 from nirapp.messages import InputError, Message, word
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import same_axis
+from nirapp.records.labels import following
 from nirapp.records.quantities import Quantity
 from nirapp.records.rows import Fruit, Point, Result, Row, Standard
 from nirapp.records.session import Session, edit
@@ -30,19 +31,15 @@ UNDONE = N_("undone at the bench")
 @dataclass(frozen=True)
 class Measured:
     fruit: Fruit
-    result: Result | None
+    results: tuple[Result, ...]  # one for each property
+
+    @property
+    def result(self) -> Result | None:
+        return self.results[0] if self.results else None
 
 
 def nothing_to_undo() -> Refused:
     return Refused("nothing_to_undo", "There is no fruit to undo.")
-
-
-def following(label: str) -> str:
-    """Count up, keeping the padding: A009 is followed by A010."""
-    match = re.fullmatch(r"(.*?)(\d{1,18})(\D*)", label)
-    if not match:
-        return f"{label}-2" if label else "1"
-    return f"{match[1]}{int(match[2]) + 1:0{len(match[2])}}{match[3]}"
 
 
 def point_rows(fruit: Fruit, points: Sequence[FruitPoint]) -> list[Row]:
@@ -53,9 +50,11 @@ def point_rows(fruit: Fruit, points: Sequence[FruitPoint]) -> list[Row]:
 
 
 def measured_fruit(session: Session) -> list[Measured]:
-    """Return the fruit that are not excluded, each with its latest result."""
-    results = {result.fruit: result for result in session[Result]}
-    return [Measured(fruit, results.get(fruit.id)) for fruit in session[Fruit].where(excluded="")]
+    """Return the fruit that are not excluded, each with what the bench gave for it."""
+    results = defaultdict(list)
+    for result in session[Result]:
+        results[result.fruit].append(result)
+    return [Measured(one, tuple(results[one.id])) for one in session[Fruit].where(excluded="")]
 
 
 class Ledger:
@@ -152,7 +151,7 @@ class Ledger:
         points: Sequence[FruitPoint],
         details: Details,
         flag: str,
-        calibration: Calibration | None,
+        calibrations: Sequence[Calibration],
     ) -> Measured:
         self.require_new(details)
         fruit = Fruit(
@@ -165,17 +164,17 @@ class Ledger:
             simulated=points[0].taken.info.simulated,
             flag=flag,
         )
-        rows, result = point_rows(fruit, points), None
-        if calibration:
+        rows, results = point_rows(fruit, points), []
+        for calibration in calibrations:
             # By the same route as a later `predict` on the session, so that the two agree.
             dataset = session_dataset(self._blank.with_rows(rows), boxcar=calibration.boxcar)
-            result = predict(calibration, dataset).result(0, fruit.id)
-            rows.append(result)
+            results.append(predict(calibration, dataset).result(0, fruit.id))
+        rows += results
         self.session.append([row for row in rows if row.id not in self._standards])
         self._standards |= {row.id for row in rows if isinstance(row, Standard)}
         self._last_points = np.array([point.reflectance() for point in points])
         self._labels.add(fruit.sample.casefold())
-        self._measured.append(measured := Measured(fruit, result))
+        self._measured.append(measured := Measured(fruit, tuple(results)))
         return measured
 
     def undo(self, who: Actor) -> tuple[Fruit, list[Message]]:

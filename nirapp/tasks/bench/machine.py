@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,9 +28,9 @@ from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.bench.repeats import repeats
 from nirapp.tasks.bench.steps import Details, FruitPoint, Step, TimedReading, instruction
 from nirapp.tasks.bench.tile import TileWatch
+from nirapp.tasks.lots.products import MAX_POINTS
 from nirapp.tasks.predict import predict, require_for_fruit, simulated_calibration
 
-MAX_POINTS = 12
 MAX_AGE_MINUTES = 30.0
 PUT_BACK = Message("put_back", "Put the same fruit back under the probe.")
 TILE_ACCEPTED = Message(
@@ -56,20 +56,12 @@ class State:
         return instruction(self.step, self.point, len(self.done))
 
 
-def settings_of(calibration: Calibration | None, wanted: Settings) -> Settings:
-    """A calibration's settings rule, as far as it knows them."""
-    if calibration is None:
-        return wanted
-
-    def ruled(known: float, free: int) -> int:
-        return free if math.isnan(known) else int(known)
-
-    inputs = calibration.inputs
-    return Settings(
-        ruled(inputs.integration_ms, wanted.integration_ms),
-        ruled(inputs.scans, wanted.scans),
-        ruled(inputs.boxcar, wanted.boxcar),
-    )
+def settings_of(calibrations: Sequence[Calibration], wanted: Settings) -> Settings:
+    """The calibrations' settings rule, as far as they know them."""
+    for inputs in (calibration.inputs for calibration in calibrations):
+        known = {name: getattr(inputs, name) for name in ("integration_ms", "scans", "boxcar")}
+        wanted = replace(wanted, **{n: int(v) for n, v in known.items() if not math.isnan(v)})
+    return wanted
 
 
 def require_usable(calibration: Calibration, info: DeviceInfo) -> None:
@@ -100,10 +92,10 @@ class Bench:
         device: Device,
         ledger: Ledger,
         settings: Settings,
-        calibration: Calibration | None = None,
+        calibrations: Sequence[Calibration] = (),
         clock: Callable[[], float] = time.time,  # unlike a monotonic clock, it runs during sleep
     ) -> None:
-        self.ledger, self.calibration, self.settings = ledger, calibration, settings
+        self.ledger, self.calibrations, self.settings = ledger, tuple(calibrations), settings
         self.details = Details()
         self.max_age_minutes = MAX_AGE_MINUTES
         self._clock = clock
@@ -124,9 +116,9 @@ class Bench:
         info = device.spectrometer.info
         if problem := self.ledger.mismatch(info):
             raise problem
-        if self.calibration:
-            require_usable(self.calibration, info)
-        self.settings = settings_of(self.calibration, self.settings).checked(info)
+        for calibration in self.calibrations:
+            require_usable(calibration, info)
+        self.settings = settings_of(self.calibrations, self.settings).checked(info)
         self.device = device
         self.info = info
         self.dark: TimedReading | None = None
@@ -166,14 +158,14 @@ class Bench:
         if any(self._points):
             raise Refused("mid_fruit", "Finish or undo the fruit under way first.")
 
-    def configure(self, wanted: Settings, calibration: Calibration | None, count: int) -> None:
+    def configure(self, wanted: Settings, calibrations: Sequence[Calibration], count: int) -> None:
         if count not in range(1, MAX_POINTS + 1):
             raise InputError(
                 "bad_point_count", "A fruit has from 1 to {most} points.", most=MAX_POINTS
             )
-        if calibration:
+        for calibration in calibrations:
             require_usable(calibration, self.info)
-        settings = settings_of(calibration, wanted).checked(self.info)
+        settings = settings_of(calibrations, wanted).checked(self.info)
         if settings != self.settings or count != len(self._points):
             self.require_between_fruit()
             self._points = [None] * count
@@ -183,8 +175,8 @@ class Bench:
                 self.settings.integration_ms, settings.integration_ms
             )
             self.retake(Step.DARK)
-        is_another = calibration is not self.calibration
-        self.settings, self.calibration = settings, calibration
+        is_another = tuple(calibrations) != self.calibrations
+        self.settings, self.calibrations = settings, tuple(calibrations)
         if is_another and self.white and (why := self._tile_doubt(self.white)):
             self._notice = why
             self.retake(Step.REFERENCE)
@@ -193,7 +185,7 @@ class Bench:
         """Ask for a new exposure, dark or reference next; each needs those after it anew."""
         if step == Step.EXPOSURE:
             self.require_between_fruit()
-            if self.calibration and not math.isnan(self.calibration.inputs.integration_ms):
+            if any(not math.isnan(one.inputs.integration_ms) for one in self.calibrations):
                 raise Refused("calibration_rules", "The calibration decides the exposure.")
         self._wants_exposure = step == Step.EXPOSURE
         self.white = None
@@ -232,7 +224,7 @@ class Bench:
             return None
         if doubt.topic == Topic.TILE:
             if yes and white:
-                notes = self._tiles.accept(who, self.info, self._net(white), self.calibration)
+                notes = self._tiles.accept(who, self.info, self._net(white), self.calibrations)
                 self._use_white(white, notes or [TILE_ACCEPTED])
         elif doubt.topic == Topic.LOT:
             self._begun_in = self.details.lot if yes else self._begun_in
@@ -269,12 +261,12 @@ class Bench:
     def estimate(self, counts: Floats) -> float | None:
         """Return a provisional value for live counts, if they look like a fruit. Never stored."""
         share = self.reflectance(counts)
-        if share is None or not self.calibration:
+        if share is None or not self.calibrations:
             return None
         live = Dataset(
             texts([""]), share[None], self.info.wavelengths, quantity=Quantity.REFLECTANCE
         )
-        result = predict(self.calibration, live).result(0)
+        result = predict(self.calibrations[0], live).result(0)
         return None if result.verdict == Verdict.REJECTED else result.predicted
 
     def advance(self, who: Actor, on_scan: OnScan | None = None) -> Measured | None:
@@ -327,7 +319,7 @@ class Bench:
         return white.reading.counts - self.dark.reading.counts
 
     def _tile_doubt(self, white: TimedReading) -> Message | None:
-        return self._tiles.doubt(self.info, self._net(white), self.calibration)
+        return self._tiles.doubt(self.info, self._net(white), self.calibrations)
 
     def _use_white(self, white: TimedReading, notes: list[Message]) -> None:
         self.white, self.last_whites[self.info.serial] = white, white.reading
@@ -383,7 +375,7 @@ class Bench:
             if why := self._tile_doubt(taken):
                 self._doubted_white = taken
                 raise self._ask(doubts.changed_tile(why))
-            self._use_white(taken, self._tiles.take(self.info, self._net(taken), self.calibration))
+            self._use_white(taken, self._tiles.take(self.info, self._net(taken), self.calibrations))
         else:
             self._add(FruitPoint(taken, self.dark, self.white))
 
@@ -413,7 +405,7 @@ class Bench:
         points = [point for point in self._points if point]
         self._require_new_fruit(points)
         details = replace(self.details, lot=self._begun_in)
-        measured = self.ledger.store(who, points, details, self._flag, self.calibration)
+        measured = self.ledger.store(who, points, details, self._flag, self.calibrations)
         self.drop_fruit()
         self._fruit_number += 1
         self.details = replace(self.details, sample="", notes="")

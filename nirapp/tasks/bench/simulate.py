@@ -1,13 +1,16 @@
-"""A session of simulated fruit with oven values."""
+"""A session of simulated fruit with oven values and sugar contents."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import numpy as np
+
 from chemometrics.progress import Event, Progress, silent
 from chemometrics.translatable import N_
 from instrument.acquisition import Acquirer, Settings
 from instrument.mock import MockSpectrometer, Orchard
+from instrument.mock.jujube import SUGAR_ERROR
 from nirapp.messages import InputError
 from nirapp.records.ids import new_id
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Row
@@ -27,7 +30,7 @@ def simulated_session(count: int, seed: int, progress: Progress = silent) -> Ses
             "bad_fruit_count", "The number of fruit must be from 1 to {most}.", most=MAX_FRUIT
         )
     mock, orchard = MockSpectrometer(seed), Orchard(seed)
-    acquirer = Acquirer(mock)
+    acquirer, titration = Acquirer(mock), np.random.default_rng([seed, 1])
     today = datetime.now().astimezone().replace(microsecond=0)
     rows: dict[str, Row] = {}
 
@@ -58,8 +61,13 @@ def simulated_session(count: int, seed: int, progress: Progress = silent) -> Ses
             basis="whole fruit, wet basis",
             value=round(jujube.oven_moisture, 2),
         )
-        added = [*point_rows(replace(fruit, time=time), points), oven]
-        rows |= {row.id: row for row in [*added, Member(reference=oven.id, fruit=fruit.id)]}
+        titrated = round(jujube.sugar + titration.normal(0, SUGAR_ERROR), 2)
+        sugar = replace(
+            oven, id=new_id(), property="sugar", method=N_("simulated titration"), value=titrated
+        )
+        members = [Member(reference=one.id, fruit=fruit.id) for one in (oven, sugar)]
+        added = [*point_rows(replace(fruit, time=time), points), oven, sugar, *members]
+        rows |= {row.id: row for row in added}
     return Session.empty(mock.info.wavelengths).with_rows(list(rows.values()))
 
 

@@ -1,5 +1,6 @@
 """The bench as both faces use it: a device, session and calibration that come and go."""
 
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,10 +9,11 @@ from pathlib import Path
 from instrument.acquisition import OnScan, Settings
 from instrument.isolation import list_devices
 from instrument.spectrometer import InstrumentError
-from nirapp.messages import InputError, Message, Problem
+from nirapp.messages import DiskError, InputError, Message, Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History, Kind
-from nirapp.records.rows import Result
+from nirapp.records.labels import name_key
+from nirapp.records.register import Product, changed
 from nirapp.records.session_writer import require_unused
 from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.actor import Actor
@@ -19,12 +21,19 @@ from nirapp.tasks.bench.choices import Choices
 from nirapp.tasks.bench.devices import Device, open_device
 from nirapp.tasks.bench.gates import Refused
 from nirapp.tasks.bench.ledger import Ledger, Measured, nothing_to_undo
-from nirapp.tasks.bench.machine import Bench, State
+from nirapp.tasks.bench.lot_desk import LotDesk
+from nirapp.tasks.bench.machine import Bench, State, require_usable
 from nirapp.tasks.bench.steps import Details, Step
-from nirapp.tasks.control_chart import chart
+from nirapp.tasks.control_chart import RECENT_CHECKS, chart
 from nirapp.tasks.lab import Lab
-from nirapp.tasks.lots.decision import Judgement, Limits, judge, lot_results, require_plausible
+from nirapp.tasks.lots.decision import Limits
+from nirapp.tasks.lots.issuing import Draw, require_open
+from nirapp.tasks.lots.products import Criterion, criteria_of, limits_text, product_named
+from nirapp.tasks.lots.release import Closing, close_lot, known_fruit, start_lot
+from nirapp.tasks.lots.standing import Standing
+from nirapp.tasks.people import require_manager
 from nirapp.tasks.predict import require_for_fruit
+from nirapp.tasks.sessions import adopt_earlier_work
 from nirapp.tasks.versions import state_quantity
 
 
@@ -34,13 +43,23 @@ class StationView:
 
     choices: Choices
     state: State | None = None  # None while disconnected
-    calibration: Calibration | None = None
+    criteria: tuple[Criterion, ...] = ()
+    product: Product | None = None
+    closed: Closing | None = None  # the lot that was closed here last, until the next is started
     session: Path | None = None
     measured: tuple[Measured, ...] = ()
     kept_points: int = 0  # of the fruit under way, even while disconnected
     devices: tuple[tuple[str, str], ...] = ()  # model and serial number
     alarm: Message | None = None
     storage_problem: Message | None = None
+
+    @property
+    def calibrations(self) -> list[Calibration]:
+        return [one.calibration for one in self.criteria]
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return self.criteria[0].calibration if self.criteria else None
 
 
 class Station:
@@ -56,27 +75,35 @@ class Station:
         self.device: Device | None = None
         self.bench: Bench | None = None
         self.ledger: Ledger | None = None
-        self.calibration: Calibration | None = None
+        self.calibrations: list[Calibration] = []
+        self.product: Product | None = None
+        self._closed: Closing | None = None
         self.alarm: Message | None = None
         self._devices: tuple[tuple[str, str], ...] = ()
         self._real_time, self._seed = real_time, seed
         self._fault: InstrumentError | None = None
         self._is_afresh = False
-        self._judged_lot = ""
-        self._lot_results: list[Result] = []
-        self._lot_key: object = None  # what those results were computed from
+        self._desk = LotDesk(lab)
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        if self.product:
+            return criteria_of(self.lab, self.product)
+        return [Criterion(one, self.choices.limits) for one in self.calibrations]
 
     def view(self) -> StationView:
         return StationView(
             choices=self.choices,
             state=self.bench.state if self.bench and self.device else None,
-            calibration=self.calibration,
+            criteria=tuple(self.criteria),
+            product=self.product,
+            closed=self._closed,
             session=self.ledger.session.path if self.ledger else None,
             measured=tuple(self.ledger.measured) if self.ledger else (),
             kept_points=sum(self.bench.state.done) if self.bench else 0,
             devices=self._devices,
             alarm=self.alarm,
-            storage_problem=self.ledger.session.fold_problem if self.ledger else None,
+            storage_problem=self.ledger.session.problem if self.ledger else None,
         )
 
     def restore(self, who: Actor) -> list[Message]:
@@ -84,7 +111,10 @@ class Station:
         choices = self.choices
         notes: list[Message] = []
         try:
-            if choices.calibration:
+            adopt_earlier_work(self.lab)  # before the preferences forget the last session
+            if choices.product:
+                notes += self.use_product(choices.product)
+            elif choices.calibration:
                 notes += self.use_calibration(who, choices.calibration, choices.given)
         except Problem as problem:
             notes.append(problem)
@@ -117,7 +147,7 @@ class Station:
                 self.bench.connect(self.device)
             else:
                 self.bench = Bench(
-                    self.device, self.ledger, self.choices.settings, self.calibration
+                    self.device, self.ledger, self.choices.settings, self.calibrations
                 )
             if self._is_afresh:
                 self.bench.last_whites.clear()
@@ -129,10 +159,15 @@ class Station:
         return notes + self._record_use()
 
     def _record_use(self) -> list[Message]:
-        if not (self.calibration and self.device):
-            return []
-        model_id, serial = self.calibration.model_id, self.device.spectrometer.info.serial
-        return self.lab.remember(lambda history: history.record(Kind.USE, model_id, {}, serial))
+        def record(history: History) -> None:
+            for calibration in self.calibrations:
+                history.record(Kind.USE, calibration.model_id, {}, self._serial)
+
+        return self.lab.remember(record) if self.device else []
+
+    @property
+    def _serial(self) -> str:
+        return self.device.spectrometer.info.serial if self.device else ""
 
     def start_afresh(self) -> None:
         """Disconnect as the operator asked, perhaps to change the lamp or probe."""
@@ -157,7 +192,9 @@ class Station:
     def configure(self, settings: Settings, points: int, max_age_minutes: int) -> None:
         """Take these settings, as far as the calibration leaves them free."""
         if self.bench:
-            self.bench.configure(settings, self.calibration, points)
+            self.bench.configure(
+                settings, self.calibrations, self.product.points if self.product else points
+            )
             self.bench.max_age_minutes, settings = max_age_minutes, self.bench.settings
         self.choices = replace(
             self.choices, settings=settings, points=points, max_age_minutes=max_age_minutes
@@ -166,44 +203,126 @@ class Station:
     def choose_backend(self, backend: str) -> None:
         self.choices = replace(self.choices, backend=backend)
 
-    def choose_lot(self, lot: str) -> None:
+    def _require_open(self, lot: str) -> None:
+        with contextlib.suppress(DiskError):  # the fruit must still be stored; its session says so
+            require_open(self.lab.register.lot(lot))
+
+    def choose_lot(self, lot: str) -> Message | None:
+        """Name the lot where there is no product. Returns a note if it has fruit already."""
         self.choices = replace(self.choices, lot=lot)
+        self._require_open(lot)
+        return known_fruit(self.lab, lot) if lot else None
 
-    def choose_limits(self, limits: Limits) -> None:
-        self.choices = replace(self.choices, limits=limits)
+    def start_lot(
+        self, who: Actor, product: str, lot: str, supplier: str = "", *, is_same_lot: bool = False
+    ) -> list[Message]:
+        """Start a lot of this product, or go on with an open one."""
+        if self.bench:
+            self.bench.require_between_fruit()
+        chosen = product_named(self.lab, product)
+        if self.device:  # before the lot is on record
+            for calibration, _ in criteria_of(self.lab, chosen):
+                require_usable(calibration, self.device.spectrometer.info)
+        record, notes = start_lot(self.lab, who, lot, chosen, supplier, is_same_lot=is_same_lot)
+        notes = self.use_product(product) + notes
+        self.choices = replace(self.choices, lot=record.name, supplier=record.supplier)
+        self._closed = None
+        return notes
 
-    def use_calibration(self, who: Actor, path: Path | None, given: str = "") -> list[Message]:
-        """`given` says what its spectra were, if it does not; without it that is a `Question`."""
-        calibration: Calibration | None = None
-        notes: list[Message] = []
-        if path:
-            calibration, notes = state_quantity(self.lab, who, Calibration.load(path), given)
-            require_for_fruit(calibration)
+    def close_lot(self, who: Actor, draw: Callable[[], Draw]) -> list[Message]:
+        if self.bench:
+            self.bench.require_between_fruit()
+        closing = close_lot(self.lab, who, self.choices.lot, draw)
+        self._desk.forget()
+        if closing.number:
+            self._closed, self.choices = closing, replace(self.choices, lot="")
+        return [closing.summary, *closing.notes]
+
+    def choose_limits(self, who: Actor, limits: Limits) -> None:
+        """Set the limits that apply where there is no product."""
+        old, name = self.choices.limits, self.choices.limit_property
+        if limits != old:
+            require_manager(self.lab.register, who)
+            texts = (limits_text(one.low, one.high) for one in (old, limits))
+            self.lab.register.note(changed(who.name, "bench limits", name, *texts))
+            self.choices = replace(self.choices, limits=limits)
+
+    def _use(self, calibrations: list[Calibration], product: Product | None) -> None:
+        points = product.points if product else self.choices.points
         if self.bench and (self.device or any(self.bench.state.done)):
-            self.bench.configure(self.choices.settings, calibration, self.choices.points)
+            self.bench.configure(self.choices.settings, calibrations, points)
             self.choices = replace(self.choices, settings=self.bench.settings)
         else:
             self.bench = None  # the next device may be another kind
-        self.calibration = calibration
-        self.choices = replace(self.choices, calibration=path and path.resolve(), given=given)
+        self.calibrations, self.product = calibrations, product
+        self.choices = replace(self.choices, product=product.name if product else "")
+        self._check_alarm()
 
-        def add(history: History) -> None:
-            if calibration:
-                history.add(calibration, who.name)
+    def use_product(self, name: str) -> list[Message]:
+        """Take its newest version. The lot stays only if it is an open one of this product."""
+        product = product_named(self.lab, name)
+        self._use([one.calibration for one in criteria_of(self.lab, product)], product)
+        record = self.lab.register.lot(self.choices.lot)
+        if record.is_closed or name_key(record.product) != name_key(product.name):
+            self.choices = replace(self.choices, lot="")
+        return self._record_use()
 
-        notes = notes or self.lab.remember(add) or self._record_use()
-        self.check_alarm()
-        return notes
+    def _approve(self, who: Actor, calibration: Calibration) -> None:
+        """The one that was last put on the bench may be used again by anyone."""
+        register = self.lab.register
+        if (before := register.setting("bench calibration")) != calibration.id:
+            require_manager(register, who)
+            self.lab.history.add(calibration, who.name)
+            change = changed(
+                who.name, "bench calibration", calibration.name, before, calibration.id
+            )
+            register.set("bench calibration", calibration.id, change)
 
-    def check_alarm(self) -> None:
-        """Call after another page has changed a session or the history."""
-        calibration = self.calibration
+    def use_calibration(self, who: Actor, path: Path | None, given: str = "") -> list[Message]:
+        """`given` says what its spectra were, if it does not; without it that is a `Question`."""
+        if self.product:
+            self.choices, self._closed = replace(self.choices, lot=""), None
+        if not path:
+            self._use([], None)
+            self.choices = replace(self.choices, calibration=None, given="")
+            return []
+        calibration, notes = state_quantity(self.lab, who, Calibration.load(path), given)
+        require_for_fruit(calibration)
+        if self.device:
+            require_usable(calibration, self.device.spectrometer.info)
         try:
-            self.alarm = chart(self.lab.history, calibration).alarm if calibration else None
+            self._approve(who, calibration)
+        except DiskError as problem:  # measuring must go on without the history
+            notes = notes or [problem]
+        self._use([calibration], None)
+        name = calibration.target.key()
+        limits = self.choices.limits if self.choices.limit_property in ("", name) else Limits()
+        self.choices = replace(
+            self.choices,
+            calibration=path.resolve(),
+            given=given,
+            limits=limits,
+            limit_property=name,
+        )
+        return notes or self._record_use()
+
+    def _check_alarm(self) -> None:
+        try:
+            alarms = (
+                chart(self.lab.history, one, RECENT_CHECKS).alarm for one in self.calibrations
+            )
+            self.alarm = next(filter(None, alarms), None)
         except Problem as problem:  # no news must not pass for good news
             self.alarm = Message(
                 "alarms_unknown", "Any calibration alarm cannot be shown. {cause}", cause=problem
             )
+
+    def catch_up(self) -> None:
+        """Call after another page has changed a session, a product, a lot or the history."""
+        self._desk.forget()
+        self._check_alarm()
+        if self.product and not (self.bench and any(self.bench.state.done)):
+            self.use_product(self.product.name)
 
     def open_session(self, path: Path) -> list[Message]:
         """Continue a session, or with a spectrometer connected, start one."""
@@ -236,6 +355,8 @@ class Station:
     ) -> Measured | None:
         """Take the next step. Returns the fruit once it is safely stored; raises `Refused`."""
         bench = self.connected
+        if details.lot and bench.step in (Step.POINT, Step.STORE):
+            self._require_open(details.lot)
         bench.details, was_exposure = details, bench.step == Step.EXPOSURE
         measured = bench.advance(who, on_scan)
         if was_exposure:
@@ -247,9 +368,8 @@ class Station:
         return self._counted(self.connected.answer(who, yes))
 
     def _counted(self, measured: Measured | None) -> Measured | None:
-        lot = self._judged_lot.casefold()
-        if measured and measured.result and measured.fruit.lot.casefold() == lot:
-            self._lot_results.append(measured.result)
+        if measured:
+            self._desk.add(measured)
         return measured
 
     def undo(self, who: Actor) -> list[Message]:
@@ -258,8 +378,10 @@ class Station:
             return [Message("dropped", "The points taken of this fruit were dropped.")]
         if not self.ledger:
             raise nothing_to_undo()
+        if self.ledger.measured:
+            self._require_open(self.ledger.measured[-1].fruit.lot)
         fruit, notes = self.ledger.undo(who)
-        self.check_alarm()
+        self._check_alarm()
         if fruit.id in referenced_fruit(self.ledger.session.snapshot()):
             undone = Message(
                 "undone_with_dish",
@@ -273,17 +395,12 @@ class Station:
             )
         return [undone, *notes]
 
-    def judgement(self) -> Judgement | None:
-        """Return the decision so far on the chosen lot. Its cost does not grow with the session."""
-        calibration, ledger, choices = self.calibration, self.ledger, self.choices
-        if not (calibration and ledger):
+    def standing(self) -> Standing | None:
+        """Return the decision so far on the chosen lot."""
+        lot = self.choices.lot
+        if not (self.calibrations and (lot if self.product else self.ledger)):
             return None
-        require_plausible(choices.limits, calibration)
-        key = (choices.lot, calibration.id, ledger, ledger.session.revision)
-        if key != self._lot_key:
-            self._lot_results = lot_results(ledger.session.snapshot(), choices.lot, calibration)
-            self._judged_lot, self._lot_key = choices.lot, key
-        return judge(self._lot_results, calibration, choices.limits)
+        return self._desk.standing(lot, self.criteria, self.product, self.ledger, self._serial)
 
     def close(self) -> list[Message]:
         self.disconnect()

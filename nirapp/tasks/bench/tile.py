@@ -1,5 +1,8 @@
 """Watching the white tile's shape. A damp or stained one shifts every result unnoticed."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 import numpy as np
 
 from chemometrics.arrays import Floats
@@ -10,6 +13,7 @@ from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History, Kind
 from nirapp.records.quantities import Quantity, convert
+from nirapp.records.register import changed
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
 
@@ -43,90 +47,99 @@ def result_shift(calibration: Calibration, shape: Floats, earlier: Floats) -> fl
     return float(np.nanmean(predict(moved) - predict(spectra)))
 
 
+def _own_tile(info: DeviceInfo, calibration: Calibration) -> Floats | None:
+    inputs = calibration.inputs
+    return inputs.tile if inputs.tile.size and inputs.instrument == info.serial else None
+
+
+def _largest_shift(
+    info: DeviceInfo, shape: Floats, calibration: Calibration, known: dict[str, Floats]
+) -> float:
+    def on_its_axis(values: Floats) -> Floats:
+        return np.asarray(np.interp(calibration.inputs.axis, info.wavelengths, values))
+
+    earlier = [on_its_axis(known[key]) for key in (_LAST, calibration.model_id) if key in known]
+    if calibration.model_id not in known and (own := _own_tile(info, calibration)) is not None:
+        earlier.append(own)
+    shifts = (result_shift(calibration, on_its_axis(shape), one) for one in earlier)
+    return max(shifts, key=abs, default=0.0)
+
+
 class TileWatch:
     """Compares each reference with the instrument's last, and with the calibration's own."""
 
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
-        self._remembered: dict[tuple[str, str], Floats] = {}  # even if the history is not usable
+        # By serial number. They serve even if the history is not usable.
+        self._shapes: dict[str, dict[str, Floats]] = defaultdict(dict)
 
-    def _known(self, info: DeviceInfo, key: str) -> Floats | None:
+    def _known(self, info: DeviceInfo) -> dict[str, Floats]:
+        shapes = self._shapes[info.serial]
+
         def read(history: History) -> None:
             for entry in history.entries(Kind.TILE, info.serial):
-                self._remembered[info.serial, entry.key] = np.array(entry.details["shape"])
+                shapes[entry.key] = np.array(entry.details["shape"])
 
         self._lab.remember(read)
-        shape = self._remembered.get((info.serial, key))
-        return shape if shape is not None and shape.shape == info.wavelengths.shape else None
+        return {key: one for key, one in shapes.items() if one.shape == info.wavelengths.shape}
 
-    def _keep(self, info: DeviceInfo, key: str, shape: Floats) -> list[Message]:
-        self._remembered[info.serial, key] = shape
-        details = {"shape": shape.tolist()}
-        return self._lab.remember(
-            lambda history: history.record(Kind.TILE, info.serial, details, key)
-        )
+    def _keep(
+        self, info: DeviceInfo, net: Floats, calibrations: Sequence[Calibration]
+    ) -> list[Message]:
+        keys, shape = (_LAST, *(one.model_id for one in calibrations)), tile_shape(net)
+        self._shapes[info.serial].update(dict.fromkeys(keys, shape))
 
-    def _own_tile(self, info: DeviceInfo, calibration: Calibration) -> Floats | None:
-        inputs = calibration.inputs
-        return inputs.tile if inputs.tile.size and inputs.instrument == info.serial else None
+        def record(history: History) -> None:
+            for key in keys:
+                history.record(Kind.TILE, info.serial, {"shape": shape.tolist()}, key)
+
+        return self._lab.remember(record)
 
     def doubt(
-        self, info: DeviceInfo, net: Floats, calibration: Calibration | None
+        self, info: DeviceInfo, net: Floats, calibrations: Sequence[Calibration]
     ) -> Message | None:
         """Return what speaks against this reference, which is in counts above the dark."""
-        shape, last = tile_shape(net), self._known(info, _LAST)
-        if calibration is None:
-            if last is None or (change := shape_change(shape, last)) < MAX_SHAPE_CHANGE:
-                return None
-            return Message(
-                "tile_changed",
-                "This reference differs in shape from the last one by {change:.0%}. Clean the tile "
-                "and dry it, then take the reference again.",
-                change=change,
-            )
-
-        def on_its_axis(values: Floats | None) -> Floats | None:
-            return (
-                None
-                if values is None
-                else np.interp(calibration.inputs.axis, info.wavelengths, values)
-            )
-
-        anchor = on_its_axis(self._known(info, calibration.model_id))
-        earlier = (
-            self._own_tile(info, calibration) if anchor is None else anchor,
-            on_its_axis(last),
-        )
-        now = np.interp(calibration.inputs.axis, info.wavelengths, shape)
-        shifts = [result_shift(calibration, now, one) for one in earlier if one is not None]
-        shift = max(shifts, key=abs, default=0.0)
-        if abs(shift) <= MAX_SHIFT * calibration.predictor.half_width:
+        shape, known = tile_shape(net), self._known(info)
+        for calibration in calibrations:
+            shift = _largest_shift(info, shape, calibration, known)
+            if abs(shift) > MAX_SHIFT * calibration.predictor.half_width:
+                return Message(
+                    "tile_changed",
+                    "This reference differs in shape from earlier ones, enough to move results by "
+                    "{shift:+.2g} {unit}. Clean the tile and dry it, then take the reference "
+                    "again.",
+                    shift=shift,
+                    unit=calibration.target.unit,
+                )
+        last = None if calibrations else known.get(_LAST)
+        if last is None or (change := shape_change(shape, last)) < MAX_SHAPE_CHANGE:
             return None
         return Message(
             "tile_changed",
-            "This reference differs in shape from earlier ones, enough to move results by "
-            "{shift:+.2g} {unit}. Clean the tile and dry it, then take the reference again.",
-            shift=shift,
-            unit=calibration.target.unit,
+            "This reference differs in shape from the last one by {change:.0%}. Clean the tile "
+            "and dry it, then take the reference again.",
+            change=change,
         )
 
-    def take(self, info: DeviceInfo, net: Floats, calibration: Calibration | None) -> list[Message]:
+    def take(
+        self, info: DeviceInfo, net: Floats, calibrations: Sequence[Calibration]
+    ) -> list[Message]:
         """Remember a good reference. The first stands for a calibration's own, if it has none."""
-        notes = self._keep(info, _LAST, tile_shape(net))
-        if not calibration or self._own_tile(info, calibration) is not None:
-            return notes
-        if self._known(info, calibration.model_id) is None:
-            return notes or self._keep(info, calibration.model_id, tile_shape(net))
-        return notes
+        known = self._known(info)
+        unanchored = [
+            one
+            for one in calibrations
+            if _own_tile(info, one) is None and one.model_id not in known
+        ]
+        return self._keep(info, net, unanchored)
 
     def accept(
-        self, who: Actor, info: DeviceInfo, net: Floats, calibration: Calibration | None
+        self, who: Actor, info: DeviceInfo, net: Floats, calibrations: Sequence[Calibration]
     ) -> list[Message]:
         """Record a real change of tile or lamp, which later references are compared with."""
-        notes = self._keep(info, _LAST, tile_shape(net))
-        if calibration:
-            notes = notes or self._keep(info, calibration.model_id, tile_shape(net))
-        details = {"part": "tile", "who": who.name}
-        return notes or self._lab.remember(
-            lambda history: history.record(Kind.CHANGE, info.serial, details)
-        )
+
+        def record(history: History) -> None:
+            history.record(Kind.CHANGE, info.serial, {"part": "tile", "who": who.name})
+            self._lab.register.note(changed(who.name, "part changed", info.serial, new="tile"))
+
+        return self._keep(info, net, calibrations) or self._lab.remember(record)

@@ -1,18 +1,24 @@
 """A lot's certificate: its figures, and the number that they are issued under."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from nirapp.messages import InputError, short_list
+from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration
+from nirapp.records.register import LotRecord, Product
 from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot
+from nirapp.records.times import seconds, stored_time
 from nirapp.tasks.control_chart import oven_checks
 from nirapp.tasks.lots import decision
 from nirapp.tasks.lots.decision import (
+    DECISIONS,
+    HELD,
+    MORE,
+    PASS,
     Judgement,
     Limits,
     judge,
@@ -21,40 +27,50 @@ from nirapp.tasks.lots.decision import (
 )
 
 
+def judgement_facts(judgement: Judgement) -> dict[str, Any]:
+    return {
+        "n_accepted": len(judgement.values),
+        "n_caution": judgement.cautions,
+        "n_rejected": judgement.rejected,
+        "mean": judgement.mean,
+        "lower": judgement.mean - judgement.half_width,
+        "upper": judgement.mean + judgement.half_width,
+        "limit_low": judgement.limits.low,
+        "limit_high": judgement.limits.high,
+        "share_over": judgement.share_over,
+        "decision": judgement.decision.code,
+    }
+
+
 @dataclass(frozen=True)
 class Certificate:
-    number: str
-    issued: str
-    issued_by: str
+    """What is certified of one property."""
+
+    number: str  # empty until it is issued
     lot: str
     calibration: Calibration
     fruit: Session  # the lot's, excluded ones too
     results: list[Result]
     judgement: Judgement
     rule: int  # the version of the decision rule
-    is_issued: bool  # under this number, with these very figures
 
     @property
     def facts(self) -> dict[str, Any]:
-        judgement = self.judgement
         return {
             "lot": self.lot,
             "simulated": self.fruit.simulated or self.calibration.simulated,
-            "n_accepted": len(judgement.values),
-            "n_caution": judgement.cautions,
-            "n_rejected": judgement.rejected,
-            "mean": judgement.mean,
-            "lower": judgement.mean - judgement.half_width,
-            "upper": judgement.mean + judgement.half_width,
-            "limit_low": judgement.limits.low,
-            "limit_high": judgement.limits.high,
-            "share_over": judgement.share_over,
-            "decision": judgement.decision.code,
+            **judgement_facts(self.judgement),
             "calibration": self.calibration.id,
             "checksum": self.calibration.checksum,
             "certificate": self.number,
             "rule": self.rule,
         }
+
+    def as_decided(self, code: str) -> "Certificate":
+        """Return it with a pass held back as it was, by what the fruit themselves do not show."""
+        if self.judgement.decision is PASS and code in (HELD.code, MORE.code):
+            return replace(self, judgement=replace(self.judgement, decision=DECISIONS[code]))
+        return self
 
     @property
     def oven_errors(self) -> list[float]:
@@ -67,8 +83,62 @@ class Certificate:
             return []
         return [check.error for check in checks if check.error is not None]
 
-    def as_event(self) -> Event:
-        return Event(kind="certificate", who=self.issued_by, details=json.dumps(self.facts))
+    def as_event(self, who: str) -> Event:
+        return Event(kind="certificate", who=who, details=json.dumps(self.facts))
+
+
+class SettledAlarm(NamedTuple):
+    label: str
+    who: str
+    time: str
+    note: str
+
+
+@dataclass(frozen=True)
+class LotCertificate:
+    """All that the customer's page says."""
+
+    number: str
+    issued: str
+    issued_by: str
+    record: LotRecord  # as it was before this, with any certificate that this supersedes
+    product: Product | None
+    parts: Sequence[Certificate]
+    decision: Message
+    holds: Sequence[Message]
+    alarms: Sequence[SettledAlarm]
+    lab_name: str
+    logo: bytes
+
+    @property
+    def fruit(self) -> Session:
+        return self.parts[0].fruit
+
+    @property
+    def measured(self) -> tuple[str, str]:
+        """The times of the first and the last fruit that count."""
+        known = filter(None, self.fruit[Fruit].where(excluded="")["time"])
+        times = sorted(known, key=lambda time: seconds(stored_time(time))) or [""]
+        return times[0], times[-1]
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """What the register freezes."""
+        targets = (part.calibration.target for part in self.parts)
+        return {
+            "decision": self.decision.code,
+            "product": self.product.name if self.product else "",
+            "product_version": self.product.version if self.product else None,
+            "supplier": self.record.supplier,
+            "first": self.measured[0],
+            "last": self.measured[1],
+            "fruit": [result.fruit for result in self.parts[0].results],
+            "supersedes": self.record.certificate and self.record.certificate.number,
+            "parts": [
+                part.facts | {"property": target.property, "unit": target.unit}
+                for part, target in zip(self.parts, targets, strict=True)
+            ],
+        }
 
 
 def certify(
@@ -76,10 +146,11 @@ def certify(
     lot: str,
     calibration: Calibration,
     limits: Limits,
-    who: str = "",
+    *,
+    number: str = "",
     rule: int | None = None,
 ) -> Certificate:
-    """Return the certificate that was issued with these figures, or else the next one.
+    """Return what can be certified of these fruit.
 
     `rule` is the version of the decision rule, by default today's.
     """
@@ -93,25 +164,5 @@ def certify(
             lot=lot,
             lots=short_list(filter(None, dict.fromkeys(session[Fruit]["lot"]))),
         )
-    fruit = in_lot(session, lot)
-    serial = len(session[Event].where(kind="certificate")) + 1
-    certificate = Certificate(
-        number=f"{session.id[:8].upper()}-{serial:03}",
-        issued=date.today().isoformat(),
-        issued_by=who,
-        lot=lot,
-        calibration=calibration,
-        fruit=fruit,
-        results=results,
-        judgement=judge(results, calibration, limits, rule),
-        rule=rule,
-        is_issued=False,
-    )
-    for event in fruit[Event]:
-        number = json.loads(event.details)["certificate"]
-        earlier = replace(
-            certificate, number=number, issued=event.time[:10], issued_by=event.who, is_issued=True
-        )
-        if earlier.as_event().details == event.details:
-            return earlier
-    return certificate
+    judgement = judge(results, calibration, limits, rule)
+    return Certificate(number, lot, calibration, in_lot(session, lot), results, judgement, rule)

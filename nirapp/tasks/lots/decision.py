@@ -29,6 +29,10 @@ TOO_CLOSE = Message("too_close", "Too close to call: use the oven")
 WITHHELD = Message("withheld", "No pass: too many rejected fruit. Send them to the oven")
 NO_BASIS = Message("no_basis", "No pass: the calibration predicts nothing. Use the oven")
 UNJUDGED = Message("unjudged", "No limits set")
+HELD = Message("held", "Held: an alarm or a failed check is open")
+DECISIONS = {
+    one.code: one for one in (PASS, FAIL, MORE, TOO_CLOSE, WITHHELD, NO_BASIS, HELD, UNJUDGED)
+}
 RULE = Message(
     "decision_rule",
     "A lot passes when the whole 95 % interval of its mean lies within the limits, and fails when "
@@ -164,9 +168,9 @@ CURRENT_RULE = 2
 
 
 def judge(
-    results: Sequence[Result], calibration: Calibration, limits: Limits, rule: int = CURRENT_RULE
+    results: Sequence[Result], calibration: Calibration, limits: Limits, rule: int | None = None
 ) -> Judgement:
-    return RULES[rule](results, calibration, limits)
+    return RULES[rule or CURRENT_RULE](results, calibration, limits)
 
 
 def lot_results(session: Session, lot: str, calibration: Calibration) -> list[Result]:

@@ -120,7 +120,7 @@ def verify(path: Path) -> dict[str, Any]:
             calibration.stating(Quantity(manifest["given"])),
             Limits(*manifest["limits"]),
             rule=stated["rule"],
-        )
+        ).as_decided(stated["decision"])
         computed = _numbers(again) | {
             "certificate": stated["certificate"],
             "calibration": calibration.id,

@@ -6,14 +6,16 @@ from pathlib import Path
 from nirapp.messages import InputError, Message, Question
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import Kind
+from nirapp.records.register import changed
 from nirapp.records.rows import Fruit
 from nirapp.tasks.actor import Actor
-from nirapp.tasks.control_chart import Chart, chart, instruments_of, update_chart
+from nirapp.tasks.control_chart import RECENT_CHECKS, Chart, chart, instruments_of, update_chart
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.people import require_manager
 
 
-def chart_of(lab: Lab, calibration: Calibration) -> Chart:
-    return chart(lab.history, calibration)
+def chart_of(lab: Lab, calibration: Calibration, *, recent: bool = False) -> Chart:
+    return chart(lab.history, calibration, RECENT_CHECKS if recent else -1)
 
 
 def add_sessions(lab: Lab, who: Actor, calibration: Calibration, paths: Sequence[Path]) -> None:
@@ -29,11 +31,14 @@ def add_sessions(lab: Lab, who: Actor, calibration: Calibration, paths: Sequence
 
 def acknowledge(lab: Lab, who: Actor, seen: Chart, note: str) -> None:
     """Close the alarms that are open on the chart as it was `seen`. Nothing else closes one."""
+    require_manager(lab.register, who)
     if not note.strip():
         raise InputError("no_note", "Say what was done about the alarm.")
     for alarm in seen.open_alarms:
         details = {"who": who.name, "note": note}
         lab.history.record(Kind.ACKNOWLEDGED, seen.calibration.model_id, details, alarm.key)
+        subject = f"{seen.calibration.name}: {alarm.label}"
+        lab.register.note(changed(who.name, "alarm acknowledged", subject, alarm.rule, why=note))
 
 
 def _only_instrument(lab: Lab, calibration: Calibration) -> str:
@@ -57,6 +62,7 @@ def mark_change(
     """
     serial = serial or _only_instrument(lab, calibration)
     lab.history.record(Kind.CHANGE, serial, {"part": part, "who": who.name})
+    lab.register.note(changed(who.name, "part changed", serial, new=part))
     if serial:
         lab.history.record(Kind.USE, calibration.model_id, {"who": who.name}, serial)
     return Message(

@@ -7,21 +7,10 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from nirapp.messages import InputError
-from nirapp.records.rows import ReferenceValue
-from nirapp.records.session import Session
-from nirapp.records.subsets import used_references
-from nirapp.records.targets import MOISTURE
 from nirapp.tasks.workspace import Preferences
 
 WANTED_PER_BIN = 10
 BIN_WIDTH = 2.0  # % moisture
-
-
-def finished_values(session: Session) -> Floats:
-    values = session[ReferenceValue].where(excluded="", property=MOISTURE)
-    places = values.positions(used_references(session))
-    found = values["value"][places[places >= 0]]
-    return np.asarray(found[np.isfinite(found)])
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ class Method:
     basis: str
     tolerance_g: float | None  # between the last two dry weighings; None for a fixed time
     procedure: Message
+    drying_minutes: tuple[int, ...] = ()  # before the first dry weighing, and each later one
 
     def is_done(self, dry_weights: Sequence[float]) -> bool:
         if self.tolerance_g is None:
@@ -31,6 +32,7 @@ METHODS = {
             "procedure_105",
             "4 h at 105 °C, then 30 min at a time until two weighings differ by 2 mg or less.",
         ),
+        (240, 30),
     ),
     "vacuum-70c": Method(
         N_("vacuum oven at 70 °C, fixed time"),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from chemometrics.translatable import N_
 from nirapp.messages import InputError, Message, short_list
+from nirapp.records.dishes import Dish, dishes
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Row, Weighing
 from nirapp.records.session import Session, edit
 from nirapp.records.targets import MOISTURE
@@ -15,7 +16,7 @@ from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.oven.coverage import WantedRange
 from nirapp.tasks.oven.methods import Method, method_named, moisture
-from nirapp.tasks.oven.worklist import Dish, dishes
+from nirapp.tasks.people import require_manager
 
 MAX_GRAMS = 10_000.0
 MAX_PLAUSIBLE = 95.0  # % moisture; more is a slipped decimal mark
@@ -233,6 +234,8 @@ def weigh_dry(
 
 def take_back(lab: Lab, who: Actor, dish: Dish) -> Weighed:
     """Withdraw the last dry weighing, or the whole dish if it has none."""
+    if not math.isnan(dish.reference.value):  # that corrects a finished value
+        require_manager(lab.register, who)
     why, last = N_("taken back"), dish.weighings[-1]
 
     def rows(session: Session) -> list[Row]:

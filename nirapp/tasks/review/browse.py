@@ -55,7 +55,7 @@ class Results:
     predicted: Floats
     verdicts: Texts
     reasons: Texts
-    unit: str
+    target: Target
 
 
 @dataclass(frozen=True)
@@ -83,21 +83,25 @@ class Review:
     def target_names(self) -> dict[Target, str]:
         return target_names(self.facts)
 
-    def _placed(self, ids: Texts, unit: str, predicted: Floats, *words: Texts) -> Results:
+    def _placed(self, ids: Texts, target: Target, predicted: Floats, *words: Texts) -> Results:
         """Put results in the order of the fruit. Of several for one fruit, the first holds."""
         rows, firsts = np.unique(self.session[Fruit].positions(ids), return_index=True)
         values = np.full(len(self.facts), np.nan)
         codes = np.full((2, len(self.facts)), "", dtype=object)
         values[rows], codes[:, rows] = predicted[firsts], np.array(words)[:, firsts]
-        return Results(values, codes[0], codes[1], unit)
+        return Results(values, codes[0], codes[1], target)
 
     @cached_property
-    def at_the_time(self) -> Results:
-        """What each fruit got at the bench."""
-        stored = self.session[Result]
-        units = set(stored["unit"])
-        columns = (stored[name] for name in ("predicted", "verdict", "reason"))
-        return self._placed(stored["fruit"], units.pop() if len(units) == 1 else "", *columns)
+    def at_the_time(self) -> dict[str, Results]:
+        """What each fruit got at the bench, by property."""
+        stored, found = self.session[Result], {}
+        for name, unit in dict.fromkeys(zip(stored["property"], stored["unit"], strict=True)):
+            own = stored.where(property=name, unit=unit)
+            columns = (own[column] for column in ("predicted", "verdict", "reason"))
+            found[f"{name} {unit}" if name in found else name] = self._placed(
+                own["fruit"], Target(name, unit), *columns
+            )
+        return found
 
     @cached_property
     def whites(self) -> TileHistory | None:
@@ -180,8 +184,13 @@ class Review:
             else short_list(dict.fromkeys(self.session[Fruit]["source"]), 2)
         )
         found = predict(calibration, session_dataset(self.session, source, calibration.boxcar))
-        ids, unit = found.samples.info.uuid, calibration.target.unit
-        results = self._placed(ids, unit, found.predicted, found.verdicts, found.reasons)
+        results = self._placed(
+            found.samples.info.uuid,
+            calibration.target,
+            found.predicted,
+            found.verdicts,
+            found.reasons,
+        )
         return Applied(calibration, results, (*notes, *found.notes))
 
     def map(self, progress: Progress = silent) -> Map | None:

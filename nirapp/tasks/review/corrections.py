@@ -14,6 +14,7 @@ from nirapp.records.session import Session, edit
 from nirapp.records.targets import MOISTURE, Target
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab, Stored
+from nirapp.tasks.people import require_manager
 
 BLANK = "blank"
 
@@ -53,9 +54,10 @@ class Corrections:
     """The corrections that one person makes to one saved session. Rows are named by their id."""
 
     def __init__(self, lab: Lab, who: Actor, path: Path) -> None:
-        self._lab, self._who, self._path = lab, who.name, path
+        self._lab, self._actor, self._who, self._path = lab, who, who.name, path
 
     def _store(self, why: str, rows_for: Callable[[Session], Sequence[Row]]) -> Stored:
+        require_manager(self._lab.register, self._actor)
         if not why.strip():
             raise InputError("no_reason", "Give a reason first. It is recorded with the change.")
         return self._lab.append(self._path, rows_for)

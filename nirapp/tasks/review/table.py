@@ -32,7 +32,8 @@ class Column:
     cells: NDArray[Any]
     content: Content = Content.PLAIN
     unit: str = ""
-    letter: str = ""  # of an applied calibration
+    letter: str = ""  # of an applied calibration; or the property, if the bench gave several
+    of: str = ""  # the key of the property that its numbers are values of
 
     def titled(self, name: str) -> str:
         """Return the heading, given the name in some language."""
@@ -62,7 +63,9 @@ def _result_columns(name: str, results: Results, letter: str = "") -> list[Colum
     # As at the bench, a rejected number is not shown: it would be believed.
     accepted = np.where(results.verdicts == Verdict.REJECTED, np.nan, results.predicted)
     return [
-        Column(name, accepted, Content.PREDICTION, results.unit, letter),
+        Column(
+            name, accepted, Content.PREDICTION, results.target.unit, letter, results.target.key()
+        ),
         Column(N_("Verdict"), results.verdicts, Content.VERDICT, letter=letter),
     ]
 
@@ -77,9 +80,12 @@ def table_columns(review: Review, applied: Sequence[Applied], found: Map | None)
     ]
     for target, name in review.target_names.items():
         values = review.facts.references[target].values
-        columns.append(Column(name, values, Content.REFERENCE, target.unit))
-    columns += _result_columns(N_("At the time"), review.at_the_time)
-    reasons = [Column(N_("Reason"), review.at_the_time.reasons, Content.REASON)]
+        columns.append(Column(name, values, Content.REFERENCE, target.unit, of=target.key()))
+    reasons = []
+    for name, results in review.at_the_time.items():
+        prefix = name if len(review.at_the_time) > 1 else ""
+        columns += _result_columns(N_("At the time"), results, prefix)
+        reasons.append(Column(N_("Reason"), results.reasons, Content.REASON, letter=prefix))
     for letter, one in zip("AB", applied, strict=False):
         columns += _result_columns(N_("Predicted"), one.results, letter)
         reasons.append(Column(N_("Reason"), one.results.reasons, Content.REASON, letter=letter))
@@ -118,14 +124,20 @@ def lot_summary(review: Review, columns: Sequence[Column]) -> LotSummary:
     lots = review.session[Fruit]["lot"][included]
     groups = numbered(lots.tolist())
     sizes = np.bincount(groups)
-    is_rejected = review.at_the_time.verdicts[included] == Verdict.REJECTED
+    is_rejected = np.zeros(len(lots), dtype=bool)
+    for results in review.at_the_time.values():
+        is_rejected |= results.verdicts[included] == Verdict.REJECTED
     counts = {
         N_("Fruit"): sizes,
         N_("Rejected"): np.bincount(groups[is_rejected], minlength=len(sizes)),
     }
     numeric = [column for column in columns if column.is_numeric]
     predictions = [column for column in numeric if column.content == Content.PREDICTION]
-    references = [column for column in numeric if column.content == Content.REFERENCE]
+    references = [
+        column
+        for column in numeric
+        if column.content == Content.REFERENCE and predictions and column.of == predictions[0].of
+    ]
     if predictions and len(references) == 1:  # the two means may be of different fruit
         errors = predictions[0].cells - references[0].cells
         checked = groups[~np.isnan(errors[included])]

@@ -8,11 +8,11 @@ from instrument.acquisition import Settings
 from instrument.mock import MockSpectrometer
 from instrument.spectrometer import InstrumentError
 from nirapp.messages import DiskError, InputError
+from nirapp.records.labels import following
 from nirapp.records.rows import Fruit, Point, Result, Standard
 from nirapp.records.session_dataset import session_dataset
 from nirapp.tasks.bench.devices import Device
 from nirapp.tasks.bench.gates import Refused
-from nirapp.tasks.bench.ledger import following
 from nirapp.tasks.bench.steps import Details, Step
 from nirapp.tasks.predict import predict
 from tests.support.bench import WHO
@@ -155,9 +155,9 @@ def test_a_detector_that_warmed_needs_a_new_dark(rig):
 
 def test_other_settings_need_new_standards_but_another_boxcar_does_not(rig):
     rig.standards()
-    rig.bench.configure(Settings(boxcar=1), None, 3)
+    rig.bench.configure(Settings(boxcar=1), [], 3)
     assert rig.bench.step == Step.POINT
-    rig.bench.configure(Settings(12), None, 3)
+    rig.bench.configure(Settings(12), [], 3)
     assert (rig.bench.step, rig.bench.state.notice.code) == (Step.DARK, "other_settings")
 
 
@@ -202,7 +202,7 @@ def test_redo_and_undo(rig):
 
 
 def test_the_number_of_points_can_be_set(rig):
-    rig.bench.configure(Settings(), None, 5)
+    rig.bench.configure(Settings(), [], 5)
     rig.standards()
     rig.fruit()
     assert list(rig.session.snapshot()[Point]["number"]) == [1, 2, 3, 4, 5]
@@ -237,7 +237,7 @@ def test_a_fruit_that_could_not_be_stored_is_kept_for_another_try(rig, monkeypat
 
 def test_a_calibrations_settings_rule(make_rig, calibration):
     rig = make_rig(calibration)
-    rig.bench.configure(Settings(5, 4, 0), calibration, 3)
+    rig.bench.configure(Settings(5, 4, 0), [calibration], 3)
     assert rig.bench.settings == Settings(18, 32, 3)
     with pytest.raises(Refused, match="calibration decides"):
         rig.bench.retake(Step.EXPOSURE)

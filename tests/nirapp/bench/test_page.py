@@ -14,23 +14,6 @@ from nirapp.records.rows import Fruit, Result
 from tests.support.standin import driver_processes
 
 
-@pytest.fixture
-def settle(qtbot):
-    return lambda page: qtbot.waitUntil(lambda: not page.worker.pending, timeout=20_000)
-
-
-@pytest.fixture
-def press(qtbot, settle):
-    def press_space(page, times=1, standin=None):
-        for _ in range(times):
-            if standin:
-                standin.show_for(page.state.step)
-            qtbot.keyClick(QApplication.focusWidget() or page, Qt.Key.Key_Space)
-            settle(page)
-
-    return press_space
-
-
 def test_space_alone_leads_from_dark_to_a_moisture_reading(
     open_window, press, calibration_file, qtbot
 ):

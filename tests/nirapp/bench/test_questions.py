@@ -71,7 +71,7 @@ def test_the_instruments_history_outlives_the_session_and_a_real_change_is_recor
 def test_a_calibration_that_is_loaded_later_checks_the_reference(rig, calibration):
     rig.mock.faults.tile_dampness = 0.1
     rig.standards()
-    rig.bench.configure(rig.bench.settings, calibration, 3)
+    rig.bench.configure(rig.bench.settings, [calibration], 3)
     assert (rig.bench.step, rig.bench.state.notice.code) == (Step.REFERENCE, "tile_changed")
 
 

@@ -367,7 +367,7 @@ def test_the_laboratorys_error_is_the_pooled_sd_of_duplicates(run, tmp_path, cal
     session = tmp_path / "new.h5"
     run("simulate", session, "--fruit", 6, "--seed", 3)
     fruit = nirapp.read(session).averaged()
-    (target,) = fruit.references
+    target = next(one for one in fruit.references if one.property == "moisture")
     for row, gap in enumerate([0.2, -0.6]):
         value = fruit.numbers("moisture")[row] + gap
         Corrections(Lab(), WHO, session).add_value(fruit.info.uuid[row], target, value, "duplicate")

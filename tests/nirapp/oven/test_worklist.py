@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from nirapp.messages import InputError
+from nirapp.records.dishes import dishes, rejected_without_value
 from nirapp.records.session_dataset import session_dataset
 from nirapp.tasks.oven import weighing
-from nirapp.tasks.oven.coverage import WantedRange, finished_values
+from nirapp.tasks.oven.coverage import WantedRange
 from nirapp.tasks.oven.methods import METHODS
-from nirapp.tasks.oven.worklist import dishes, find_dish, rejected_without_value
+from nirapp.tasks.oven.worklist import find_dish, worklist
 from tests.support.bench import WHO
 
 STUDY, VACUUM = METHODS.values()
@@ -124,7 +125,7 @@ def test_the_dish_of_an_undone_fruit_does_not_count(bench):
     bench.bench.ledger.undo(WHO)
     done = listed(bench, finished=True)
     assert [dish.is_used for dish in done] == [True, False]
-    assert list(finished_values(bench.session.snapshot())) == [20]
+    assert list(worklist(bench.lab).values) == [20]
 
 
 def test_a_dish_that_was_weighed_elsewhere_meanwhile_is_not_weighed_blindly(bench):

@@ -17,6 +17,7 @@ from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History
 from nirapp.records.journal import read_session
+from nirapp.records.register import Register
 from nirapp.records.session import Session
 from nirapp.records.session_writer import SessionWriter
 from nirapp.tasks.lots import decision
@@ -199,3 +200,21 @@ def test_every_newer_format_is_refused_by_name_and_left_alone(run):
     workspace.prefer(lot="L2")
     assert isinstance(workspace.take_problem(), InputError)
     assert Path("home/preferences.json").read_text() == newer
+
+
+@pytest.mark.parametrize("interrupted_in", ["", "add_sessions", "set", "take_in"])
+def test_an_installation_becomes_a_lab(run, monkeypatch, interrupted_in):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    session = Path("session.h5").read_bytes()
+    if interrupted_in:
+        with monkeypatch.context() as patched:
+            patched.setattr(Register, interrupted_in, interrupt)
+            assert run("lots").status == 130
+    (lot,) = run("lots", "--lot", "L7").rows
+    assert (lot["certificate"], lot["property"]) == ("42302211-002", "moisture")
+    assert "is on record" in run("certificate", "42302211-001", "-o", "old.pdf").err
+    assert [Path(row["session"]).name for row in run("sessions").rows] == ["session.h5"]
+    assert len(run("calibrations").rows) == len(list(Path("home/calibrations").iterdir()))
+    assert Path("session.h5").read_bytes() == session

@@ -218,16 +218,16 @@ def test_an_import_is_logged_and_is_what_undo_reverses(page, settle, qtbot, frui
     page.table.selectRow(0)
     page.correct_id()
     submit(page, settle, "A1", "sim-lot-01", "typo")
-    (tmp_path / "sugar.csv").write_text("sample,sugar\nA1,60\n")
-    page.import_sheet(tmp_path / "sugar.csv")
+    (tmp_path / "acid.csv").write_text("sample,acid\nA1,6\n")
+    page.import_sheet(tmp_path / "acid.csv")
     sheet = page.findChild(Preview)
     qtbot.waitUntil(lambda: sheet.dataset is not None)
     sheet.accept()
     settle(page)
-    assert any("sugar.csv" in page.views.log.rows.cells(line)[5] for line in range(2))
+    assert any("acid.csv" in page.views.log.rows.cells(line)[5] for line in range(2))
     page.undo()
     settle(page)
-    assert (load(fruit_copy).has("sugar"), load(fruit_copy).samples[0]) == (False, "A1")
+    assert (load(fruit_copy).has("acid"), load(fruit_copy).samples[0]) == (False, "A1")
 
 
 def test_a_slipped_moisture_is_refused_and_a_blank_withdraws(page, settle, fruit_copy):

@@ -1,0 +1,1 @@
+"""Keeping the lab: signing in, settings and backups."""

@@ -1,0 +1,19 @@
+"""What both the bench and the Lots page do with a lot."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from nirapp.messages import Message
+from nirapp.tasks.lab import Lab
+
+
+def print_certificate(lab: Lab, number: str) -> Message | None:
+    """Show it in the PDF viewer, which can print it."""
+    from nirapp.tasks.lots.issuing import viewing_copy
+
+    path: Path = viewing_copy(lab, number)
+    if QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+        return None
+    return Message("no_viewer", "No PDF viewer was found. The certificate is in {path}.", path=path)

@@ -1,0 +1,75 @@
+"""One lot of the register: its supplier's trend, its fruit and their spectra."""
+
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QTabWidget
+
+from chemometrics.plots import Plot
+from nirapp.gui.plots import ExportablePlot, mark_simulated
+from nirapp.gui.tables import TableView
+from nirapp.messages import tr
+from nirapp.records.session import Session
+from nirapp.records.session_dataset import session_dataset
+from nirapp.reports.figures import spectra_plot, trend_plot
+from nirapp.reports.wording import ABSENT, moment, quantity_text, results_texts
+from nirapp.tasks.bench.ledger import measured_fruit
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.lots.listing import trend
+from nirapp.tasks.lots.rows import Row
+from nirapp.tasks.lots.standing import current_fruit
+
+
+class Contents(NamedTuple):
+    trend: list[Row]
+    fruit: Session | None
+
+
+def contents_of(lab: Lab, row: Row) -> Contents:
+    return Contents(trend(lab, row), current_fruit(lab, row["lot"]))
+
+
+class LotDetail(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.trend, self.spectra = ExportablePlot(), ExportablePlot()
+        self.fruit = TableView(tr("This lot has no fruit yet."))
+        self.addTab(self.trend, tr("The supplier's trend"))
+        self.addTab(self.fruit, tr("Fruit"))
+        self.addTab(self.spectra, tr("Spectra"))
+
+    def show_lot(self, row: Row, contents: Contents) -> None:
+        session = contents.fruit
+        mark_simulated(self, bool(session and session.simulated))
+        self.trend.show_plot(trend_plot(row, contents.trend))
+        measured = measured_fruit(session) if session else []
+        headings = [
+            tr("Id"),
+            tr("Time"),
+            tr("Operator"),
+            tr("Result"),
+            tr("95 % interval"),
+            tr("Reading"),
+        ]
+        rows = [
+            [
+                one.fruit.sample,
+                moment(one.fruit.time),
+                one.fruit.operator,
+                *(results_texts(one.results) or [ABSENT] * 3),
+            ]
+            for one in measured
+        ]
+        self.fruit.show_list(headings, rows)
+        if not (session and measured):
+            self.spectra.show_plot(Plot(tr("Spectra"), "", "", ()))
+            return
+        samples = session_dataset(session).averaged()
+        self.spectra.show_plot(
+            spectra_plot(
+                tr("Spectra"),
+                samples.axis,
+                samples.axis_unit,
+                samples.values,
+                quantity_text(samples.quantity),
+            )
+        )

@@ -1,0 +1,45 @@
+"""The dialog that starts a lot. Space alone confirms its suggestions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCompleter, QDialogButtonBox, QWidget
+
+from nirapp.gui.dialogs import FormDialog
+from nirapp.gui.widgets import choice, form, text_field
+from nirapp.messages import tr
+from nirapp.tasks.bench.choices import Choices
+from nirapp.tasks.lab import Lab
+
+
+class NewLot(NamedTuple):
+    product: str
+    name: str
+    supplier: str
+
+
+def ask_for_a_lot(
+    parent: QWidget, lab: Lab, choices: Choices, last: str, start: Callable[[NewLot], None]
+) -> None:
+    from nirapp.tasks.lots.listing import known_suppliers
+    from nirapp.tasks.lots.products import require_name
+    from nirapp.tasks.lots.release import unused_name
+
+    products = [(one.name, one.name) for one in lab.register.products().values()]
+    product = choice(products, choices.product)
+    name, supplier = (
+        text_field(unused_name(lab, last)),
+        text_field(choices.supplier, tr("optional")),
+    )
+    suppliers = QCompleter(known_suppliers(lab), supplier)
+    suppliers.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    supplier.setCompleter(suppliers)
+
+    def submit() -> None:
+        start(NewLot(product.currentData(), require_name(name.text()), supplier.text()))
+
+    fields = form((tr("Product"), product), (tr("Lot"), name), (tr("Supplier"), supplier))
+    dialog = FormDialog(parent, tr("Start a lot"), submit, fields)
+    dialog.open()
+    dialog.buttons.button(QDialogButtonBox.StandardButton.Ok).setFocus()

@@ -1,0 +1,1 @@
+"""Keeping the lab: its settings, its list of sessions, and its backups."""

@@ -1,0 +1,142 @@
+"""How a lot stands: all its fruit, wherever they were measured, against every property."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from nirapp.messages import InputError, Message, Problem
+from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import same_axis
+from nirapp.records.history import Kind
+from nirapp.records.labels import name_key
+from nirapp.records.rows import Result
+from nirapp.records.session import Session
+from nirapp.records.subsets import in_lot, with_fruit
+from nirapp.tasks import sessions
+from nirapp.tasks.control_chart import RECENT_CHECKS, chart
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.lots.decision import (
+    FAIL,
+    HELD,
+    MORE,
+    NO_BASIS,
+    PASS,
+    TOO_CLOSE,
+    UNJUDGED,
+    WITHHELD,
+    Judgement,
+    judge,
+)
+from nirapp.tasks.lots.products import Criterion
+
+_WORST_FIRST = (FAIL, NO_BASIS, WITHHELD, MORE, TOO_CLOSE, HELD, PASS, UNJUDGED)
+
+
+class Standing(NamedTuple):
+    criteria: Sequence[Criterion]
+    judgements: Sequence[Judgement]  # one for each
+    holds: Sequence[Message]
+    wanted: int  # fruit, before it can pass
+
+    @property
+    def decision(self) -> Message:
+        """A lot passes only if every property that has limits does."""
+        return min((one.decision for one in self.judgements), key=_WORST_FIRST.index)
+
+    @property
+    def count(self) -> int:  # type: ignore[override]
+        return min(len(one.values) for one in self.judgements)
+
+    @property
+    def planned(self) -> int:
+        return max(self.count, self.wanted)
+
+    @property
+    def may_be_closed(self) -> bool:
+        return self.decision not in (MORE, HELD)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.may_be_closed and self.count >= self.wanted
+
+
+def standing(
+    criteria: Sequence[Criterion],
+    results: Sequence[Sequence[Result]],
+    holds: Sequence[Message],
+    wanted: int,
+) -> Standing:
+    judgements = []
+    for criterion, own in zip(criteria, results, strict=True):
+        judgement = judge(own, *criterion)
+        if judgement.decision == PASS and (holds or len(judgement.values) < wanted):
+            judgement = replace(
+                judgement, decision=MORE if len(judgement.values) < wanted else HELD
+            )
+        judgements.append(judgement)
+    return Standing(criteria, judgements, holds, wanted)
+
+
+def failed_checks(lab: Lab) -> set[str]:
+    """Return the instruments whose last check failed."""
+    last = lab.history.last_entries(Kind.INSTRUMENT_CHECK)
+    return {entry.subject for entry in last if not entry.details["passed"]}
+
+
+def holds_on(
+    lab: Lab, calibrations: Iterable[Calibration], instruments: Iterable[str]
+) -> list[Message]:
+    """Return what stands against a pass, whatever the fruit read."""
+    alarms = [chart(lab.history, one, RECENT_CHECKS).alarm for one in calibrations]
+    failed = [
+        Message("check_failed", "The last check of the instrument {serial} failed.", serial=serial)
+        for serial in sorted(failed_checks(lab).intersection(instruments))
+    ]
+    return [*filter(None, alarms), *failed]
+
+
+def _read(lab: Lab, lot: str, fruit_id: str) -> tuple[str, Session]:
+    """Return any session that has this fruit as it now is."""
+    problems = []
+    for place in lab.index.copies_of(fruit_id):
+        try:
+            return place, lab.read(lab.home / place)
+        except Problem as problem:
+            problems.append(problem)
+    raise InputError(
+        "lot_incomplete",
+        "The lot {lot} cannot be judged without all of its fruit. {cause} Put that session back, "
+        "or add it to the lab where it now is.",
+        lot=lot,
+        cause=problems[0],
+    )
+
+
+def lot_fruit(lab: Lab, lot: str) -> Session | None:
+    """Return every fruit that the lab's index has under this name, once, as one session."""
+    (indexed,) = lab.index.fruit_of([name_key(lot)]).values()
+    by_place = defaultdict(list)
+    for fruit in indexed if name_key(lot) else ():
+        by_place[fruit.place].append(fruit.id)
+    whole: Session | None = None
+    for ids in by_place.values():
+        while ids:
+            place, session = _read(lab, lot, ids[0])
+            part = in_lot(with_fruit(session, ids), lot)
+            ids = [one for one in ids[1:] if one not in set(part.tables["fruit"]["id"])]
+            if whole and not same_axis(whole.axis, part.axis):
+                raise InputError(
+                    "lot_on_two_axes",
+                    "The lot {lot} has fruit on another wavelength axis in {place}, so they cannot "
+                    "be judged together. Give one of the two another lot name.",
+                    lot=lot,
+                    place=place,
+                )
+            whole = whole.extended(*whole.lacking(part)) if whole else part
+    return whole
+
+
+def current_fruit(lab: Lab, lot: str, *, thoroughly: bool = False) -> Session | None:
+    sessions.refresh(lab, thoroughly=thoroughly)
+    return lot_fruit(lab, lot)
