@@ -41,8 +41,8 @@ def main() -> None:
         theirs = seconds(lambda: chains.append(textbook_spa(X, y, 50)[1]), 1)
     compare("SPA", seconds(lambda: spa.fit(X, y)), "textbook loop", theirs)
     assert list(spa.selected_) == chains[0]
-    for name, kind, options in (("si-PLS", SiPLS, {}), ("GA-PLS", GAPLS, {"random_state": 0})):
-        ours, looped = kind(**options), kind(**options)
+    for name, kind in (("si-PLS", SiPLS), ("GA-PLS", partial(GAPLS, random_state=0))):
+        ours, looped = kind(), kind()
         looped.scorer = ikpls_scorer
         fast = seconds(partial(ours.fit, X, y), 3)
         compare(name, fast, "looped over ikpls", seconds(partial(looped.fit, X, y), 1))

@@ -16,7 +16,7 @@ import numpy as np
 import nirapp
 from benchmarks.common import command, compare, compile_sources, run_nirapp, seconds
 from nirapp.records.calibration import Calibration
-from nirapp.records.register import Happening, LotEvent, changed
+from nirapp.records.register import Happening, LotEvent, audit_line
 from nirapp.records.session import Session
 from nirapp.records.table import Table
 from nirapp.records.targets import Target
@@ -84,7 +84,9 @@ def repeat(lab: Lab, day: Session, closings: list[LotEvent], ago: int) -> None:
             LotEvent(lot, Happening.STARTED, None, time, WHO.name, details),
             LotEvent(lot, Happening.CLOSED, f"{closing.number}{ago}", time, WHO.name, details),
         ):
-            lab.register.add_lot_event(lab.register.lot(lot), event, changed("", event.kind, lot))
+            lab.register.add_lot_event(
+                lab.register.lot(lot), event, audit_line("", event.kind, lot)
+            )
 
 
 def time_pages(home: str) -> None:

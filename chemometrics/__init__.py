@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from chemometrics.companions.networks import GABPRegressor as GABPRegressor
     from chemometrics.companions.networks import NetworkSearch as NetworkSearch
     from chemometrics.companions.periods import Periods as Periods
+    from chemometrics.pretreatment import EMSC as EMSC
     from chemometrics.pretreatment import MSC as MSC
     from chemometrics.pretreatment import SNV as SNV
     from chemometrics.pretreatment import Crop as Crop
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from chemometrics.regression.ga_elm import GAELMRegressor as GAELMRegressor
     from chemometrics.regression.pls import PLSRegressor as PLSRegressor
     from chemometrics.regression.svm import SVMRegressor as SVMRegressor
+    from chemometrics.selection.cars import CARS as CARS
     from chemometrics.selection.ga_pls import GAPLS as GAPLS
     from chemometrics.selection.intervals import SiPLS as SiPLS
     from chemometrics.selection.spa import SPA as SPA
@@ -38,6 +40,7 @@ _HOMES = {
     "SNV": "pretreatment",
     "Crop": "pretreatment",
     "MSC": "pretreatment",
+    "EMSC": "pretreatment",
     "VectorNormaliser": "pretreatment",
     "SavitzkyGolay": "pretreatment",
     "Detrend": "pretreatment",
@@ -46,6 +49,7 @@ _HOMES = {
     "SPA": "selection.spa",
     "SiPLS": "selection.intervals",
     "GAPLS": "selection.ga_pls",
+    "CARS": "selection.cars",
     "AutoRegressor": "regression.auto",
     "SVMRegressor": "regression.svm",
     "ELMRegressor": "regression.elm",

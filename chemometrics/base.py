@@ -16,7 +16,7 @@ from chemometrics.errors import DataError
 from chemometrics.inference.models import Model
 from chemometrics.inference.transforms import Columns, Transform
 from chemometrics.parallel import one_blas_thread
-from chemometrics.plots import WAVELENGTH, Diagnostic, Plot, Series
+from chemometrics.plots import CHOSEN, WAVELENGTH, Diagnostic, Plot, Series, with_chosen
 from chemometrics.progress import Progress, silent
 from chemometrics.splitting import assign_folds
 from chemometrics.translatable import N_
@@ -64,12 +64,13 @@ def finite_inverse(ranges: Floats) -> Floats:
 
 
 def error_by_count(errors: Floats, counts: ArrayLike) -> Plot:
-    curve = Series("line", np.asarray(counts, dtype=float), errors)
+    places, best = np.asarray(counts, dtype=float), int(errors.argmin())
     return Plot(
         N_("Error against wavelength count"),
         N_("Number of wavelengths"),
         N_("RMSECV (used to choose)"),
-        (curve,),
+        with_chosen(places, errors, best),
+        f"{places[best]:g}: {errors[best]:.4g}",
     )
 
 
@@ -110,6 +111,7 @@ class Step(BaseEstimator):
         progress: Progress = silent,
         names: Sequence[str] | None = None,
         lots: ArrayLike | None = None,
+        views: ArrayLike | None = None,
     ) -> Self:
         """Fit the step, and return it.
 
@@ -128,6 +130,9 @@ class Step(BaseEstimator):
             Each column's name. By default a DataFrame's headings, if they are not wavelengths.
         lots : array of shape (n_samples,), optional
             Each sample's lot. `auto`, PLS and the ELMs then fit for lots that they have not seen.
+        views : array of shape (n_wavelengths,), optional
+            Numbers the columns that are of one form of the spectrum, such as its slope. The ELMs
+            give each form its own neurons.
         """
         if axis is None:
             axis = _wavelength_headings(X)
@@ -151,6 +156,7 @@ class Step(BaseEstimator):
             names = list(getattr(self, "feature_names_in_", ()))
         self.names_ = list(names) if names else [f"[{place:g}]" for place in self.axis_]
         self.lots_ = None if lots is None else usable_lots(lots, len(spectra))
+        self.views_ = np.zeros_like(columns) if views is None else np.asarray(views)
         self.plots_: list[Diagnostic] = []
         with one_blas_thread():
             # Memory order changes the order of sums, and so the last bits.
@@ -193,9 +199,7 @@ class Selector(SelectorMixin, Step):
         mean = X.mean(axis=0)
         chosen = Series("points", self.axis_[self.selected_], mean[self.selected_], N_("Chosen"))
         series = (Series("line", self.axis_, mean, N_("Mean spectrum")), chosen)
-        self.plots_.append(
-            Plot(N_("Chosen wavelengths"), WAVELENGTH, N_("Pretreated signal"), series)
-        )
+        self.plots_.append(Plot(CHOSEN, WAVELENGTH, N_("Pretreated signal"), series))
         return Columns(self.selected_)
 
     def _get_support_mask(self) -> Mask:

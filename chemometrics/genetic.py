@@ -13,6 +13,7 @@ from chemometrics.progress import Event, Progress
 Genes = NDArray[Any]  # a population has shape (members, blocks, genes in a block)
 
 ELITE = 2
+LEAST_GAIN = 0.01  # of the best error; a search that gains less within its patience has stalled
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class GeneticSearch:
     """Tournament selection, uniform crossover of whole blocks, mutation and elitism.
 
     `errors` scores a whole population; lower is better. `mutate` maps genes to new ones.
-    The search ends early once `converged_share` of the members are identical.
+    The search ends early once `converged_share` of the members are identical, or has stalled
+    for `patience` generations.
     """
 
     errors: Callable[[Genes], Floats]
@@ -38,6 +40,7 @@ class GeneticSearch:
     crossover: float
     mutation: float
     converged_share: float | None = None
+    patience: int = 0
 
     def run(
         self, population: Genes, rng: np.random.Generator, progress: Progress, stage: str
@@ -50,7 +53,8 @@ class GeneticSearch:
             best.append(float(errors[0]))
             median.append(float(np.median(errors)))
             progress(Event(stage, (generation + 1) / (self.generations + 1), tuple(best)))
-            if generation == self.generations or self._has_converged(population):
+            is_spent = self._has_stalled(best) or self._has_converged(population)
+            if generation == self.generations or is_spent:
                 break
             elite = min(ELITE, len(population) - 1)
             population[elite:] = self._breed(population, len(population) - elite, rng)
@@ -68,6 +72,11 @@ class GeneticSearch:
         mutated = rng.integers(genes.size, size=rng.binomial(genes.size, self.mutation))
         genes[mutated] = self.mutate(genes[mutated], rng)
         return children
+
+    def _has_stalled(self, best: list[float]) -> bool:
+        if not 0 < self.patience < len(best):
+            return False
+        return best[-1] > (1 - LEAST_GAIN) * best[-1 - self.patience]
 
     def _has_converged(self, population: Genes) -> bool:
         if self.converged_share is None:

@@ -30,10 +30,12 @@ class Plot(Stored, kind="plot"):
     x_label: str
     y_label: str
     series: tuple[Series, ...]
+    note: str = ""  # a few lines of figures, drawn inside it as they are
 
 
 ROW = N_("Row")  # a listing's first heading, if its cells count the training rows from 0
 WAVELENGTH = N_("Wavelength (nm)")
+CHOSEN, FITNESS = N_("Chosen wavelengths"), N_("Fitness by generation")  # titles
 TIME = N_("Time")  # an axis in seconds since 1970, which is labelled with dates
 
 
@@ -56,6 +58,12 @@ class Listing(Stored, kind="listing"):
 
 
 Diagnostic = Plot | Listing
+
+
+def with_chosen(x: Floats, y: Floats, chosen: int, label: str = "") -> tuple[Series, Series]:
+    """Return a curve, and the mark of its chosen point."""
+    point = slice(chosen, chosen + 1)
+    return Series("line", x, y, label), Series("points", x[point], y[point], N_("Chosen"))
 
 
 def starred(text: str, is_chosen: bool) -> str:

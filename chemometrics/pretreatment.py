@@ -4,19 +4,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import OneToOneFeatureMixin
 
-from chemometrics.arrays import Floats, Texts
+from chemometrics.arrays import Floats, Mask, Texts
 from chemometrics.base import Pretreatment, require_count
 from chemometrics.errors import DataError
 from chemometrics.filters import savitzky_golay
 from chemometrics.inference.transforms import (
+    Banded,
     Columns,
     NormalVariate,
     Residual,
     ScatterCorrection,
+    Steps,
     Transform,
     UnitLength,
 )
 from chemometrics.progress import Progress
+from chemometrics.steps import parse_ranges
 
 
 class SNV(OneToOneFeatureMixin, Pretreatment):
@@ -31,7 +34,7 @@ class SNV(OneToOneFeatureMixin, Pretreatment):
 
 
 class Crop(Pretreatment):
-    """Keep a range of wavelengths.
+    """Keep one or several ranges of wavelengths.
 
     The wavelengths come from `fit(X, axis=...)`, from `make_recipe`, or from a DataFrame's
     headings. Without them, or if none is in the range, `fit` raises `DataError`.
@@ -40,6 +43,8 @@ class Crop(Pretreatment):
     ----------
     low, high : float or None, default None
         The ends, inclusive, in the axis's unit. None leaves that end open.
+    ranges : str, default ""
+        Keep only these too, as in "1100-1350/1500-1800".
 
     Attributes
     ----------
@@ -47,20 +52,29 @@ class Crop(Pretreatment):
         The columns that are kept.
     """
 
-    def __init__(self, low: float | None = None, high: float | None = None) -> None:
+    def __init__(
+        self, low: float | None = None, high: float | None = None, ranges: str = ""
+    ) -> None:
         self.low = low
         self.high = high
+        self.ranges = ranges
+
+    def keeps(self, axis: Floats) -> Mask:
+        low = -np.inf if self.low is None else self.low
+        high = np.inf if self.high is None else self.high
+        inside = [(axis >= start) & (axis <= end) for start, end in parse_ranges(self.ranges)]
+        return np.asarray(
+            (axis >= low) & (axis <= high) & (np.any(inside, axis=0) if inside else True)
+        )
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
-        if not self.has_axis_ and (self.low, self.high) != (None, None):
+        if not self.has_axis_ and (self.low, self.high, self.ranges) != (None, None, ""):
             raise DataError(
                 "crop_needs_wavelengths",
                 "The crop does not know the columns' wavelengths. Fit it to a DataFrame headed by "
                 "them, or give them to fit or make_recipe as axis.",
             )
-        low = -np.inf if self.low is None else self.low
-        high = np.inf if self.high is None else self.high
-        self.selected_ = np.flatnonzero((self.axis_ >= low) & (self.axis_ <= high))
+        self.selected_ = np.flatnonzero(self.keeps(self.axis_))
         if not self.selected_.size:
             raise DataError(
                 "empty_crop",
@@ -137,6 +151,35 @@ class Detrend(OneToOneFeatureMixin, Pretreatment):
         self.degree = degree
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
-        require_count("degree", self.degree, 0, 6)
-        places = (self.axis_ - self.axis_.mean()) / (np.ptp(self.axis_) or 1)
-        return Residual(np.linalg.qr(np.vander(places, self.degree + 1))[0])
+        return _less_a_polynomial(self.axis_, self.degree)
+
+
+class EMSC(OneToOneFeatureMixin, Pretreatment):
+    """Extended multiplicative scatter correction (Martens and Stark, 1991).
+
+    Each spectrum is fitted as a multiple of the mean spectrum plus a polynomial in wavelength. The
+    polynomial is then taken away, and the multiple undone. Maps (n_samples, n_wavelengths) to the
+    same shape. A flat spectrum raises `DataError`.
+
+    Parameters
+    ----------
+    degree : int, default 2
+        From 0, which is plain MSC, to 6.
+    """
+
+    def __init__(self, degree: int = 2) -> None:
+        self.degree = degree
+
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
+        mean, count = X.mean(axis=0), X.shape[1]
+        detrend = _less_a_polynomial(self.axis_, min(self.degree, max(count - 2, 0)))
+        shape = detrend(mean)
+        restore = Banded(np.arange(count)[:, None], np.ones((count, 1)), mean - shape)
+        # SNV first changes nothing, except that it marks a flat spectrum.
+        return Steps((NormalVariate(), detrend, ScatterCorrection(shape), restore))
+
+
+def _less_a_polynomial(axis: Floats, degree: int) -> Residual:
+    require_count("degree", degree, 0, 6)
+    places = (axis - axis.mean()) / (np.ptp(axis) or 1)
+    return Residual(np.linalg.qr(np.vander(places, degree + 1))[0])

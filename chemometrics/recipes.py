@@ -16,7 +16,11 @@ from chemometrics.inference.models import Chain
 from chemometrics.plots import Diagnostic
 from chemometrics.pretreatment import Crop
 from chemometrics.progress import Event, Progress, part, silent
-from chemometrics.steps import PARAMETERS, ParsedStep, parse_recipe
+from chemometrics.steps import PARAMETERS, ParsedStep, Value, parse_recipe
+
+PATIENCE = 5
+
+Fitted = dict[str, tuple[Step, ArrayLike]]  # with its output, by the steps that lead to it
 
 
 class Recipe(Pipeline):
@@ -41,26 +45,33 @@ class Recipe(Pipeline):
         y: ArrayLike | None = None,
         progress: Progress = silent,
         lots: ArrayLike | None = None,
+        known: Fitted | None = None,
     ) -> Self:
-        """Fit each step in turn to X of shape (n_samples, n_wavelengths), and return self."""
-        axis, names = self.axis, self.names
+        """Fit each step in turn to X of shape (n_samples, n_wavelengths), and return self.
+
+        Recipes that are fitted to the same data can share `known`, and so their first steps.
+        """
+        axis, names, views = self.axis, self.names, None
+        known, so_far = {} if known is None else known, ""
         # Pretreatments take no time to speak of, and a model about twice a selector's.
         costs = np.array(
             [1.0 if isinstance(step, Selector) else 0.0 for _, step in self.steps[:-1]] + [2.0]
         )
-        ends = costs.cumsum() / costs.sum()
-        for (name, step), cost, end in zip(self.steps, costs / costs.sum(), ends, strict=True):
-            step.fit(
-                X, y, axis=axis, names=names, lots=lots, progress=part(progress, end - cost, end)
-            )
-            progress(Event(name, end))
-            if step is not self[-1]:
-                kept = getattr(step, "selected_", slice(None))
-                X = step.transform(X)
-                axis = step.axis_[kept]
-                names = np.array(step.names_)[kept].tolist()
-                if hasattr(step, "names_out_"):  # it made new variables
-                    axis, names = None, step.names_out_
+        ends = np.r_[0, costs.cumsum() / costs.sum()]
+        for number, (name, step) in enumerate(self.steps):
+            so_far += f"{type(step).__name__}{step.get_params()}"
+            if so_far not in known:
+                report = part(progress, *ends[number : number + 2])
+                step.fit(X, y, axis=axis, names=names, lots=lots, views=views, progress=report)
+                known[so_far] = step, step.transform(X) if step is not self[-1] else X
+            step, X = known[so_far]
+            self.steps[number] = name, step
+            progress(Event(name, ends[number + 1]))
+            kept = getattr(step, "selected_", slice(None))
+            axis, names = step.axis_[kept], np.array(step.names_)[kept].tolist()
+            views = getattr(step, "views_out_", None)
+            if hasattr(step, "names_out_"):  # it made new variables
+                axis, names = None, step.names_out_
         return self
 
     def chain(self) -> Chain:
@@ -76,6 +87,23 @@ class Recipe(Pipeline):
 
     def plots(self) -> list[Diagnostic]:
         return [plot for _, step in self.steps for plot in step.plots_]
+
+
+def _in_context(steps: Sequence[ParsedStep], number: int) -> ParsedStep:
+    """Return a step with the defaults that depend on its neighbours and its other options."""
+    step, defaults = steps[number], dict[str, Value]()
+    if step.name == "spa" and any(one.kind.role == "selector" for one in steps[:number]):
+        # Its columns are no longer neighbours, and a pool would keep them all.
+        defaults = {"smooth": 0, "pool": 0}
+    elif step.name == "spa" and not step.options:
+        after = steps[number + 1]
+        is_for_views = after.name in ("elm", "ga-elm") and not after.options.get("published")
+        defaults = {"derivatives": is_for_views}
+    elif step.name == "ga-elm" and not (
+        step.options.get("published") or "generations" in step.options
+    ):
+        defaults = {"patience": PATIENCE}
+    return ParsedStep(step.name, defaults | step.options)
 
 
 def _estimator(step: ParsedStep, random_state: int | None) -> Step:
@@ -111,14 +139,12 @@ def make_recipe(
         If a step or option is unknown, or the last step is not the only model.
     """
     steps: dict[str, Step] = {}
-    for number, step in enumerate(parse_recipe(recipe), start=1):
+    parsed = parse_recipe(recipe)
+    for number, step in enumerate(parsed):
         if step.name == "crop" and axis is None:
             raise DataError("crop_needs_axis", "The crop step needs the wavelength axis.")
-        if step.name == "spa" and any(isinstance(earlier, Selector) for earlier in steps.values()):
-            # Its columns are no longer neighbours, and a pool would keep them all.
-            step = ParsedStep("spa", {"smooth": 0, "pool": 0} | step.options)
-        name = f"{step.name}-{number}" if step.name in steps else step.name
-        steps[name] = _estimator(step, random_state)
+        name = f"{step.name}-{number + 1}" if step.name in steps else step.name
+        steps[name] = _estimator(_in_context(parsed, number), random_state)
     return Recipe(list(steps.items()), axis=axis, names=names)
 
 

@@ -29,12 +29,20 @@ class StepKind:
 # Option names that differ from the estimator's parameter.
 PARAMETERS = {"hidden": "n_hidden", "components": "n_components"}
 
+_ELM_OPTIONS: dict[str, type] = {"hidden": int, "activation": str, "published": int}
+
 STEPS = {
     "crop": StepKind(
-        "pretreatment", "Crop", N_("Keep a range of wavelengths"), {"low": float, "high": float}
+        "pretreatment",
+        "Crop",
+        N_("Keep one or several ranges of wavelengths"),
+        {"low": float, "high": float, "ranges": str},
     ),
     "snv": StepKind("pretreatment", "SNV", N_("Standard normal variate: removes scatter")),
     "msc": StepKind("pretreatment", "MSC", N_("Multiplicative scatter correction")),
+    "emsc": StepKind(
+        "pretreatment", "EMSC", N_("Scatter correction with a curved baseline"), {"degree": int}
+    ),
     "vn": StepKind("pretreatment", "VectorNormaliser", N_("Vector normalisation: unit length")),
     "sg0": StepKind(
         "pretreatment", "SavitzkyGolay", N_("Savitzky–Golay smoothing"), {"window": int}
@@ -50,7 +58,7 @@ STEPS = {
         "selector",
         "SPA",
         N_("Successive projections: the wavelengths that repeat each other least"),
-        {"max_variables": int, "smooth": int, "pool": int},
+        {"max_variables": int, "smooth": int, "pool": int, "derivatives": int, "published": int},
         {"smooth": 2, "pool": 1},
     ),
     "si-pls": StepKind(
@@ -63,21 +71,31 @@ STEPS = {
         "selector",
         "GAPLS",
         N_("The wavelengths that a genetic search with PLS keeps most often"),
-        {"population": int, "generations": int, "runs": int, "max_components": int},
+        {
+            "population": int,
+            "generations": int,
+            "runs": int,
+            "max_components": int,
+            "published": int,
+        },
+    ),
+    "cars": StepKind(
+        "selector",
+        "CARS",
+        N_("The wavelengths whose PLS coefficients survive repeated sampling"),
+        {"runs": int, "max_components": int},
     ),
     "auto": StepKind(
         "model", "AutoRegressor", N_("A blend of models and pretreatments; no settings")
     ),
     "svm": StepKind("model", "SVMRegressor", N_("Support vector machine, with a grid search")),
     "pls": StepKind("model", "PLSRegressor", N_("Partial least squares"), {"components": int}),
-    "elm": StepKind(
-        "model", "ELMRegressor", N_("Extreme learning machine"), {"hidden": int, "activation": str}
-    ),
+    "elm": StepKind("model", "ELMRegressor", N_("Extreme learning machine"), _ELM_OPTIONS),
     "ga-elm": StepKind(
         "model",
         "GAELMRegressor",
         N_("Extreme learning machine with a hidden layer found by a genetic search"),
-        {"hidden": int, "activation": str, "population": int, "generations": int},
+        _ELM_OPTIONS | {"population": int, "generations": int, "patience": int},
     ),
 }
 _HIDDEN_AND_EPOCHS: dict[str, type] = {"hidden": int, "epochs": int}
@@ -121,6 +139,20 @@ class ParsedStep:
     def __str__(self) -> str:
         options = ",".join(f"{name}={value}" for name, value in self.options.items())
         return f"{self.name}({options})" if options else self.name
+
+
+def parse_ranges(text: str) -> list[tuple[float, float]]:
+    """Return the ends in a text such as `1100-1350/1500-1800`."""
+    number = r"\s*(\d+(?:\.\d+)?)\s*"
+    matches = [re.fullmatch(f"{number}[-–:]{number}", part) for part in text.split("/") if text]
+    ranges = [(float(match[1]), float(match[2])) for match in matches if match]
+    if len(ranges) < len(matches) or any(low > high for low, high in ranges):
+        raise DataError(
+            "bad_ranges",
+            "Write ranges from low to high, as 1100-1350/1500-1800, not '{text}'.",
+            text=text,
+        )
+    return ranges
 
 
 def _parse_option(step: str, text: str) -> tuple[str, Value]:

@@ -116,6 +116,7 @@ def calibrate(
     *,
     recipe: str = DEFAULT_RECIPE,
     test: str = "",
+    test_share: float = 0.0,
     folds: str | int = "",
     seed: int = 0,
     exclude: Mapping[str, str] | None = None,
@@ -129,7 +130,8 @@ def calibrate(
     """Return a calibration for the column `target`. It is not stored until its `save` is called.
 
     `test` is "spxy", "kennard-stone", "random", "none" or "COLUMN=VALUE"; by default whole lots or
-    days if there are five, else SPXY. `folds` names a column of lots, such as a year; a number or
+    days if there are five, else SPXY. `test_share` is the share of the samples that is held out,
+    by default 50 in 220. `folds` names a column of lots, such as a year; a number or
     "loo" ignores lots. `exclude` gives the reason for each id to leave out.
     `predictors` names columns to model in place of spectra. `unit` and `method` describe the
     reference values. The same data and `seed` give the same calibration.
@@ -143,6 +145,7 @@ def calibrate(
         target=target,
         recipe=recipe,
         test=test,
+        test_share=test_share,
         folds=str(folds),
         seed=seed,
         where=tuple(files.where),

@@ -96,7 +96,7 @@ class Tour:
     def review(self) -> None:
         page = self.window.show_page("review")
         page.open([Path("simulated-fruit.h5")])
-        wait_until(lambda: page.views.map)
+        wait_until(lambda: page.views.components and page.distances is not None)
         page.table.selectRow(25)
         self.shoot("review")
         page.apply(Path("simulated-moisture.h5"))

@@ -18,7 +18,7 @@ TEMPLATED = (
     *("NeedsManager", "NameInUse"),
     *("UnusableSamples", "NeedsOvenValues", "DataError", "InstrumentError", "SettingsError"),
 )
-KEYWORDS = {"tr": None, "N_": None, "changed": (2,)} | dict.fromkeys(TEMPLATED, (2,))
+KEYWORDS = {"tr": None, "N_": None, "audit_line": (2,)} | dict.fromkeys(TEMPLATED, (2,))
 SOURCES = [("cli/**", "ignore"), ("**.py", "python")]  # the command line speaks English alone
 
 

@@ -1,5 +1,6 @@
 """Fitted parts as trees of plain arrays, so that a file never holds a pickle."""
 
+from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any, ClassVar
 
@@ -39,3 +40,12 @@ def from_tree(tree: Any) -> Any:
     if tree["kind"] == "list":
         return tuple(parts[str(number)] for number in range(len(parts)))
     return Stored._classes[tree["kind"]](**parts)
+
+
+def parts_of(part: Any) -> Iterator[Stored]:
+    """Yield a stored part, and all that it is made of."""
+    if isinstance(part, Stored):
+        yield part
+        part = tuple(vars(part).values())
+    for inner in part if isinstance(part, tuple) else ():
+        yield from parts_of(inner)

@@ -113,3 +113,21 @@ class Banded(Transform, kind="banded"):
         return np.asarray(
             sum(spectra[:, columns] * weights for columns, weights in terms) + self.offset
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Joined(Transform, kind="joined"):
+    """The outputs of several transforms, side by side."""
+
+    parts: tuple[Transform, ...]
+
+    def __call__(self, spectra: Floats) -> Floats:
+        return np.hstack([part(spectra) for part in self.parts])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Projection(Transform, kind="projection"):
+    matrix: Floats  # (n_in, n_out)
+
+    def __call__(self, spectra: Floats) -> Floats:
+        return spectra @ self.matrix

@@ -1,24 +1,27 @@
 """The extreme learning machine: a random hidden layer, and output weights by ridge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, Indices
 from chemometrics.base import Regressor, generator, require_choice, require_count, spread
-from chemometrics.inference.models import ACTIVATIONS, Blend, Linear, Network
+from chemometrics.inference.models import ACTIVATIONS, Blend, Chain, Linear, Model, Network
+from chemometrics.inference.transforms import Columns
 from chemometrics.progress import Progress
 from chemometrics.regression.lot_ridge import fit_lots, most_likely
+from chemometrics.regression.plain_elm import PlainELM
 from chemometrics.regression.ridge import GramDecomposition, fit_ridge
 
 MAX_HIDDEN = 2000
 # From nearly linear neurons to strongly curved ones.
 GAINS = (0.03, 0.1, 0.3, 1.0, 3.0)
 RELEVANCE_FLOOR = 0.3  # of the mean, so that no variable is silenced on a linear model's word
-WHITENING = 0.35  # 0 leaves the principal components as they are, 1 makes them all equal
+WHITENING = 0.2  # 0 leaves the principal components as they are, 1 makes them all equal
 MAX_INPUTS = 64
 # A linear path beside the hidden layer, favoured over it, keeps drifted spectra from bending.
-DIRECT_WEIGHT = 10.0
+DIRECT_WEIGHT = 3.0
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,26 @@ def choose_design(X: Floats, y: Floats, shape: Floats, layer: Floats, activation
     return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
+@dataclass(frozen=True)
+class Group:
+    """The neurons that look at one view of the spectrum. Their output weights are their own."""
+
+    columns: Indices
+    neurons: Indices
+    design: Design
+    target: Floats
+    error: float  # leave-one-out mean square, with the first hidden layer
+
+    def network(self, layer: Floats, X: Floats) -> Blend:
+        return self.design.network(layer[self.neurons], X[:, self.columns], self.target)
+
+
+def group_weights(groups: Sequence[Group]) -> Floats:
+    errors = np.array([group.error for group in groups]) + np.finfo(float).tiny
+    weights = (errors.min() / errors) ** 2
+    return np.asarray(weights / weights.sum())
+
+
 class ELMRegressor(Regressor):
     """A regularised extreme learning machine, with input weights and biases drawn from [−1, 1].
 
@@ -96,29 +119,68 @@ class ELMRegressor(Regressor):
     activation : {"sigmoid", "sine", "hardlim"}, default "sigmoid"
     random_state : int or None, default None
         The seed. The same seed and data give the same fit.
+    published : bool, default False
+        The machine as published: inputs scaled to [−1, 1], and output weights by least squares.
     """
 
     def __init__(
-        self, n_hidden: int = 100, activation: str = "sigmoid", random_state: int | None = None
+        self,
+        n_hidden: int = 100,
+        activation: str = "sigmoid",
+        random_state: int | None = None,
+        published: bool = False,
     ) -> None:
         self.n_hidden = n_hidden
         self.activation = activation
         self.random_state = random_state
+        self.published = published
 
-    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Blend:
+    def _fit(self, X: Floats, y: Floats, progress: Progress) -> Model:
         require_count("hidden", self.n_hidden, 1, MAX_HIDDEN)
         require_choice("activation", self.activation, ACTIVATIONS)
         rng = generator(self.random_state)
-        shape = shape_inputs(X, y)
-        layer = rng.uniform(-1, 1, (self.n_hidden, shape.shape[1] + 1))
-        self.design_ = choose_design(X, y, shape, layer, self.activation)
-        if self.lots_ is not None:  # what a lot's samples have in common must not be learned
-            gram = GramDecomposition.of_features(self.design_.features(layer, X))
-            y = fit_lots(gram, y, self.lots_, *most_likely(gram, y, self.lots_)).adjusted
-        self.layer_ = self._improve(layer, X, y, rng, progress)
-        return self.design_.network(self.layer_, X, y)
+        if self.published:
+            plain = PlainELM(X, y, self.activation)
+            layer = rng.uniform(-1, 1, (self.n_hidden, X.shape[1] + 1))
+            self.layer_ = self._improve_plain(layer, plain, rng, progress)
+            return plain.network(self.layer_)
+        views = [np.flatnonzero(self.views_ == view) for view in np.unique(self.views_)]
+        views = views[: self.n_hidden]
+        shapes = [shape_inputs(X[:, columns], y) for columns in views]
+        width = max(shape.shape[1] for shape in shapes)
+        layer = rng.uniform(-1, 1, (self.n_hidden, width + 1))
+        shares = np.array_split(np.arange(self.n_hidden), len(views))
+        self.groups_ = [
+            self._group(X, y, columns, neurons, shape, layer)
+            for columns, neurons, shape in zip(views, shares, shapes, strict=True)
+        ]
+        self.layer_ = self._improve(layer, X, rng, progress)
+        if len(views[0]) == X.shape[1]:
+            return self.groups_[0].network(self.layer_, X)
+        chains = (
+            Chain((Columns(one.columns),), one.network(self.layer_, X)) for one in self.groups_
+        )
+        return Blend(tuple(chains), group_weights(self.groups_))
+
+    def _group(
+        self, X: Floats, y: Floats, columns: Indices, neurons: Indices, shape: Floats, layer: Floats
+    ) -> Group:
+        # Inputs that are always zero let all the groups share one array of weights.
+        shape = np.pad(shape, ((0, 0), (0, layer.shape[1] - 1 - shape.shape[1])))
+        design = choose_design(X[:, columns], y, shape, layer[neurons], self.activation)
+        gram = GramDecomposition.of_features(design.features(layer[neurons], X[:, columns]))
+        if self.lots_ is None:
+            return Group(columns, neurons, design, y, gram.solve(y)[1])
+        # What a lot's samples have in common must not be learned.
+        fit = fit_lots(gram, y, self.lots_, *most_likely(gram, y, self.lots_))
+        return Group(columns, neurons, design, fit.adjusted, fit.error)
 
     def _improve(
-        self, layer: Floats, X: Floats, y: Floats, rng: np.random.Generator, progress: Progress
+        self, layer: Floats, X: Floats, rng: np.random.Generator, progress: Progress
+    ) -> Floats:
+        return layer
+
+    def _improve_plain(
+        self, layer: Floats, plain: PlainELM, rng: np.random.Generator, progress: Progress
     ) -> Floats:
         return layer

@@ -1,21 +1,24 @@
 """GA-ELM: a genetic search over an ELM's input weights and biases."""
 
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.random import Generator
 
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, Indices
 from chemometrics.base import require_count
-from chemometrics.genetic import Genes, GeneticSearch
+from chemometrics.genetic import Evolution, Genes, GeneticSearch
 from chemometrics.inference.models import ACTIVATIONS
 from chemometrics.parallel import thread_map
-from chemometrics.plots import Listing, Plot, Series
+from chemometrics.plots import FITNESS, Listing, Plot, Series
 from chemometrics.progress import Progress
 from chemometrics.regression.cholesky import whiten_in_place
-from chemometrics.regression.elm import ELMRegressor
+from chemometrics.regression.elm import ELMRegressor, Group, group_weights
+from chemometrics.regression.plain_elm import PlainELM
 from chemometrics.translatable import N_
 
-BATCH = 12  # fixed, so that the arithmetic is the same on any number of cores
+BATCH = 25  # fixed, so that the arithmetic is the same on any number of cores
+FINALISTS = 6
 CROSSOVER = 0.8
 MUTATION = 0.01
 MAX_SEARCH_SAMPLES = 1000  # more would slow the search without changing its ranking much
@@ -23,10 +26,10 @@ MAX_SEARCH_SAMPLES = 1000  # more would slow the search without changing its ran
 SEARCH_PENALTY_FLOOR = 2e-6
 
 
-def leave_one_out_rmse(
+def leave_one_out_residuals(
     layers: Genes, inputs: Genes, y: Genes, activation: str, penalty: float
-) -> Floats:
-    """Return the exact leave-one-out error of each hidden layer's ridge, in the layers' precision.
+) -> Genes:
+    """Return the exact leave-one-out residuals of each hidden layer's ridge, in its precision.
 
     With centred outputs H and L Lᵀ = H Hᵀ + λI, the hat matrix is 1/n + BᵀB for B = L⁻¹H.
 
@@ -39,8 +42,35 @@ def leave_one_out_rmse(
     factored = whiten_in_place(outputs, penalty)
     residuals = y - ((outputs @ y)[:, None, :] @ outputs)[:, 0]
     freedom = 1 - 1 / len(y) - np.einsum("mhn,mhn->mn", outputs, outputs)
-    errors = np.sqrt(np.mean((residuals / np.maximum(freedom, 1e-12)) ** 2, axis=1, dtype=float))
-    return np.where(factored, errors, np.inf)
+    return np.where(factored[:, None], residuals / np.maximum(freedom, 1e-12), np.nan)
+
+
+class _Fitness:
+    """The leave-one-out RMSE of whole hidden layers. Each group's direct path is held fixed."""
+
+    def __init__(self, groups: Sequence[Group], layer: Floats, X: Floats, rows: Indices) -> None:
+        self._groups, self._weights = groups, group_weights(groups)
+        self._scale = float(groups[0].target.std()) or 1.0
+        self._exact: list[tuple[Genes, Genes, str, float]] = []  # the arguments, in double
+        self._quick: list[tuple[Genes, Genes, str, float]] = []
+        for group in groups:
+            design, own = group.design, X[np.ix_(rows, group.columns)]
+            left = group.target[rows] - group.network(layer, X).members[1](own)
+            inputs, target = design.inputs(own), (left - left.mean()) / self._scale
+            outputs = ACTIVATIONS[design.activation](layer[group.neurons] @ inputs)
+            floor = float(SEARCH_PENALTY_FLOOR * outputs.var(axis=1).sum() * len(rows))
+            single = np.ascontiguousarray(inputs, np.float32), target.astype(np.float32)
+            self._exact.append((inputs, target, design.activation, design.penalty))
+            self._quick.append((*single, design.activation, max(design.penalty, floor)))
+
+    def __call__(self, layers: Genes) -> Floats:
+        problems = self._quick if layers.dtype == np.float32 else self._exact
+        residuals = sum(
+            weight * leave_one_out_residuals(layers[:, group.neurons], *problem)
+            for weight, group, problem in zip(self._weights, self._groups, problems, strict=True)
+        )
+        errors = self._scale * np.sqrt(np.mean(np.square(residuals), axis=1))
+        return np.where(np.isnan(errors), np.inf, errors)
 
 
 class GAELMRegressor(ELMRegressor):
@@ -60,12 +90,16 @@ class GAELMRegressor(ELMRegressor):
     activation : {"sigmoid", "sine", "hardlim"}, default "sigmoid"
     random_state : int or None, default None
         The seed. The same seed and data give the same fit.
+    patience : int, default 0
+        Stop once this many generations have lowered the error by less than 1 %. 0 never stops.
+    published : bool, default False
+        The method as published: the plain ELM, with its RMSE on a held-out quarter as the fitness.
 
     Attributes
     ----------
-    fitness_ : ndarray of shape (generations + 1,)
-        The best leave-one-out RMSE in each generation. It was used to choose, so it is no estimate
-        of the error on new samples.
+    fitness_ : ndarray of shape (generations run + 1,)
+        The best RMSE in each generation. It was used to choose, so it is no estimate of the error
+        on new samples.
     """
 
     def __init__(
@@ -75,69 +109,70 @@ class GAELMRegressor(ELMRegressor):
         generations: int = 100,
         activation: str = "sigmoid",
         random_state: int | None = None,
+        patience: int = 0,
+        published: bool = False,
     ) -> None:
-        super().__init__(n_hidden, activation, random_state)
+        super().__init__(n_hidden, activation, random_state, published)
         self.population = population
         self.generations = generations
+        self.patience = patience
 
-    def _improve(
-        self, layer: Floats, X: Floats, y: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Floats:
+    def _evolved(
+        self, layer: Genes, fitness: Callable[[Genes], Floats], rng: Generator, progress: Progress
+    ) -> Genes:
+        """Return the last population, best first. The first one holds `layer`."""
         require_count("population", self.population, 2, 1000)
         require_count("generations", self.generations, 0, 100_000)
-        rows = np.sort(rng.permutation(len(y))[:MAX_SEARCH_SAMPLES])
-        # The search holds the direct path fixed, and works on what that leaves.
-        direct = self.design_.network(layer, X, y).members[1]
-        inputs = self.design_.inputs(X[rows])
-        left = (y - direct(X))[rows]
-        y_scale = left.std() or 1.0
-        target = (left - left.mean()) / y_scale
-        trace = ACTIVATIONS[self.activation](layer @ inputs).var(axis=1).sum() * len(rows)
-        score = partial(
-            leave_one_out_rmse,
-            inputs=np.ascontiguousarray(inputs, dtype=np.float32),
-            y=target.astype(np.float32),
-            activation=self.activation,
-            penalty=max(self.design_.penalty, float(SEARCH_PENALTY_FLOOR * trace)),
-        )
-        first = rng.uniform(-1, 1, (self.population, *layer.shape)).astype(np.float32)
+        require_count("patience", self.patience, 0, 100_000)
+        first = rng.uniform(-1, 1, (self.population, *layer.shape)).astype(layer.dtype)
         first[0] = layer
         with thread_map() as spread_over_cores:
 
             def errors(layers: Genes) -> Floats:
                 batches = [layers[start : start + BATCH] for start in range(0, len(layers), BATCH)]
-                return np.asarray(y_scale * np.concatenate(list(spread_over_cores(score, batches))))
+                return np.concatenate(list(spread_over_cores(fitness, batches)))
 
-            search = GeneticSearch(errors, _redraw, self.generations, CROSSOVER, MUTATION)
+            search = GeneticSearch(
+                errors, _redraw, self.generations, CROSSOVER, MUTATION, patience=self.patience
+            )
             evolution = search.run(first, rng, progress, "ga-elm")
         self.fitness_ = evolution.best_errors
+        self._draw(evolution)
+        return evolution.population
+
+    def _improve(self, layer: Floats, X: Floats, rng: Generator, progress: Progress) -> Floats:
+        rows = np.sort(rng.permutation(len(X))[:MAX_SEARCH_SAMPLES])
+        fitness = _Fitness(self.groups_, layer, X, rows)
+        last = self._evolved(layer.astype(np.float32), fitness, rng, progress)
+        finalists = np.concatenate([last[: FINALISTS - 1], layer[None]])
+        return np.asarray(finalists[fitness(finalists).argmin()])
+
+    def _improve_plain(
+        self, layer: Floats, plain: PlainELM, rng: Generator, progress: Progress
+    ) -> Floats:
+        return np.asarray(self._evolved(layer, plain.held_out_rmse, rng, progress)[0])
+
+    def _draw(self, evolution: Evolution) -> None:
         generation = np.arange(len(self.fitness_), dtype=float)
-        curves = (
-            Series("line", generation, self.fitness_, N_("Best")),
-            Series("line", generation, evolution.median_errors, N_("Median")),
+        curves = [Series("line", generation, self.fitness_, N_("Best"))]
+        if self.published:  # its median is many times its best
+            error = N_("Held-out RMSE (used to choose)")
+        else:
+            error = N_("Leave-one-out RMSE (used to choose)")
+            curves.append(Series("line", generation, evolution.median_errors, N_("Median")))
+        self.plots_.append(Plot(FITNESS, N_("Generation"), error, tuple(curves)))
+        first, last = self.fitness_[[0, -1]]
+        ran = len(self.fitness_) - 1
+        ending = N_("it stalled") if ran < self.generations else N_("the last generation")
+        gained = (f"{first:.4g}", f"{last:.4g}", f"{1 - last / (first or 1):.1%}", str(ran), ending)
+        headings = (
+            *(N_("First generation"), N_("Last generation"), N_("Gain")),
+            *(N_("Generations run"), N_("Why it stopped")),
         )
-        self.plots_.append(
-            Plot(
-                N_("Fitness by generation"),
-                N_("Generation"),
-                N_("Leave-one-out RMSE (used to choose)"),
-                curves,
-            )
-        )
-        first_error, last_error = self.fitness_[[0, -1]]
-        gained = (
-            f"{first_error:.4g}",
-            f"{last_error:.4g}",
-            f"{1 - last_error / (first_error or 1):.1%}",
-        )
-        headings = (N_("First generation"), N_("Last generation"), N_("Gain"))
         self.plots_.append(
             Listing.of(N_("What the search gained, on the samples it saw"), headings, [gained])
         )
-        finalists = np.concatenate([evolution.population[: BATCH - 1], layer[None]])
-        exact = leave_one_out_rmse(finalists, inputs, target, self.activation, self.design_.penalty)
-        return np.asarray(finalists[exact.argmin()])
 
 
-def _redraw(genes: Genes, rng: np.random.Generator) -> Genes:
+def _redraw(genes: Genes, rng: Generator) -> Genes:
     return rng.uniform(-1, 1, genes.shape)

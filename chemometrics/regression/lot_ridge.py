@@ -19,7 +19,12 @@ VARIANCE_RATIOS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)
 class RidgeFit(NamedTuple):
     duals: Floats
     adjusted: Floats  # the reference values less their lots' intercepts
-    error: float  # the mean square by which it is judged
+    error: float  # the `squared_mean` by which it is judged
+
+
+def squared_mean(residuals: Floats) -> Floats:
+    """Return the square of their mean size. A few wrong references would rule a mean square."""
+    return np.asarray(abs(residuals).mean(axis=-1) ** 2)
 
 
 def combined_error(on_new_samples: ArrayLike, on_new_lots: ArrayLike) -> Floats:
@@ -102,14 +107,14 @@ def fit_lots(
     return RidgeFit(
         gram.directions @ (along / (gram.eigenvalues + penalty)),
         adjusted,
-        float(combined_error(*(np.mean(e**2) for e in (residuals / freedom, apart)))),
+        float(combined_error(squared_mean(residuals / freedom), squared_mean(apart))),
     )
 
 
 def ridge_fits(gram: GramDecomposition, y: Floats, lots: Indices | None) -> list[RidgeFit]:
     """Return the plain fit and, if there are lots, one with an intercept for each."""
     if lots is None:
-        duals, error = gram.solve(y)
-        return [RidgeFit(duals, y, error)]
+        duals, residuals = gram.leave_one_out(y)
+        return [RidgeFit(duals, y, float(squared_mean(residuals)))]
     plain = fit_lots(gram, y, lots, gram.evidence(y)[0])
     return [plain, fit_lots(gram, y, lots, *most_likely(gram, y, lots))]

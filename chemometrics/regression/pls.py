@@ -7,7 +7,7 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices
 from chemometrics.base import Regressor, require_count
 from chemometrics.inference.models import Linear
-from chemometrics.plots import Plot, Series
+from chemometrics.plots import WAVELENGTH, Plot, Series, with_chosen
 from chemometrics.progress import Progress
 from chemometrics.regression.lot_ridge import combined_error
 from chemometrics.splitting import assign_folds
@@ -15,6 +15,7 @@ from chemometrics.translatable import N_
 
 INNER_FOLDS = 10
 MAX_COMPONENTS = 100
+SHOWN_LOADINGS = 4
 
 
 def pls_path(
@@ -41,6 +42,26 @@ def pls_path(
         xy -= loading * q
         coefficients = coefficients + r * q
         yield coefficients
+
+
+def pls_coefficients(X: Floats, y: Floats, components: int) -> Floats:
+    centred = X - X.mean(axis=0)
+    return list(pls_path(lambda r: centred @ r @ centred, y @ centred, components))[-1]
+
+
+def loadings_and_vip(X: Floats, y: Floats, components: int) -> tuple[Floats, Floats]:
+    """Return the loadings (components, n_variables), and each variable's importance (Wold, 1993).
+
+    The squares of the importances average 1.
+    """
+    left, loadings, weighted = X - X.mean(axis=0), [], np.zeros(X.shape[1])
+    for _ in range(components):
+        scores = left @ (weights := y @ left)
+        squares = scores @ scores + np.finfo(float).tiny
+        loadings.append(scores @ left / squares * np.linalg.norm(weights))
+        left -= np.outer(scores, scores @ left / squares)
+        weighted += (scores @ y) ** 2 / squares * weights**2 / (weights @ weights or 1)
+    return np.array(loadings), np.sqrt(weighted / (weighted.mean() or 1))
 
 
 def interleaved_folds(y: Floats, count: int) -> Indices:
@@ -103,6 +124,9 @@ class PLSRegressor(Regressor):
         The count that is used.
     coef_ : ndarray of shape (n_wavelengths,)
         The regression coefficients.
+    loadings_ : ndarray of shape (n_components_, n_wavelengths)
+    vip_ : ndarray of shape (n_wavelengths,)
+        Each wavelength's importance in the projection. Above 1 is above average.
     """
 
     def __init__(self, n_components: int | None = None, max_components: int = 25) -> None:
@@ -119,8 +143,23 @@ class PLSRegressor(Regressor):
         errors = np.sqrt(squares)
         self.n_components_ = self.n_components or int(errors.argmin()) + 1
         self.coef_ = coefficients[self.n_components_ - 1]
-        curve = Series("line", np.arange(1.0, most + 1), errors)
-        self.plots_.append(
-            Plot(N_("PLS components"), N_("Components"), N_("RMSECV (used to choose)"), (curve,))
-        )
+        self.loadings_, self.vip_ = loadings_and_vip(X, y - y.mean(), self.n_components_)
+        self._draw(errors)
         return Linear(self.coef_, float(y.mean() - X.mean(axis=0) @ self.coef_))
+
+    def _draw(self, errors: Floats) -> None:
+        chosen, axis = self.n_components_, self.axis_
+        curve = with_chosen(np.arange(1.0, len(errors) + 1), errors, chosen - 1)
+        note = f"{chosen}: {errors[chosen - 1]:.4g}"
+        loadings = tuple(
+            Series("line", axis, loading, str(number))
+            for number, loading in enumerate(self.loadings_[:SHOWN_LOADINGS], start=1)
+        )
+        vip = Series("line", axis, self.vip_), Series("guide", axis[[0, -1]], np.ones(2))
+        self.plots_ += [
+            Plot(
+                N_("PLS components"), N_("Components"), N_("RMSECV (used to choose)"), curve, note
+            ),
+            Plot(N_("PLS loadings"), WAVELENGTH, N_("Loading"), loadings),
+            Plot(N_("Variable importance (VIP)"), WAVELENGTH, "VIP", vip),
+        ]

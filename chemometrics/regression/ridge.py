@@ -48,13 +48,18 @@ class GramDecomposition:
 
     def solve(self, y: Floats) -> tuple[Floats, float]:
         """Return each sample's dual weight at that penalty, and the leave-one-out mean square."""
+        duals, residuals = self.leave_one_out(y)
+        return duals, float(np.mean(residuals**2))
+
+    def leave_one_out(self, y: Floats) -> tuple[Floats, Floats]:
+        """Return each sample's dual weight at that penalty, and its residual when left out."""
         penalty, centred = self.evidence(y)[0], y - y.mean()
         along = centred @ self.directions
         explained = self.eigenvalues / (self.eigenvalues + penalty)
         residuals = centred - self.directions @ (explained * along)
         freedom = 1 - 1 / len(y) - np.square(self.directions) @ explained
-        error = np.mean((residuals / np.maximum(freedom, 1e-12)) ** 2)
-        return self.directions @ (along / (self.eigenvalues + penalty)), float(error)
+        duals = self.directions @ (along / (self.eigenvalues + penalty))
+        return duals, residuals / np.maximum(freedom, 1e-12)
 
 
 def fit_ridge(features: Floats, y: Floats, penalty: float) -> Linear:

@@ -15,7 +15,8 @@ from chemometrics.progress import Event, Progress
 from chemometrics.regression.pls import interleaved_folds
 from chemometrics.translatable import N_
 
-GRID = np.arange(-10, 10.25, 0.5)  # log₂ of both C and γ
+GRID = np.arange(-20, 20.25, 0.5)  # log₂ of both C and γ
+USUAL = range(20, 61)  # the studies' part of it, from −10 to 10
 EPSILON = 0.05  # of the references' SD
 FOLDS = 5
 MAX_SEARCH_SAMPLES = 400
@@ -25,7 +26,7 @@ Cell = tuple[int, int]  # positions of C and γ on the grid
 
 
 class GridSearch:
-    """Finds the grid's best cell while fitting only about a hundred of its 1,681."""
+    """Finds the usual grid's best cell while fitting only about a hundred of its 1,681."""
 
     def __init__(self, scaled: Floats, y: Floats, progress: Progress) -> None:
         self._squared = distances(scaled, scaled) ** 2
@@ -57,19 +58,19 @@ class GridSearch:
     def _promising(self) -> list[Cell]:
         """Least-squares SVM scores every C at once, and has its valley in much the same place."""
         cells = []
-        for gamma in range(0, len(GRID), 4):
+        for gamma in USUAL[::4]:
             values, vectors = np.linalg.eigh(np.exp(-(2 ** GRID[gamma]) * self._squared))
-            shrunk = 1 / (np.maximum(values, 0) + 2 ** -GRID[:, None])
+            shrunk = 1 / (np.maximum(values, 0) + 2 ** -GRID[USUAL, None])
             residuals = (shrunk * (self._y @ vectors)) @ vectors.T / (shrunk @ (vectors**2).T)
             errors = np.mean(residuals**2, axis=1)
-            cells.append((errors.min(), int(errors.argmin()), gamma))
+            cells.append((errors.min(), USUAL[errors.argmin()], gamma))
         return [(c, gamma) for _, c, gamma in sorted(cells)[:4]]
 
-    def _descend(self, cell: Cell) -> None:
+    def _descend(self, cell: Cell, within: range) -> None:
         for stride in (4, 2, 1):
             while self.error(cell):
                 moves = stride * np.array(list(product((0, -1, 1), repeat=2)))
-                around = map(tuple, np.clip(cell + moves, 0, len(GRID) - 1).tolist())
+                around = map(tuple, np.clip(cell + moves, within[0], within[-1]).tolist())
                 better: Cell = min(around, key=self.error)
                 # The valley floor is long and flat, and fits at its far end are slow.
                 if self.error(better) > 0.999 * self.error(cell):
@@ -79,7 +80,9 @@ class GridSearch:
     def best(self) -> Cell:
         # The floor has several dips, and the best start need not lie above the deepest.
         for cell in self._promising():
-            self._descend(cell)
+            self._descend(cell, USUAL)
+        if {USUAL[0], USUAL[-1]}.intersection(cell := min(self.errors, key=self.error)):
+            self._descend(cell, range(len(GRID)))
         return min(self.errors, key=self.error)
 
 
@@ -87,7 +90,8 @@ class SVMRegressor(Regressor):
     """An RBF support vector machine on inputs scaled to a range of 1.
 
     It has no parameters: C and γ are chosen by five-fold error, on a log₂ grid from −10 to 10 in
-    steps of 0.5. The search uses at most 400 samples, and the final fit all.
+    steps of 0.5. If the best lies on its edge, the search goes on, as far as ±20. It uses at most
+    400 samples, and the final fit all.
 
     Attributes
     ----------
@@ -104,7 +108,7 @@ class SVMRegressor(Regressor):
         scaled, target = (X - mean) * scale, (y - y.mean()) / y_scale
         rows = np.sort(y.argsort(kind="stable")[:: -(-len(y) // MAX_SEARCH_SAMPLES)])
         search = GridSearch(scaled[rows], target[rows], progress)
-        cell = search.best() if y.std() else (0, 0)
+        cell = search.best() if y.std() else (USUAL[0], USUAL[0])
         self.C_, self.gamma_ = 2 ** GRID[list(cell)]
         self.error_ = search.error(cell)
         machine = SVR(C=self.C_, gamma=self.gamma_, epsilon=EPSILON).fit(scaled, target)

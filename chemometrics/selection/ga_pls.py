@@ -4,7 +4,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats
 from chemometrics.base import Selector, error_by_count, generator, require_count
-from chemometrics.genetic import GeneticSearch
+from chemometrics.genetic import Genes, GeneticSearch
 from chemometrics.inference.transforms import Transform
 from chemometrics.plots import WAVELENGTH, Plot, Series
 from chemometrics.progress import Progress, part
@@ -32,13 +32,15 @@ class GAPLS(Selector):
         Each member is scored by its best PLS with at most this many components.
     random_state : int or None, default None
         The seed. The same seed and data give the same fit.
+    published : bool, default False
+        The method as published: one search, and every member of every generation is counted.
 
     Attributes
     ----------
     selected_ : ndarray of shape (n_selected,)
         The chosen columns, rising.
     frequency_ : ndarray of shape (n_wavelengths,)
-        The share of the pooled members that hold each wavelength.
+        The share of the counted members that hold each wavelength.
     """
 
     scorer = staticmethod(subset_scorer)
@@ -50,12 +52,14 @@ class GAPLS(Selector):
         runs: int = 3,
         max_components: int = 10,
         random_state: int | None = None,
+        published: bool = False,
     ) -> None:
         self.population = population
         self.generations = generations
         self.runs = runs
         self.max_components = max_components
         self.random_state = random_state
+        self.published = published
 
     def _fit(self, X: Floats, y: Floats, progress: Progress) -> Transform:
         require_count("population", self.population, 2, 1000)
@@ -64,21 +68,26 @@ class GAPLS(Selector):
         require_count("max_components", self.max_components, 1, 50)
         binned, bins = bin_variables(X)
         rng, count = generator(self.random_state), binned.shape[1]
-        frequency = np.zeros(count)
+        runs, tried, last = 1 if self.published else self.runs, [], []
         with self.scorer(binned, y, self.max_components) as score:
+
+            def fitness(members: Genes) -> Floats:
+                tried.append(members[..., 0].copy())
+                return score(tried[-1])
+
             search = GeneticSearch(
-                lambda members: score(members[..., 0]),
+                fitness,
                 lambda genes, _: ~genes,
                 self.generations,
                 CROSSOVER,
                 MUTATION,
                 CONVERGED_SHARE,
             )
-            for run in range(self.runs):
+            for run in range(runs):
                 first = rng.random((self.population, count, 1)) < STARTING_SHARE
-                report = part(progress, run / self.runs, (run + 1) / self.runs)
-                last = search.run(first, rng, report, "ga-pls").population
-                frequency += last[..., 0].mean(axis=0) / self.runs
+                report = part(progress, run / runs, (run + 1) / runs)
+                last.append(search.run(first, rng, report, "ga-pls").population[..., 0])
+            frequency = np.concatenate(tried if self.published else last).mean(axis=0)
             # Ties are broken at random, or the short end of the spectrum would always win them.
             rank = np.lexsort([rng.random((count,)), -frequency]).argsort()
             errors = score(rank < np.arange(1, count + 1)[:, None])

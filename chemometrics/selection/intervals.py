@@ -9,7 +9,7 @@ from chemometrics.arrays import Floats
 from chemometrics.base import Selector, require_count
 from chemometrics.errors import DataError
 from chemometrics.inference.transforms import Transform
-from chemometrics.plots import WAVELENGTH, Plot, Series
+from chemometrics.plots import WAVELENGTH, Listing, Plot, Series
 from chemometrics.progress import Event, Progress
 from chemometrics.selection.subsets import bin_variables, subset_scorer
 from chemometrics.translatable import N_
@@ -77,4 +77,10 @@ class SiPLS(Selector):
         self.plots_.append(
             Plot(N_("Chosen intervals"), WAVELENGTH, N_("Pretreated signal"), series)
         )
+        rows = [
+            (str(number + 1), f"{low:g}", f"{high:g}")
+            for number, (low, high) in zip(self.intervals_, ends, strict=True)
+        ]
+        headings = (N_("Interval"), N_("From"), N_("To"))
+        self.plots_.append(Listing.of(N_("Chosen intervals"), headings, rows))
         return self._keep(X, np.flatnonzero(np.isin(interval_of[bins], self.intervals_)))

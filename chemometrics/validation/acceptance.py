@@ -38,13 +38,11 @@ def bias_test(errors: Floats, lots: Indices | None, shared: SharedError) -> Test
     return Test(float(errors.mean()), float(t_975(len(errors) - 1) * standard_error))
 
 
-def sep_test(errors: Floats, cross_validated_errors: Floats) -> Test:
+def sep_test(errors: Floats, secv: float, calibration_count: int) -> Test:
     from scipy.special import fdtri  # slow to import
 
-    ratio = fdtri(len(errors) - 1, len(cross_validated_errors) - 1, 0.95)
-    return Test(
-        float(errors.std(ddof=1)), float(cross_validated_errors.std(ddof=1) * math.sqrt(ratio))
-    )
+    ratio = fdtri(len(errors) - 1, calibration_count - 1, 0.95)
+    return Test(float(errors.std(ddof=1)), secv * math.sqrt(ratio))
 
 
 def slope_test(predicted: Floats, reference: Floats) -> tuple[float, Test]:

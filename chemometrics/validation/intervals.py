@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices, group_means
+from chemometrics.base import spread
 from chemometrics.inference.transforms import Columns, Transform, apply_all
 from chemometrics.inference.uncertainty import NORMAL_975, Committee, Uncertainty, doubt
 from chemometrics.regression.auto import pretreatment_bank
 from chemometrics.regression.lot_ridge import out_of_fold_residuals
-from chemometrics.regression.members import ridge_views
+from chemometrics.regression.members import regions
 from chemometrics.regression.ridge import GramDecomposition
 from chemometrics.validation.figures import conformal_half_width
 from chemometrics.validation.lots import new_lot_error
@@ -43,7 +44,9 @@ def fit_committees(
         if np.isnan(treated).any():
             continue
         mean, coefficients = treated.mean(axis=0), []
-        for _, region, scale in ridge_views(treated):
+        views = [(slice(None), 1 / spread(treated))]
+        views += [(one, np.ones(1)) for one in (slice(None), *regions(treated.shape[1]))]
+        for region, scale in views:
             features = (treated[:, region] - mean[region]) * scale
             gram = GramDecomposition.of_features(features)
             duals, error = gram.solve(y)

@@ -19,13 +19,19 @@ class Suspects:
     duplicate_of: Indices  # the first sample with the very same spectrum, or −1
 
 
-def find_suspects(spectral: Floats, spectra: Floats, residuals: Floats) -> Suspects:
-    """`spectral` is the screen's measure. A large residual often means a wrong reference."""
-    centred = residuals - np.median(residuals)
+def find_suspects(
+    spectral: Floats, spectra: Floats, residuals: Floats, usual: Floats | None = None
+) -> Suspects:
+    """`spectral` is the screen's measure. A large residual often means a wrong reference.
+
+    What is large is judged from the `usual` residuals, which by default are these.
+    """
+    usual = residuals if usual is None else usual
+    centred, scatter = residuals - np.median(usual), np.median(abs(usual - np.median(usual)))
     first: dict[bytes, int] = {}
     twins = np.array([first.setdefault(one.tobytes(), row) for row, one in enumerate(spectra)])
     return Suspects(
         spectral,
-        centred / (FAR_RESIDUAL * MAD_TO_SD * np.median(abs(centred)) or np.inf),
+        centred / (FAR_RESIDUAL * MAD_TO_SD * scatter or np.inf),
         np.where(twins == np.arange(len(twins)), -1, twins),
     )

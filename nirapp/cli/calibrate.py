@@ -1,6 +1,5 @@
 """Commands that fit models."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,6 +36,7 @@ def _add_request(parser: ArgumentParser) -> None:
         metavar="spxy|kennard-stone|random|none|COLUMN=VALUE",
         help="the test samples (default: whole lots or days if there are five, else spxy)",
     )
+    add("--test-share", type=float, default=0.0, metavar="S", help="such as 0.3 (default: 50/220)")
     add(
         "--folds",
         default="",
@@ -60,6 +60,7 @@ def _request(options: Namespace) -> "CalibrationRequest":
         data=tuple(options.data),
         target=options.target,
         test=options.test,
+        test_share=options.test_share,
         folds=options.folds,
         seed=options.seed,
         where=tuple(options.where),
@@ -118,7 +119,7 @@ def _calibrate(options: Namespace) -> None:
     from dataclasses import replace
 
     from nirapp.tasks.calibrate import calibrate
-    from nirapp.tasks.calibrate.prepare import source_of, targets_of
+    from nirapp.tasks.calibrate.prepare import file_for, source_of, targets_of
     from nirapp.tasks.info import describe_calibration
     from nirapp.tasks.lab import Lab
     from nirapp.tasks.outputs import protect, require_safe_output, write_output
@@ -128,9 +129,8 @@ def _calibrate(options: Namespace) -> None:
     protect(source_of(request).files)
     targets = targets_of(request)
     for target in targets:
-        suffix = "-" + re.sub(r"\W+", "_", target) if len(targets) > 1 else ""
-        output = options.output.with_stem(options.output.stem + suffix)
-        report = options.report and options.report.with_stem(options.report.stem + suffix)
+        output = file_for(options.output, target, targets)
+        report = options.report and file_for(options.report, target, targets)
         replaced_by(output)
         if report:
             require_safe_output(report)
@@ -152,29 +152,34 @@ def _study_options(parser: ArgumentParser) -> None:
     _add_request(parser)
     add = parser.add_argument
     add("-o", "--report", type=Path, metavar="FILE.pdf", help="default: NAME-study.pdf, here")
-    add(
-        "--generations", type=whole_number(0), default=100, metavar="N", help="default: %(default)s"
-    )
+    add("--published", action="store_true", help="the methods and split exactly as in the paper")
+    add("--figures", type=Path, metavar="FOLDER", help="each as SVG and PNG, with its data as CSV")
+    add("--generations", type=whole_number(0), metavar="N", help="default: up to 100")
 
 
 def _study(options: Namespace) -> None:
     start_reports()
     from nirapp.reports.study import study_document
+    from nirapp.reports.study_figures import study_figures, write_figure
     from nirapp.tasks.calibrate.prepare import source_of
     from nirapp.tasks.calibrate.study import run_study, study_table
-    from nirapp.tasks.outputs import protect, require_safe_output, write_output
+    from nirapp.tasks.outputs import output_folder, protect, require_safe_output, write_output
 
     request = _request(options)
     inputs = source_of(request).files
     path = options.report or Path(f"{inputs[0].stem}-study.pdf")
     protect(inputs)
+    if options.figures:
+        output_folder(options.figures)
     require_safe_output(path)
     with progress_line("Comparing") as progress:
-        study = run_study(request, options.generations, progress)
+        study = run_study(request, options.generations, progress, published=options.published)
     say(*study.prepared.samples.notes)
     print_table(study_table(study))
     write_output(path, study_document(study).pdf_bytes())
     say(f"The report is in {path}.")
+    for name, plot in study_figures(study).items() if options.figures else ():
+        write_figure(options.figures, name, plot)
 
 
 COMMANDS = (

@@ -14,6 +14,11 @@ from nirapp.cli.options import (
 )
 from nirapp.cli.terminal import deliver, progress_line, say
 
+_ABOUT_CALIBRATIONS = """DATA may be a calibration. It is then written as
+  .onnx  the model, for other programs
+  .h5    a copy without the lab's spectra and reference values
+  .csv   its sensitivity at each wavelength"""
+
 
 def _import_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -62,13 +67,28 @@ def _merge(options: Namespace) -> None:
 def _export_options(parser: ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".csv, .xlsx or .jdx")
+    parser.epilog = _ABOUT_CALIBRATIONS
     parser.add_argument("--quantity", choices=QUANTITIES, help="convert the spectra to this")
     add_reading(parser)
 
 
-def _export(options: Namespace) -> None:
-    from nirapp.tasks.load.exporting import exported
+def _export_calibration(options: Namespace) -> None:
+    from nirapp.records.calibration import Calibration
+    from nirapp.tasks.calibrate.handing_on import hand_on, sensitivity_table
 
+    calibration = Calibration.load(options.data)
+    if options.output:
+        say(*hand_on(calibration, options.output))
+    else:
+        deliver(sensitivity_table(calibration), None)
+
+
+def _export(options: Namespace) -> None:
+    from nirapp.tasks.load.exporting import exported, is_calibration
+
+    if is_calibration(options.data):
+        _export_calibration(options)
+        return
     dataset = exported(options.data, read_options(options), options.where, options.quantity)
     say(*dataset.notes)
     deliver(dataset, options.output)
@@ -77,5 +97,5 @@ def _export(options: Namespace) -> None:
 COMMANDS = (
     Command("import", "add spectra or reference values to a session", _import_options, _import),
     Command("merge", "join sessions into a new one", _merge_options, _merge),
-    Command("export", "write one row a sample", _export_options, _export),
+    Command("export", "write data as a table, or hand a calibration on", _export_options, _export),
 )

@@ -68,6 +68,7 @@ def _adjust_options(parser: ArgumentParser) -> None:
     add("--method", default="auto", help="bias, slope, pds, refit, or an average such as pds+refit")
     add("--primary", type=Path, metavar="DATA", help="the same samples on the first instrument")
     add("--name", default="", help="shown at the bench (default: the file's name)")
+    add("--report", type=Path, metavar="FILE.pdf", help="slope, bias and difference spectra")
 
 
 def _adjust(options: Namespace) -> None:
@@ -76,9 +77,12 @@ def _adjust(options: Namespace) -> None:
     from nirapp.tasks.lab import Lab
     from nirapp.tasks.load import Source
     from nirapp.tasks.maintain.adjust import adjust, save_adjustment
+    from nirapp.tasks.outputs import require_safe_output, write_output
     from nirapp.tasks.versions import replaced_by
 
     replaced_by(options.output, is_adjustment=True)
+    if options.report:
+        require_safe_output(options.report)
     lab, parent = Lab(), Calibration.load(options.calibration)
     data = source(options, options.references)
     primary = options.primary and Source([options.primary], options=read_options(options))
@@ -93,6 +97,11 @@ def _adjust(options: Namespace) -> None:
             progress=progress,
         )
     saved, notes = save_adjustment(lab, actor(options), adjustment, options.output, options.name)
+    if options.report:
+        start_reports()
+        from nirapp.reports.maintenance import adjustment_document
+
+        write_output(options.report, adjustment_document(adjustment, saved).pdf_bytes())
     say(*notes, *adjustment.notes)
     say(*(f"  {name}: {error:.4g}" for name, error in adjustment.errors.items()))
     say(adjustment.summary)

@@ -35,8 +35,8 @@ def mark_simulated(page: QWidget, simulated: bool) -> None:
 class ExportablePlot(PlotView):
     """A plot with a context menu that saves it as PNG, SVG or CSV."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, empty: str = "") -> None:
+        super().__init__(empty)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
@@ -51,6 +51,8 @@ class ExportablePlot(PlotView):
     @property
     def tip(self) -> str:
         handling = tr("Right-click to export this plot. Scroll to zoom, drag to pan.")
+        if self.item.vb.selects:
+            handling = tr("Right-click to export this plot. Scroll to zoom, drag to select.")
         return f"{super().tip}\n{handling}".strip()
 
     def _export(self, suffix: str) -> None:

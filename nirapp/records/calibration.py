@@ -13,6 +13,7 @@ import numpy as np
 import nirapp
 from chemometrics.arrays import Floats, Indices, Mask, Texts
 from chemometrics.inference.predictor import Predictor
+from chemometrics.inference.sensitivity import sensitivity
 from chemometrics.inference.stored import from_tree, to_tree
 from chemometrics.plots import Diagnostic
 from nirapp.messages import InputError
@@ -38,6 +39,7 @@ class Role(StrEnum):
     TEST = "test"
     EXCLUDED = "excluded"
     INHERITED = "inherited"  # in an adjusted version, a sample that its ancestors learned from
+    MEAN = "mean"  # the only row of a copy without samples: their mean spectrum
 
 
 class InputKind(StrEnum):
@@ -84,6 +86,11 @@ class Samples:
         return np.asarray(self.role == Role.CALIBRATION)
 
     @property
+    def typical(self) -> Floats:
+        """The spectra of the calibration set, or in a copy without those, their mean."""
+        return self.spectra[np.isin(self.role, (Role.CALIBRATION, Role.MEAN))]
+
+    @property
     def residuals(self) -> Floats:
         """The out-of-fold errors of the calibration set."""
         return (self.cross_validated - self.reference)[self.own]
@@ -128,6 +135,8 @@ class Calibration:
     _file: _LoadedFile | None = field(default=None, init=False, compare=False)
 
     def __repr__(self) -> str:
+        if self.facts.summary:
+            return f"<Calibration {self.name!r}: {self.target.property}, without its samples>"
         error = np.sqrt(np.mean(self.samples.residuals**2))
         label = ", simulated" if self.simulated else ""
         return (
@@ -146,9 +155,23 @@ class Calibration:
 
     @property
     def made_from_parent_by(self) -> str:
+        if self.facts.summary and not self.facts.is_restated:
+            return "copy without samples"
         if self.facts.is_restated:
             return f"stated as {self.inputs.quantity}"
         return self.facts.adjustment.method if self.facts.adjustment else ""
+
+    @property
+    def secv(self) -> tuple[float, int]:
+        """The SD of the cross-validated errors, and their number."""
+        if summary := self.facts.summary:
+            return summary.secv, summary.figures["n_calibration"]
+        return float(self.samples.residuals.std(ddof=1)), int(self.samples.own.sum())
+
+    @cached_property
+    def sensitivity(self) -> Floats:
+        """How the prediction of the mean spectrum changes with the value at each wavelength."""
+        return sensitivity(self.predictor.model, self.samples.typical.mean(axis=0))
 
     @cached_property
     def shared_error(self) -> "SharedError":
@@ -157,6 +180,8 @@ class Calibration:
 
         if known := self.predictor.uncertainty:
             return SharedError(known.shared_sd, known.shared_freedom, is_known=known.lots > 1)
+        if kept := self.facts.summary:
+            return SharedError(kept.shared_sd, kept.shared_freedom, is_known=kept.is_shared_known)
         samples = self.samples
         return shared_error(samples.residuals, numbered(samples.lot[samples.own].tolist()))
 
@@ -170,7 +195,7 @@ class Calibration:
         """Its file. One that was loaded is never written anew, so that its checksum holds."""
         if self._file:
             return self._file.content
-        spectra = self.samples.spectra[self.samples.own][:CHECK_SAMPLES]
+        spectra = self.samples.typical[:CHECK_SAMPLES]
         header = {
             "format": hdf5.CALIBRATION,
             "format_version": migrations.CALIBRATION.version,

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class StoredSuspect(NamedTuple):
@@ -26,6 +26,17 @@ class Adjusted:
     parent_checksum: str
 
 
+@dataclass(frozen=True)
+class Summary:
+    """What a copy without its samples keeps of them."""
+
+    figures: dict[str, Any]  # of merit
+    secv: float
+    shared_sd: float
+    shared_freedom: float
+    is_shared_known: bool
+
+
 @dataclass(frozen=True, repr=False)
 class Facts:
     """Field names are part of the file format."""
@@ -34,6 +45,11 @@ class Facts:
     folds_by: str  # "lots", "days", "samples" or a column's heading
     data_sha256: str  # of the numbers that were modelled
     source: str = ""
+    files: tuple[
+        tuple[str, str], ...
+    ] = ()  # the name and SHA-256 of each that was read, or the first
+    file_count: int = 0
+    components: int | None = None  # if the model has any
     skipped: int = 0  # samples without a reference value
     skipped_ids: str = ""  # the first few, as a list for a sentence
     suspects: tuple[StoredSuspect, ...] = ()
@@ -45,6 +61,7 @@ class Facts:
     predicts_nothing: bool = False
     baseline: Baseline | None = None
     adjustment: Adjusted | None = None
+    summary: Summary | None = None
     is_restated: bool = False  # it differs from its parent only in naming its spectra's quantity
 
     def to_json(self) -> str:
@@ -54,10 +71,11 @@ class Facts:
     def from_json(cls, text: str) -> "Facts":
         stored = json.loads(text)
         stored["suspects"] = tuple(StoredSuspect(*cells) for cells in stored["suspects"])
+        stored["files"] = tuple(map(tuple, stored.get("files", ())))
         for name in ("varieties", "compared", "temperatures"):
             if stored.get(name) is not None:
                 stored[name] = tuple(stored[name])
-        for name, kind in (("baseline", Baseline), ("adjustment", Adjusted)):
+        for name, kind in (("baseline", Baseline), ("adjustment", Adjusted), ("summary", Summary)):
             if stored.get(name):
                 stored[name] = kind(**stored[name])
         return cls(**stored)

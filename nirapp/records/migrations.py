@@ -82,6 +82,16 @@ def _journal_2(rows: list[tuple[str, Tree]]) -> None:
             cells["details"] = _with_lot_rule(cells["kind"], cells["details"])
 
 
+def _components_of_pls(tree: Tree) -> int | None:
+    """Format 1 drew the error of each count, up to the one asked for if there was one."""
+    plots = [plot for plot in tree["plots"].values() if isinstance(plot, dict)]
+    curves = [plot["series"]["0"]["y"] for plot in plots if plot["title"] == "PLS components"]
+    if not curves:
+        return None
+    was_given = "components=" in json.loads(tree["request"])["recipe"].lower().rpartition("+")[2]
+    return len(curves[0]) if was_given else int(curves[0].argmin()) + 1
+
+
 def _calibration_2(tree: Tree) -> None:
     """Format 1 had loose facts, no input kind or tile, and at times a method in the property."""
     names, target = tree["inputs"]["names"].tolist(), tree["target"]
@@ -103,6 +113,8 @@ def _calibration_2(tree: Tree) -> None:
             "rmsecv": facts.pop("linear_rmsecv"),
             "rmsep": facts.pop("linear_rmsep", None),
         }
+    if "adjustment" not in facts:
+        facts["components"] = _components_of_pls(tree)
     tree["facts"] = json.dumps(facts)
 
 

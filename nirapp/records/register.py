@@ -259,7 +259,7 @@ class Register(LabDatabase):
         return any(self._select(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
 
 
-def changed(
+def audit_line(
     who: str, what: str, subject: str, old: str = "", new: str = "", why: str = ""
 ) -> Change:
     return Change(now(), who, what, subject, old, new, why)

@@ -48,6 +48,7 @@ class CalibrationRequest:
     name: str = ""
     notes: str = ""
     folds: str = ""  # a column of lots, a number, or "loo"; by default lots or days, if it has any
+    test_share: float = 0.0  # of the samples; 0 for the study's 50 in 220
 
     def arguments(self, output: str) -> list[str]:
         """Return the words after `nirapp` that build this calibration again."""
@@ -55,6 +56,7 @@ class CalibrationRequest:
             ("target", self.target),
             ("recipe", self.recipe),
             ("test", self.test),
+            ("test_share", f"{self.test_share:g}" if self.test_share else ""),
             ("folds", self.folds),
             ("seed", str(self.seed)),
             ("references", self.references),

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from chemometrics.plots import Plot
+from chemometrics.plots import CHOSEN, Plot
 from chemometrics.steps import parse_recipe
 from nirapp.messages import clipped, render, short_list, tr
 from nirapp.records.calibration import Calibration, InputKind, Role
-from nirapp.reports.calibration_plots import ROLES, calibration_plots
+from nirapp.records.facts import Facts
+from nirapp.reports.calibration_plots import ROLES, error_plots, model_diagnostics
 from nirapp.reports.companions import agreement_facts
 from nirapp.reports.document import Document
 from nirapp.reports.figures import histogram
@@ -28,7 +29,7 @@ from nirapp.tasks.calibrate.merit import figures_of_merit
 from nirapp.tasks.calibrate.suspects import stored_suspects
 from nirapp.tasks.calibrate.trust import findings, overall_grade
 
-MAX_LISTED_WAVELENGTHS = 100
+MAX_LISTED_WAVELENGTHS = 150
 
 
 def grade_text(calibration: Calibration) -> str:
@@ -59,11 +60,23 @@ def _test_facts(calibration: Calibration) -> list[tuple[str, str]]:
     return facts
 
 
-def _chosen_wavelengths(document: Document, plot: Plot) -> None:
-    for series in plot.series:
-        if series.style == "points" and len(series.x) <= MAX_LISTED_WAVELENGTHS:
-            document.heading(f"{tr(plot.title)} ({len(series.x)})")
-            document.paragraph(", ".join(f"{place:.1f}" for place in series.x))
+def list_wavelengths(document: Document, plot: Plot, owner: str = "") -> None:
+    """List the points of a selector's plot, if it has one series of them or one for each view."""
+    marks = [series for series in plot.series if series.style == "points"]
+    total = sum(len(series.x) for series in marks)
+    document.heading(": ".join(filter(None, (owner, f"{tr(plot.title)} ({total})"))))
+    for series in marks:
+        places = short_list((f"{place:.1f}" for place in series.x), MAX_LISTED_WAVELENGTHS)
+        document.paragraph(f"{tr(series.label)}: {places}" if len(marks) > 1 else places)
+
+
+def _hashes(facts: Facts) -> tuple[str, str]:
+    if not facts.files:
+        return tr("SHA-256 of the numbers modelled"), facts.data_sha256
+    lines = [f"{clipped(name, 60)}\n{digest}" for name, digest in facts.files]
+    if others := facts.file_count - len(lines):
+        lines.append(tr("and {count} more files").format(count=others))
+    return tr("SHA-256 of each file"), "\n".join(lines)
 
 
 def _figures(document: Document, calibration: Calibration) -> None:
@@ -77,9 +90,9 @@ def _figures(document: Document, calibration: Calibration) -> None:
     unit = calibration.target.unit
     rows = []
     for term in terms:
-        value = figures[term.lower()]
-        has_unit = value is not None and term not in ("Rc", "Rp", "RPD")
-        rows.append([tr(term), f"{figure(value, 4)} {unit if has_unit else ''}", explanation(term)])
+        if (value := figures[term.lower()]) is not None:
+            own_unit = "" if term in ("Rc", "Rp", "RPD") else unit
+            rows.append([tr(term), f"{figure(value, 4)} {own_unit}", explanation(term)])
     document.table([tr("Figure"), tr("Value"), tr("Meaning")], rows)
     low, high = (with_error(end, predictor.half_width) for end in (predictor.low, predictor.high))
     document.facts(
@@ -116,55 +129,44 @@ def _figures(document: Document, calibration: Calibration) -> None:
 def _provenance(document: Document, calibration: Calibration) -> None:
     request, inputs, facts = calibration.request, calibration.inputs, calibration.facts
     own, tested = (int(np.sum(calibration.samples.role == role)) for role in ROLES)
+    acquisition = (inputs.integration_ms, inputs.scans, inputs.boxcar)
     settings = tr("{0} ms, {1} scans, boxcar {2}").format(
-        *(
-            ABSENT if math.isnan(v) else f"{v:g}"
-            for v in (inputs.integration_ms, inputs.scans, inputs.boxcar)
-        )
+        *(ABSENT if math.isnan(value) else f"{value:g}" for value in acquisition)
     )
     files = [Path(name).name for name in (*request.data, request.references) if name]
     steps = [f"{step}: {tr(step.kind.summary)}" for step in parse_recipe(request.recipe)]
     axis = f"{inputs.axis.size}: {inputs.axis[0]:g} – {inputs.axis[-1]:g} {inputs.axis_unit}"
     skipped = ": ".join(filter(None, (str(facts.skipped), facts.skipped_ids)))
     document.heading(tr("Data and method"))
-    document.facts(
-        [
-            (
-                tr("Data"),
-                short_list(files or [facts.source], 12)
-                + "".join(f"; {condition}" for condition in request.where),
-            ),
-            (tr("SHA-256 of the data"), facts.data_sha256),
-            (tr("Property"), with_unit(calibration.target)),
-            (tr("Reference method"), method_text(calibration.target)),
-            (tr("Instrument"), clipped(inputs.instrument, 300) or tr("not stated")),
-            (tr("Settings"), settings),
-            (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})")
-            if inputs.kind == InputKind.SPECTRA
-            else (tr("Predictors"), ", ".join(inputs.names)),
-            (
-                tr("Split"),
-                split_text(
-                    facts.split, facts.folds_by, own, tested, calibration.samples.fold.max() + 1
-                ),
-            ),
-            (tr("Without a reference value"), skipped),
-            (tr("Recipe"), "\n".join([request.recipe, *steps])),
-            (tr("Seed"), request.seed),
-            (tr("Software"), f"nirapp {calibration.software}, {moment(calibration.created)}"),
-            (tr("Calibration version"), calibration.id),
-            (tr("Checksum"), calibration.checksum),
-            (tr("Notes"), request.notes or ABSENT),
-        ]
-    )
+    conditions = "".join(f"; {condition}" for condition in request.where)
+    folds = calibration.samples.fold.max() + 1
+    rows = [
+        (tr("Data"), short_list(files or [facts.source], 12) + conditions),
+        _hashes(facts),
+        (tr("Property"), with_unit(calibration.target)),
+        (tr("Reference method"), method_text(calibration.target)),
+        (tr("Instrument"), clipped(inputs.instrument, 300)),
+        (tr("Settings"), "" if np.isnan(acquisition).all() else settings),
+        (tr("Wavelengths"), f"{axis} ({tr(inputs.quantity)})")
+        if inputs.kind == InputKind.SPECTRA
+        else (tr("Predictors"), ", ".join(inputs.names)),
+        (tr("Split"), split_text(facts.split, facts.folds_by, own, tested, folds)),
+        (tr("Without a reference value"), skipped if facts.skipped else ""),
+        (tr("Recipe"), "\n".join([request.recipe, *steps])),
+        (tr("Components"), str(facts.components or "")),
+        (tr("Seed"), str(request.seed)),
+        (tr("Software"), f"nirapp {calibration.software}, {moment(calibration.created)}"),
+        (tr("Calibration version"), calibration.id),
+        (tr("Checksum"), calibration.checksum),
+        (tr("Notes"), request.notes),
+    ]
+    document.facts((name, text) for name, text in rows if text)
 
 
 def _sample_list(document: Document, title: str, rows: list[tuple[str, str]]) -> None:
-    document.heading(f"{title} ({len(rows)})")
     if rows:
+        document.heading(f"{title} ({len(rows)})")
         document.table([tr("Sample"), tr("Reason")], rows)
-    else:
-        document.paragraph(tr("None."))
 
 
 def calibration_document(calibration: Calibration, path: Path) -> Document:
@@ -176,17 +178,24 @@ def calibration_document(calibration: Calibration, path: Path) -> Document:
     left_out = samples.role == Role.EXCLUDED
     excluded = list(zip(samples.sample[left_out], samples.reason[left_out], strict=True))
     _sample_list(document, tr("Excluded by the user"), excluded)
-    suspects = [(sample, render(reason)) for sample, reason in stored_suspects(calibration)]
-    _sample_list(document, tr("Suspect in the calibration set, and kept"), suspects)
+    for title, role in (
+        (tr("Suspect in the calibration set, and kept"), Role.CALIBRATION),
+        (tr("Suspect in the test set, and kept"), Role.TEST),
+    ):
+        members = set(samples.sample[samples.role == role])
+        found = (one for one in stored_suspects(calibration) if one[0] in members)
+        _sample_list(document, title, [(sample, render(reason)) for sample, reason in found])
     if calibration.request.data:
         document.heading(tr("To build it again"))
         document.paragraph(calibration.request.command_line(path.name))
     document.heading(tr("Plots"), new_page=True)
-    *main, others = calibration_plots(calibration)
+    drawn = model_diagnostics(calibration)
     spread = histogram(samples.reference[samples.own])
     references = Plot(
         tr("Reference values"), with_unit(calibration.target), tr("Samples"), (spread,)
     )
-    document.diagnostics([*main, references, *others])
-    _chosen_wavelengths(document, main[-1])
+    document.diagnostics([*error_plots(calibration), references, *drawn])
+    chosen = [plot for plot in drawn if isinstance(plot, Plot) and plot.title == CHOSEN]
+    if chosen and calibration.inputs.kind == InputKind.SPECTRA:
+        list_wavelengths(document, chosen[-1])
     return document

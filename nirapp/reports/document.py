@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFont,
@@ -13,7 +13,10 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QPyTextObject,
+    QTextCharFormat,
     QTextDocument,
+    QTextFormat,
 )
 
 import nirapp
@@ -21,7 +24,7 @@ from chemometrics.plots import Diagnostic, Listing, Plot
 from nirapp.messages import clipped, tr
 from nirapp.qt import start_qt
 from nirapp.reports.colours import LIGHT
-from nirapp.reports.plot_files import plot_image
+from nirapp.reports.plot_files import paint_plot
 from nirapp.reports.wording import marked
 
 DPI = 96
@@ -29,6 +32,7 @@ WIDTH = 672  # of A4 less its margins, in pixels
 FOOTER = 28
 LOGO_SIZE = QSize(180, 48)
 PLOT_MAGNIFICATION = 1.3  # plots are laid out larger and shrunk, for smaller lettering
+PLOT_MARK = "\ue000"  # a private character, which no text keeps
 STYLE = f"""
     h1 {{ font-size: 17pt; margin-bottom: 4px; }}
     h2 {{ font-size: 11pt; color: {LIGHT.accent}; margin-top: 14px; margin-bottom: 4px; }}
@@ -41,14 +45,51 @@ STYLE = f"""
 
 
 def _text(value: object) -> str:
-    return html.escape(str(value)).replace("\n", "<br>")
+    return html.escape(str(value)).replace(PLOT_MARK, "").replace("\n", "<br>")
+
+
+class _Plots(QPyTextObject):
+    """Draws plots as vectors, where the text has marks for them."""
+
+    KIND = int(QTextFormat.ObjectTypes.UserObject.value) + 1
+    NUMBER = int(QTextFormat.Property.UserProperty.value) + 1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.waiting: list[tuple[Plot, QSize]] = []
+
+    def place_in(self, document: QTextDocument) -> None:
+        document.documentLayout().registerHandler(self.KIND, self)
+        for number in range(len(self.waiting)):
+            style = QTextCharFormat()
+            style.setObjectType(self.KIND)
+            style.setProperty(self.NUMBER, number)
+            document.find(PLOT_MARK).insertText("\N{OBJECT REPLACEMENT CHARACTER}", style)
+
+    def intrinsicSize(self, document: QTextDocument, place: int, style: QTextFormat) -> QSizeF:
+        return QSizeF(self.waiting[style.property(self.NUMBER)][1])
+
+    def drawObject(
+        self,
+        painter: QPainter,
+        area: QRectF | QRect,
+        _: QTextDocument,
+        place: int,
+        style: QTextFormat,
+    ) -> None:
+        plot, size = self.waiting[style.property(self.NUMBER)]
+        painter.save()
+        painter.translate(area.x(), area.y())
+        painter.scale(1 / PLOT_MAGNIFICATION, 1 / PLOT_MAGNIFICATION)
+        paint_plot(plot, size * PLOT_MAGNIFICATION, painter)
+        painter.restore()
 
 
 class Document:
     def __init__(self, title: str, *, simulated: bool) -> None:
         start_qt(needs_display=False)
         self._title = marked(title, simulated)
-        self._document = QTextDocument()
+        self._document, self._plots = QTextDocument(), _Plots()
         self._parts = [f"<h1>{_text(title)}</h1>"]
         if simulated:
             self.callout(tr("Simulated data: this says nothing about real samples."), LIGHT.caution)
@@ -108,15 +149,9 @@ class Document:
     def plots(self, plots: Sequence[Plot], across: int = 2, height: int = 235) -> None:
         size = QSize(WIDTH // across - 4, height)
         for first in range(0, len(plots), across):
-            cells: list[str] = []
-            for plot in plots[first : first + across]:
-                name = f"plot-{len(self._parts)}-{len(cells)}"
-                image = plot_image(plot, size * PLOT_MAGNIFICATION)
-                self._document.addResource(
-                    QTextDocument.ResourceType.ImageResource, QUrl(name), image
-                )
-                cells.append(f'<img src="{name}" width="{size.width()}" height="{height}">')
-            self._parts.append(f"<p>{''.join(cells)}</p>")
+            own = [(plot, size) for plot in plots[first : first + across]]
+            self._plots.waiting += own
+            self._parts.append(f"<p>{PLOT_MARK * len(own)}</p>")
 
     def pdf_bytes(self) -> bytes:
         """Printed to memory, since Qt says nothing when it cannot write a file."""
@@ -139,6 +174,7 @@ class Document:
         document.setDocumentMargin(0)
         document.setDefaultStyleSheet(STYLE)
         document.setHtml("".join(self._parts))
+        self._plots.place_in(document)
         document.setPageSize(QSizeF(page.size()))
         painter = QPainter(writer)
         painter.setFont(font)

@@ -47,11 +47,20 @@ TERMS = {
     N_("Component"): N_(
         "A direction in which the spectra differ most. Like samples lie close together."
     ),
-    N_("Oddness"): N_("How unlike the other spectra here it is. Above 1 it is an outlier."),
-    N_("At the time"): N_("The result that the bench gave when the fruit was measured."),
+    N_("Outlier distance"): N_(
+        "How unlike the other spectra here it is. Above 1 it is an outlier."
+    ),
+    N_("Bench result"): N_("The result that the bench gave when the fruit was measured."),
     N_("Reference level"): N_(
         "The light from the white tile, beside the median of all its readings here."
     ),
+    N_("Sensitivity"): N_(
+        "How far the prediction moves when the spectrum rises at one wavelength."
+    ),
+    N_("Loading"): N_("How much each wavelength counts in a component."),
+    "VIP": N_("A wavelength's importance to a PLS model. Above 1 is above average."),
+    "T²": N_("How far a spectrum lies from the middle, within the components."),
+    "Q": N_("How much of a spectrum the components leave unexplained."),
     N_("Verdict"): N_("Whether the sample is like those that the calibration was built on."),
     N_("Control chart"): N_(
         "Oven checks in turn. Warning is at 2 and action at 3 times the usual error."

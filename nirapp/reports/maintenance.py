@@ -1,13 +1,22 @@
 """Plots and documents about keeping a calibration right."""
 
-from chemometrics.plots import Plot
+from chemometrics.plots import Plot, Series, starred
 from chemometrics.transfer import NONE
+from chemometrics.validation.acceptance import slope_test
 from nirapp.messages import render, tr
+from nirapp.records.calibration import Calibration
 from nirapp.records.times import now
 from nirapp.reports.colours import LIGHT
 from nirapp.reports.document import Document
-from nirapp.reports.figures import agreement_plot, residual_plot
-from nirapp.reports.wording import figure, method_text, moment, outcome_text, with_unit
+from nirapp.reports.figures import agreement_plot, axis_label, residual_plot, shown_rows
+from nirapp.reports.wording import (
+    figure,
+    method_text,
+    moment,
+    outcome_text,
+    quantity_text,
+    with_unit,
+)
 from nirapp.tasks.maintain.adjust import Adjustment
 from nirapp.tasks.maintain.validate import Validation
 
@@ -85,3 +94,69 @@ def adjustment_plot(adjustment: Adjustment) -> Plot:
         (name, adjustment.reference, adjustment.predictions[method]) for name, method in methods
     ]
     return agreement_plot(adjustment.calibration.target, *sets)
+
+
+def adjustment_methods() -> dict[str, str]:
+    return {
+        "auto": tr("Pick the best"),
+        "none": tr("No adjustment"),
+        "bias": tr("Bias"),
+        "slope": tr("Slope and bias"),
+        "pds": tr("Standardise the spectra (PDS)"),
+        "refit": tr("Refit with the new samples"),
+    }
+
+
+def adjustment_name(method: str) -> str:
+    return " + ".join(adjustment_methods()[one] for one in method.split("+"))
+
+
+def adjustment_table(adjustment: Adjustment) -> tuple[list[str], list[list[str]]]:
+    """Return each method's figures on the new samples, out of fold."""
+    reference, rows = adjustment.reference, []
+    for method, predicted in adjustment.predictions.items():
+        errors, (slope, _) = predicted - reference, slope_test(predicted, reference)
+        figures = (adjustment.errors[method], errors.mean(), slope, errors.std(ddof=1))
+        rows.append(
+            [starred(adjustment_name(method), method == adjustment.method), *map(figure, figures)]
+        )
+    return [tr("Method"), "RMSECV", tr("Bias"), tr("Slope"), "SEP"], rows
+
+
+def difference_plot(adjustment: Adjustment) -> Plot:
+    inputs, (before, after, pairs) = adjustment.parent.inputs, adjustment.differences
+    series = [Series("line", inputs.axis, before[shown_rows(len(before))], tr("Before"))]
+    if after is not None:
+        series.append(Series("line", inputs.axis, after[shown_rows(pairs)], tr("After, as fitted")))
+    title = tr("The same samples, new less old") if pairs else tr("The mean spectrum, new less old")
+    return Plot(title, axis_label(inputs.axis_unit), quantity_text(inputs.quantity), tuple(series))
+
+
+def adjustment_document(adjustment: Adjustment, saved: Calibration) -> Document:
+    parent, made = adjustment.parent, saved.facts.adjustment
+    title = tr("Transfer report: {name}").format(name=saved.name)
+    document = Document(title, simulated=saved.simulated)
+    document.paragraph(render(adjustment.summary))
+    instruments = (one.inputs.instrument or tr("not stated") for one in (parent, saved))
+    document.facts(
+        [
+            (tr("Property"), with_unit(saved.target)),
+            (tr("Data"), made.source if made else ""),
+            (tr("Samples"), len(adjustment.reference)),
+            (tr("Measured on both instruments"), adjustment.differences.pairs),
+            (tr("Instrument"), " → ".join(instruments)),
+            (tr("Made from"), f"{parent.name} ({parent.id})"),
+            (tr("Calibration version"), saved.id),
+            (tr("Checksum"), saved.checksum),
+        ]
+    )
+    document.heading(tr("Adjustments tried"))
+    document.table(*adjustment_table(adjustment))
+    document.paragraph(
+        tr(
+            "Each sample was predicted by an adjustment made without it. The slope is of reference "
+            "against predicted, and the bias is predicted minus reference."
+        )
+    )
+    document.plots([adjustment_plot(adjustment), difference_plot(adjustment)], height=280)
+    return document

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QBuffer, QPoint, QPointF, QRect, QRectF, QSize
+from PySide6.QtGui import QImage, QPainter, QTextDocument
 
 from chemometrics.plots import TIME, Plot
 from nirapp.formats.writing import Output
@@ -12,50 +12,55 @@ from nirapp.records.cells import number_text
 from nirapp.reports import colours
 from nirapp.reports.plot_view import PlotView
 
+SCREEN_DPI, INCHES_A_METRE = 96, 39.3701
+MARGIN = QPointF(10, 6)
 
-def _laid_out(plot: Plot, size: QSize) -> PlotView:
-    view = PlotView(colours.LIGHT)
+
+def paint_plot(plot: Plot, size: QSize, painter: QPainter) -> None:
+    """Draw it at the painter's origin, with lines and letters only."""
+    view = PlotView(fixed_colours=colours.LIGHT)
     view.setFixedSize(size)
     view.show_plot(plot)
     view.item.hideButtons()
     for _ in range(3):  # ranges, tick widths and then the layout settle only by painting
         view.grab()
-    return view
-
-
-def _paint(view: PlotView, painter: QPainter) -> None:
+    header = QTextDocument(documentMargin=0, defaultFont=view.header.font())
+    header.setHtml(f'<span style="color: {view.colours.ink}">{view.header.text()}</span>')
+    header.setTextWidth(size.width() - 2 * MARGIN.x())
+    painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(view.rect(), view.colours.paper)
-    view.header.render(painter, QPoint())
-    view.canvas.render(painter, QRectF(view.canvas.geometry()), view.canvas.viewport().rect())
-    painter.end()
+    if view.canvas.isVisibleTo(view):
+        view.canvas.render(painter, QRectF(view.canvas.geometry()), view.canvas.viewport().rect())
+    painter.translate(MARGIN)
+    header.drawContents(painter)
+    painter.restore()
     view.deleteLater()
 
 
-def plot_image(plot: Plot, size: QSize, scale: int = 2) -> QImage:
-    image = QImage(size * scale, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(scale)
-    _paint(_laid_out(plot, size), QPainter(image))
-    return image
-
-
-def png_bytes(plot: Plot, size: QSize) -> bytes:
+def png_bytes(plot: Plot, size: QSize, dpi: int = 2 * SCREEN_DPI) -> bytes:
+    image = QImage(size * (dpi / SCREEN_DPI), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(dpi / SCREEN_DPI)
+    with QPainter(image) as painter:
+        paint_plot(plot, size, painter)
+    image.setDotsPerMeterX(round(dpi * INCHES_A_METRE))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
     buffer = QBuffer()
-    plot_image(plot, size).save(buffer, "PNG")  # type: ignore[call-overload]
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
 def svg_bytes(plot: Plot, size: QSize) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
-    view = _laid_out(plot, size)
     buffer = QBuffer()
     generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
-    generator.setResolution(view.logicalDpiX())
+    generator.setResolution(SCREEN_DPI)
     generator.setSize(size)
     generator.setViewBox(QRect(QPoint(), size))
-    _paint(view, QPainter(generator))
+    with QPainter(generator) as painter:
+        paint_plot(plot, size, painter)
     return bytes(buffer.data().data())
 
 

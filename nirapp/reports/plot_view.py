@@ -1,12 +1,14 @@
 """Drawing a `Plot`."""
 
 import html
+from collections.abc import Callable
 from functools import partial
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
@@ -49,34 +51,70 @@ def _axis_kind(plot: Plot) -> str:
     return "whole" if np.array_equal(np.unique(places)[:1], [1]) and not (places % 1).any() else ""
 
 
+class SelectingBox(pg.ViewBox):
+    """Once it `selects`, dragging with the left button draws a box in place of moving the plot."""
+
+    def __init__(self, on_area: Callable[[QRectF], None]) -> None:
+        super().__init__(enableMenu=False)
+        self.selects, self._on_area = False, on_area
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if not (self.selects and axis is None and event.button() == Qt.MouseButton.LeftButton):
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        self.updateScaleBox(event.buttonDownPos(), event.pos())
+        if event.isFinish():
+            self.rbScaleBox.hide()
+            area = QRectF(event.buttonDownPos(), event.pos()).normalized()
+            self._on_area(self.childGroup.mapRectFromParent(area).normalized())
+
+
 class PlotView(QWidget):
-    """A title and legend above a plot. With `fixed_colours` it ignores the screen's theme."""
+    """A title and legend above a plot. While there is nothing to draw, it shows `empty`.
+
+    With `fixed_colours` it ignores the screen's theme.
+    """
 
     point_clicked = Signal(int, int)  # which series, and which of its points
+    area_selected = Signal(QRectF)
 
-    def __init__(self, fixed_colours: colours.Colours | None = None) -> None:
+    def __init__(self, empty: str = "", fixed_colours: colours.Colours | None = None) -> None:
         self._is_built = False
         super().__init__()
-        self._fixed = fixed_colours
+        self._fixed, self.empty = fixed_colours, empty
         self.plot: Plot | None = None
         self.simulated = False
         self.overlays: list[pg.GraphicsObject] = []  # the owner's items, kept over each plot
         self.header = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.header.setContentsMargins(10, 6, 10, 0)
-        self.canvas = pg.PlotWidget(enableMenu=False, axisItems={"bottom": BottomAxis()})
+        self.canvas = pg.PlotWidget(
+            viewBox=SelectingBox(self.area_selected.emit),
+            enableMenu=False,
+            axisItems={"bottom": BottomAxis()},
+        )
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.item = self.canvas.getPlotItem()
         self.item.layout.setContentsMargins(4, 8, 16, 4)
         for side in ("left", "bottom"):
             self.item.getAxis(side).enableAutoSIPrefix(False)
+            self.item.getAxis(side).setStyle(maxTickLevel=1)
+        self.note = pg.TextItem()
+        self.note.setParentItem(self.item.vb)
+        self.note.setPos(6, 0)
+        self.placeholder = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.placeholder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.header)
         layout.addWidget(self.canvas, 1)
+        layout.addWidget(self.placeholder, 1)
         self.setMinimumSize(200, 140)
         self._paint_theme()
+        self.show_canvas(False)
         self._is_built = True
 
     @property
@@ -84,13 +122,20 @@ class PlotView(QWidget):
         return self._fixed or colours.current()
 
     def _paint_theme(self) -> None:
-        self.header.setStyleSheet(
-            f"QLabel {{ background: {self.colours.paper}; color: {self.colours.ink}; }}"
-        )
+        for text, colour in (
+            (self.header, self.colours.ink),
+            (self.placeholder, self.colours.faint),
+        ):
+            text.setStyleSheet(f"QLabel {{ background: {self.colours.paper}; color: {colour}; }}")
         self.canvas.setBackground(self.colours.paper)
         for side in ("left", "bottom"):
             self.item.getAxis(side).setPen(self.colours.faint)
             self.item.getAxis(side).setTextPen(self.colours.faint)
+
+    def show_canvas(self, is_filled: bool) -> None:
+        self.placeholder.setText(self.empty)
+        self.placeholder.setVisible(not is_filled)
+        self.canvas.setVisible(is_filled)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._is_built:
@@ -113,8 +158,9 @@ class PlotView(QWidget):
         if self.plot:
             self.show_plot(self.plot)
 
-    def clear(self) -> None:
-        self.plot = None
+    def clear(self, empty: str | None = None) -> None:
+        self.plot, self.empty = None, self.empty if empty is None else empty
+        self.show_canvas(False)
         self.item.clear()
         self.item.getAxis("bottom").kind = ""
         self.header.clear()
@@ -153,8 +199,10 @@ class PlotView(QWidget):
                 legend[name] = f'<nobr><span style="color:{colour}">{glyph}</span> {name}</nobr>'
         for overlay in self.overlays:
             self.item.addItem(overlay, ignoreBounds=True)
-        title = f"<b>{html.escape(self.title)}</b>"
-        self.header.setText(" &nbsp; ".join([title, *legend.values()]))
+        lines = (f"<b>{html.escape(self.title)}</b>", " &nbsp; ".join(legend.values()))
+        self.header.setText("<br>".join(filter(None, lines)))
+        self.note.setText(plot.note, color=self.colours.ink)
+        self.show_canvas(any(series.x.size for series in plot.series))
         self.item.enableAutoRange()
 
     def _clicked(self, series: int, item: object, points: list[pg.SpotItem], *_: object) -> None:
@@ -178,6 +226,7 @@ class PlotView(QWidget):
             tint.setAlpha(200)
             size = 8 if len(shown) <= MAX_FINE_POINTS else 3
             style = {"symbol": symbol, "size": size, "brush": tint, "pen": None, "antialias": True}
+            style["useCache"] = not self._fixed  # cached symbols would be pictures in a PDF
             return [pg.ScatterPlotItem(x[shown], y[shown], data=shown, **style)]
         curves = np.atleast_2d(y)
         is_fine = len(curves) <= MAX_FINE_CURVES

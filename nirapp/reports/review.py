@@ -7,6 +7,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats, Indices, Texts
 from chemometrics.plots import TIME, WAVELENGTH, Plot, Series
+from chemometrics.validation.screening import PLANE_RADIUS
 from nirapp.messages import tr
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import Quantity
@@ -15,7 +16,8 @@ from nirapp.records.session_dataset import point_spectra
 from nirapp.records.times import Times, seconds
 from nirapp.reports.figures import MAX_CURVES, axis_label
 from nirapp.reports.wording import figure, in_brackets, moment, quantity_text
-from nirapp.tasks.review.browse import Map, Review
+from nirapp.tasks.review.browse import Review
+from nirapp.tasks.review.components import Components
 from nirapp.tasks.review.tile_history import TileHistory
 
 RAMP = ("#d9a400", "#7fb439", "#2aa187", "#2f7fb8", "#6a5acd")  # readable on both themes
@@ -41,7 +43,9 @@ def colour_groups(values: Floats | Texts, rows: Indices) -> Groups:
         return [(tr("others"), UNKNOWN, np.flatnonzero(~np.isin(shown, names))), *groups]
     numbers, known = np.asarray(shown, dtype=float), values[~np.isnan(values)]
     groups = [(tr("unknown"), UNKNOWN, np.flatnonzero(np.isnan(numbers)))]
-    if known.size:
+    if len(levels := np.unique(known)) <= MAX_CATEGORIES:  # such as years
+        groups += [(f"{level:g}", "", np.flatnonzero(numbers == level)) for level in levels]
+    else:
         edges = np.linspace(known.min(), known.max(), len(RAMP) + 1)
         steps = np.where(np.isnan(numbers), -1, np.digitize(numbers, edges[1:-1]))
         groups += [
@@ -66,21 +70,49 @@ def _points(x: Floats, y: Floats, groups: Groups) -> list[Series]:
     return [Series("points", x[rows], y[rows], name, colour) for name, colour, rows in groups]
 
 
-def score_plot(found: Map, rows: Indices, groups: Groups) -> Plot:
-    angles = np.linspace(0, 2 * np.pi, 121)
-    limit = Series(
-        "guide", found.radius * np.cos(angles), found.radius * np.sin(angles), tr("99.9 % limit")
+def _component_label(found: Components, number: int) -> str:
+    return tr("Component {number} ({share:.1%})").format(
+        number=number + 1, share=found.shares[number]
     )
-    points = _points(found.scores[rows, 0], found.scores[rows, -1], groups)
-    return Plot(
-        tr("Principal components"), tr("Component 1 (SD)"), tr("Component 2 (SD)"), (*points, limit)
+
+
+def score_plot(found: Components, pair: tuple[int, int], rows: Indices, groups: Groups) -> Plot:
+    angles, (width, height) = np.linspace(0, 2 * np.pi, 121), np.sqrt(found.variances[list(pair)])
+    x, y = PLANE_RADIUS * width * np.cos(angles), PLANE_RADIUS * height * np.sin(angles)
+    limit = [Series("guide", x, y, tr("99.9 % limit"))] * (pair[0] != pair[1])
+    points = _points(found.scores[rows, pair[0]], found.scores[rows, pair[1]], groups)
+    labels = _component_label(found, pair[0]), _component_label(found, pair[1])
+    return Plot(tr("Scores"), *labels, (*points, *limit))
+
+
+def influence_plot(found: Components, rows: Indices, groups: Groups) -> Plot:
+    t2, q = found.limits
+    limit = Series("guide", np.array([0, t2, t2]), np.array([q, q, 0]), tr("99.9 % limit"))
+    title = tr("T² against Q, with {count} components").format(count=found.used)
+    return Plot(title, "T²", "Q", (*_points(found.t2[rows], found.q[rows], groups), limit))
+
+
+def loading_plot(found: Components, pair: tuple[int, int]) -> Plot:
+    series = tuple(
+        Series("line", found.axis, found.loadings[:, number], _component_label(found, number))
+        for number in dict.fromkeys(pair)
     )
+    return Plot(tr("Loadings"), axis_label(found.axis_unit), tr("Loading"), series)
+
+
+def variance_plot(found: Components) -> Plot:
+    numbers, percent = np.arange(1.0, len(found.shares) + 1), 100 * found.shares
+    series = (
+        Series("bars", numbers, percent),
+        Series("points", numbers, percent.cumsum(), tr("In all")),
+    )
+    return Plot(tr("Explained variance"), tr("Component"), "%", series)
 
 
 def timeline(times: Times) -> tuple[Floats, str]:
     """Return the seconds and their label; or the order, if a time is not known."""
     if not times.all():
-        return np.arange(1.0, len(times) + 1), tr("Fruit, in order")
+        return np.arange(1.0, len(times) + 1), tr("Samples, in order")
     return np.array([seconds(time) for time in times.tolist()]), TIME
 
 

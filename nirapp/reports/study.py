@@ -1,97 +1,100 @@
 """The report of `nirapp study`."""
 
-import re
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
-from chemometrics import make_recipe
-from chemometrics.plots import Plot, Series, starred
+from chemometrics.inference.models import ACTIVATIONS
+from chemometrics.plots import Listing, starred
 from nirapp.messages import tr
+from nirapp.reports.calibration import list_wavelengths
 from nirapp.reports.document import Document
-from nirapp.reports.figures import agreement_plot, spectra_plot
-from nirapp.reports.wording import figure, split_text, with_unit
-from nirapp.tasks.calibrate.study import HIDDEN_SIZES, PRETREATMENTS, REPEATS, Study, Trial, by_size
+from nirapp.reports.study_figures import chosen_wavelengths, form_text, short_name, study_figures
+from nirapp.reports.wording import ABSENT, figure, quantity_text, split_text, with_unit
+from nirapp.tasks.calibrate.study import HIDDEN_SIZES, REPEATS, SELECTORS, Study, Tried, lowest
 
 HEADINGS = ("RMSEC", "Rc", "RMSECV", "RMSEP", "Rp", "RPD")
 
 
-def _table(document: Document, title: str, trials: list[Trial], whole: bool = False) -> None:
-    best = min(trials, key=lambda trial: trial.rmsecv)
-    document.heading(title)
+def _cell(tried: Tried, term: str) -> str:
+    values = tried.values(term.lower())
+    text = figure(float(np.median(values)), 4)
+    has_spread = term in ("RMSECV", "RMSEP") and len(values) > 1 and text != ABSENT
+    return f"{text} ± {values.std(ddof=1):.2g}" if has_spread else text
+
+
+def comparison_table(
+    tried: Sequence[Tried], first: str = "", names: Sequence[object] = ()
+) -> tuple[list[str], list[list[str]]]:
+    """Return the headings and rows. By default a row is named after its recipe."""
+    names = names or [short_name(one.recipe) for one in tried]
     rows = [
         [
-            starred(t.recipe if whole else re.sub(r"\(.*\)", "", t.recipe), t is best),
-            *(figure(value, 4) for value in t.figures.values()),
+            starred(str(name), number == lowest(tried)),
+            str(one.typical.trained.variables),
+            *(_cell(one, term) for term in HEADINGS),
         ]
-        for t in trials
+        for number, (name, one) in enumerate(zip(names, tried, strict=True))
     ]
-    document.table([tr("Recipe"), *HEADINGS], rows)
+    return [first or tr("Recipe"), tr("Variables"), *HEADINGS], rows
 
 
-def _hidden_sizes(document: Document, study: Study) -> None:
-    sizes = np.array(HIDDEN_SIZES, dtype=float)
-    errors = by_size(study.hidden_sizes)
-    document.heading(tr("Hidden size"))
-    rows = [
-        [size, *(figure(value, 4) for value in (*repeats, repeats.mean()))]
-        for size, repeats in zip(HIDDEN_SIZES, errors, strict=True)
-    ]
-    repeats = [f"RMSECV {number + 1}" for number in range(REPEATS)]
-    document.table([tr("Hidden neurons"), *repeats, tr("Mean")], rows)
-    series = (
-        Series("line", sizes, errors.mean(axis=1), tr("Mean")),
-        Series("points", sizes.repeat(REPEATS), errors.ravel(), tr("Repeats")),
-    )
-    document.plots(
-        [Plot(tr("Error against hidden size"), tr("Hidden neurons"), "RMSECV", series)], 1, 200
-    )
+def _sample_statistics(document: Document, study: Study) -> None:
+    sets = {
+        tr("Calibration set"): study.split.calibration,
+        tr("Test"): study.split.test,
+        tr("All"): study.prepared.included,
+    }
+    rows = []
+    for name, members in sets.items():
+        if len(values := study.prepared.reference[members]) > 1:
+            numbers = (values.min(), values.max(), values.mean(), values.std(ddof=1))
+            rows.append([name, len(values), *(figure(one, 4) for one in numbers)])
+    document.heading(tr("Reference values"))
+    document.table(["", tr("Samples"), tr("Lowest"), tr("Highest"), tr("Mean"), "SD"], rows)
 
 
-def _pretreated(study: Study) -> list[Plot]:
-    samples, plots = study.prepared.samples, []
-    spectra = samples.values[study.split.calibration]
-    for name in PRETREATMENTS:
-        treated = make_recipe(f"{name}+pls")[0].fit_transform(spectra) if name else spectra
-        title = tr("Pretreated spectra: {name}").format(name=name or tr("none"))
-        plots.append(spectra_plot(title, samples.axis, samples.axis_unit, treated, tr("Signal")))
-    return plots
+def _choices(document: Document, study: Study) -> None:
+    intervals = study.selectors[SELECTORS.index("si-pls")].typical.trained.plots
+    document.diagnostics([next(one for one in intervals if isinstance(one, Listing))])
+    for tried in study.selectors:
+        if plot := chosen_wavelengths(tried):
+            list_wavelengths(document, plot, short_name(tried.recipe))
 
 
 def study_document(study: Study) -> Document:
-    prepared, split, best = study.prepared, study.split, study.best
+    prepared, split, samples = study.prepared, study.split, study.prepared.samples
     title = tr("Comparison of methods: {target}").format(target=with_unit(prepared.target))
-    document = Document(title, simulated=prepared.samples.simulated)
+    document = Document(f"{title}, {form_text(study)}", simulated=samples.simulated)
     counts = int(split.calibration.sum()), int(split.test.sum()), int(split.folds.max()) + 1
+    everything = study.models + study.selectors
     document.facts(
         [
-            (tr("Data"), prepared.samples.source),
+            (tr("Data"), f"{samples.source} ({quantity_text(samples.quantity)})"),
             (tr("Split"), split_text(split.method, split.folds_by, *counts)),
-            (tr("Lowest RMSECV"), best.recipe),
+            (tr("The best GA-ELM"), study.winner.recipe),
+            (tr("Lowest RMSECV"), everything[lowest(everything)].recipe),
         ]
     )
-    document.paragraph(
-        tr(
-            "★ marks the lowest RMSECV of a table. RMSECV repeats every step inside each fold, but "
-            "it was used to choose, so the winner's flatters. The test samples (RMSEP, Rp, RPD) "
-            "took no part in any choice."
-        )
+    text = tr(
+        "Each network was started {repeats} times; the tables give the median ± the SD. ★ marks "
+        "the lowest RMSECV of a table. RMSECV repeats every step inside each fold, but it was used "
+        "to choose, so the winner's flatters. The test samples (RMSEP, Rp, RPD) took no part in "
+        "any choice."
     )
-    _table(document, tr("Activations"), study.activations, whole=True)
-    _hidden_sizes(document, study)
-    _table(document, tr("Pretreatments and models"), study.models)
-    document.paragraph(
-        tr("From here on, the networks are as in {recipe}.").format(recipe=study.network)
-    )
-    document.plots(_pretreated(study))
-    _table(document, tr("Selectors"), study.selectors)
-    plots = [
-        replace(plot, title=f"{name}: {tr(plot.title)}")
-        for name, trial in zip(("si-PLS", "GA-PLS", "SPA"), study.selectors, strict=False)
-        for plot in trial.trained.plots
-        if isinstance(plot, Plot) and (name == "SPA" or plot is not trial.trained.plots[-2])
-    ]
-    sets = ((tr("Calibration set"), split.calibration), (tr("Test"), split.test))
-    points = [(name, prepared.reference[rows], best.predicted[rows]) for name, rows in sets]
-    document.plots([*plots, agreement_plot(prepared.target, *points)])
+    document.paragraph(text.format(repeats=REPEATS))
+    _sample_statistics(document, study)
+    for heading, table in {
+        tr("Activations"): comparison_table(study.activations, tr("Activation"), list(ACTIVATIONS)),
+        tr("Hidden size"): comparison_table(study.hidden_sizes, tr("Hidden neurons"), HIDDEN_SIZES),
+        tr("Pretreatments and models"): comparison_table(study.models),
+        tr("Selectors"): comparison_table(study.selectors),
+    }.items():
+        document.heading(heading)
+        document.table(*table)
+    text = tr("In the last two tables, the networks are as in {recipe}.")
+    document.paragraph(text.format(recipe=study.network))
+    _choices(document, study)
+    document.heading(tr("Plots"), new_page=True)
+    document.plots(list(study_figures(study).values()))
     return document

@@ -83,7 +83,7 @@ class Chart:
 
 def _expected_sd(calibration: Calibration, counts: Floats) -> Floats:
     """One fruit errs by the SEP. In a lot's mean, only the part not shared shrinks."""
-    sep = float(calibration.samples.residuals.std(ddof=1))
+    sep, _ = calibration.secv
     common = min(calibration.shared_error.sd, sep)
     return np.sqrt(common**2 + (sep**2 - common**2) / counts)
 

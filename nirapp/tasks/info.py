@@ -57,7 +57,8 @@ def _listed(cells: Any) -> str:
 def _companion_facts(calibration: Calibration) -> Facts:
     if calibration.inputs.kind == InputKind.SPECTRA:
         return {}
-    return agreement_figures(calibration) | {"predictors": ", ".join(calibration.inputs.names)}
+    figures = {} if calibration.facts.summary else agreement_figures(calibration)
+    return figures | {"predictors": ", ".join(calibration.inputs.names)}
 
 
 def describe_calibration(calibration: Calibration) -> Facts:
@@ -72,6 +73,7 @@ def describe_calibration(calibration: Calibration) -> Facts:
             "method": target.method,
             "basis": target.basis,
             "recipe": calibration.request.recipe,
+            "components": calibration.facts.components,
             "seed": calibration.request.seed,
             "split": calibration.facts.split,
             "folds_by": calibration.facts.folds_by,

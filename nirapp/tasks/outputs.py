@@ -8,6 +8,7 @@ from pathlib import Path
 from nirapp.messages import InputError
 from nirapp.records.files import (
     HDF5_SIGNATURE,
+    make_folder,
     read_start,
     require_folder,
     require_writable,
@@ -85,3 +86,10 @@ def write_output(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Write the whole file or nothing."""
     require_safe_output(path)
     write_atomically(path, [content] if isinstance(content, bytes) else content)
+
+
+def output_folder(path: Path) -> None:
+    """Make a folder for outputs, unless it is there."""
+    if path.exists() and not path.is_dir():
+        raise InputError("not_a_folder", "{path} is a file, and a folder is needed.", path=path)
+    make_folder(path)

@@ -11,7 +11,7 @@ import time
 
 from nirapp.messages import InputError
 from nirapp.records.labels import name_key
-from nirapp.records.register import Register, changed
+from nirapp.records.register import Register, audit_line
 from nirapp.tasks.actor import Actor
 
 MIN_PIN_LENGTH = 4
@@ -47,7 +47,7 @@ def require_manager(register: Register, who: Actor) -> None:
         )
     _, salt, expected = managers.get(name_key(who.name), ("", b"", b""))
     if not hmac.compare_digest(_hashed(who.pin, salt), expected):
-        refusal = changed(who.name, "wrong PIN", "")
+        refusal = audit_line(who.name, "wrong PIN", "")
         register.set(_WRONG_TRIES, json.dumps([tries + 1, time.time()]), refusal)
         raise InputError("wrong_pin", "{name} is no manager, or the PIN is wrong.", name=who.name)
     if tries:
@@ -74,11 +74,11 @@ def set_manager(register: Register, who: Actor, name: str, pin: str) -> None:
             length=MIN_PIN_LENGTH,
         )
     salt, name = os.urandom(16), name.strip()
-    register.set_manager(name, (salt, _hashed(pin, salt)), changed(who.name, "PIN set", name))
+    register.set_manager(name, (salt, _hashed(pin, salt)), audit_line(who.name, "PIN set", name))
 
 
 def remove_manager(register: Register, who: Actor, name: str) -> None:
     require_manager(register, who)
     if name_key(name) not in register.managers():
         raise InputError("no_manager", "There is no manager called {name}.", name=name)
-    register.set_manager(name, None, changed(who.name, "manager removed", name))
+    register.set_manager(name, None, audit_line(who.name, "manager removed", name))

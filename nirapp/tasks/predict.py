@@ -237,7 +237,7 @@ def as_inputs(calibration: Calibration, dataset: Dataset) -> Dataset:
 def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
     """Return which spectra the calibration was fitted to, allowing for a file's rounding."""
     own = calibration.samples.spectra[calibration.samples.learned]
-    tolerance = 1e-6 * float(abs(own).max())
+    tolerance = 1e-6 * float(abs(own).max(initial=0))
     # Equal spectra have equal sums, which leaves few to compare in full.
     order = own.sum(axis=1).argsort()
     own_sums, sums = own.sum(axis=1)[order], spectra.sum(axis=1)

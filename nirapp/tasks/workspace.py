@@ -45,6 +45,7 @@ class Preferences:
     wanted_low: float = 18.0
     wanted_high: float = 32.0
     recent: tuple[str, ...] = ()
+    wizard: str = ""  # its entries
     theme: str = "system"
     language: str = "system"
 

@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from chemometrics.steps import STEPS
-from chemometrics.validation.comparison import is_clearly_better
 from chemometrics.validation.figures import r_squared
 from chemometrics.validation.screening import chi_squared_limit, fit_screens, spectral_views
 from chemometrics.validation.suspects import find_suspects
@@ -13,6 +12,7 @@ from tests.support.spectra import mixtures
 FOLDS = np.arange(60) % 5
 RECIPES = [
     "snv+spa+ga-elm(generations=20)",
+    "emsc+cars(runs=10)+pls",
     "msc+ga-pls(population=20,generations=15,runs=1)+spa+svm",
     "vn+si-pls(intervals=10,combine=3)+elm",
     "crop(low=5)+detrend+sg0+sg1+sg2+pls",
@@ -79,14 +79,3 @@ def test_planted_suspects_are_found_and_nothing_else():
     assert list(np.flatnonzero(found.spectral > 1)) == [3]
     assert set(np.flatnonzero(abs(found.residual) > 1)) - {3} == {8}
     assert {row: twin for row, twin in enumerate(found.duplicate_of) if twin >= 0} == {40: 11}
-
-
-def test_a_paired_comparison_sees_a_real_gain_and_seldom_noise():
-    rng, groups = np.random.default_rng(0), np.arange(150)
-
-    def wins(factor):
-        shared, one, other = rng.normal(size=(3, 150))
-        return is_clearly_better(factor * (shared + 0.3 * one), shared + 0.3 * other, groups)
-
-    assert np.mean([wins(1) for _ in range(400)]) < 0.05
-    assert np.mean([wins(0.8) for _ in range(400)]) > 0.95

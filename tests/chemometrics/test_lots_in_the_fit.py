@@ -31,7 +31,7 @@ def test_the_fit_and_both_errors(columns, ratio):
             y[held] - design[held] @ mixed_model(X[~held], y[~held], LOTS[~held], 3.0, ratio)
             for held in (groups == group for group in np.unique(groups))
         ]
-        return np.mean(np.concatenate(residuals) ** 2)
+        return np.mean(abs(np.concatenate(residuals))) ** 2
 
     fit = fit_lots(GramDecomposition.of_features(X), y, LOTS, 3.0, ratio)
     whole = mixed_model(X, y, LOTS, 3.0, ratio)

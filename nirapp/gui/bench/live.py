@@ -30,7 +30,7 @@ class LivePlot(Card):
         self.cursor_text = label(tone="faint")
         self.temperature = label(tone="faint")
         self.estimate = label(tone="faint")
-        self.view = ExportablePlot()
+        self.view = ExportablePlot(tr("The signal appears here once a spectrometer is connected."))
         self.view.header.hide()
         self.view.redraw = self._restyle  # type: ignore[method-assign]
         self._curve = pg.PlotCurveItem(connect="finite")
@@ -59,7 +59,7 @@ class LivePlot(Card):
     def use_device(self, info: DeviceInfo | None) -> None:
         if info is not self._info:
             self._info, self._shown = info, ""
-            self._curve.setData([], [])  # a frozen spectrum must not pass for a live one
+            self.view.show_canvas(False)  # a frozen spectrum must not pass for a live one
             for text in (self.temperature, self.estimate, self.cursor_text):
                 text.clear()
 
@@ -82,6 +82,7 @@ class LivePlot(Card):
         series = Series("line", info.wavelengths, values)
         title = tr("Simulated live spectrum") if info.simulated else tr("Live spectrum")
         self.view.plot = Plot(title, WAVELENGTH, self._names[quantity], (series,))
+        self.view.show_canvas(True)
         self.frames += 1
         self.estimate.setText(estimate)
         if frame.temperature is not None:

@@ -24,10 +24,8 @@ class CheckStep(WizardStep):
         )
         self._listed: list[tuple[int, str]] = []  # prepared row, and what is said of it
         self._places: dict[int, tuple[float, float]] = {}  # of each included row in the plot
-        self.plot, self.spectrum = ExportablePlot(), ExportablePlot()
-        self.table = TableView(
-            tr("No sample stands out. Click any point to look at it."), wrap=True
-        )
+        self.plot, self.spectrum = (ExportablePlot(tr("Working…")) for _ in range(2))
+        self.table = TableView(wrap=True)
         self.reason = text_field(hint=tr("Why it is excluded"), length=300)
         self.exclude = button(tr("Exclude"), lambda: self.banner.attempt(self._exclude))
         self.include = button(tr("Include again"), self._include)
@@ -37,11 +35,19 @@ class CheckStep(WizardStep):
         side = Card("", (self.table, 1), row((self.reason, 1), self.exclude, self.include))
         self.lay_out((row((column((self.plot, 3), (self.spectrum, 2)), 1), (side, 1)), 1))
 
+    def begin(self) -> None:
+        """What is shown belongs to data that may have gone."""
+        self.table.empty = tr("Working…")
+        self.table.show_list([], [])
+        self.plot.clear()
+        self.spectrum.clear()
+
     def compute(self, draft: Draft, progress: Progress) -> Check:
         return draft.check(progress)
 
     def present(self, result: Check) -> None:
         prepared, measures = self.draft.prepared(), result.measures
+        self.table.empty = tr("No sample stands out. Click any point to look at it.")
         rows = np.flatnonzero(prepared.included)
         is_suspect = np.isin(rows, [suspect.row for suspect in result.suspects])
         places = zip(measures.spectral, measures.residual, strict=True)
@@ -52,7 +58,7 @@ class CheckStep(WizardStep):
             for name, kind in ((tr("Ordinary"), ~is_suspect), (tr("Suspect"), is_suspect))
         ]
         box = Series("guide", np.array([0.0, 1, 1, 0]), np.array([1.0, 1, -1, -1]), tr("Limit"))
-        labels = tr("Oddness of the spectrum"), tr("Disagreement with the reference")
+        labels = tr("Outlier distance"), tr("Residual, as a share of its limit")
         self.plot.show_plot(Plot(tr("Samples"), *labels, (*points, box)))
         self._listed = [(suspect.row, render(suspect.reason)) for suspect in result.suspects]
         self._listed += [

@@ -1,20 +1,25 @@
 """Page 6: the recipes side by side, and the chosen one on the test samples."""
 
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
+from collections.abc import Callable
+from itertools import chain
 
-from chemometrics.plots import Listing, Plot
+import numpy as np
+from PySide6.QtWidgets import QDialogButtonBox
+
+from chemometrics.plots import Plot
 from chemometrics.progress import Progress
 from chemometrics.translatable import N_
 from nirapp.gui.calibrate.step import WizardStep
+from nirapp.gui.diagnostics import Diagnostics
+from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import Card, column, label, row
+from nirapp.gui.widgets import STRETCH, Card, choice, column, fill, label, row, text_field
 from nirapp.messages import tr
 from nirapp.records.calibration import Calibration
+from nirapp.records.dataset import Dataset
 from nirapp.reports.calibration import grade_text
-from nirapp.reports.calibration_plots import ROLES, calibration_plots
+from nirapp.reports.calibration_plots import ROLES, error_plots, model_diagnostics
 from nirapp.reports.figures import sample_plot
 from nirapp.reports.wording import figure
 from nirapp.tasks.calibrate.comparison import PEEKED, Comparison
@@ -34,47 +39,67 @@ class CompareStep(WizardStep):
             tr("Compare"),
             tr("The choice rests on cross-validation. Only then are the test samples scored."),
         )
-        self.comparison: Comparison | None = None
+        self.comparisons: dict[str, Comparison] = {}  # by property
+        self.target = choice()
+        self.target.activated.connect(self._show_table)
         self.table = TableView()
         self.tested, self.grade = label(wrap=True), label(bold=True, wrap=True)
-        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() - 10)
+        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() + 4)
         self.table.setAlternatingRowColors(False)
-        self.agreement, self.residuals, self.wavelengths = (ExportablePlot() for _ in range(3))
-        self.detail = label(tone="faint", wrap=True)
+        self.agreement, self.residuals = (ExportablePlot(tr("Working…")) for _ in range(2))
+        self.why = Diagnostics()
         for plot in (self.agreement, self.residuals):
             plot.point_clicked.connect(self.show_sample)
         self.table.selectionModel().selectionChanged.connect(self._selected)
-        plots = row(self.agreement, self.residuals, self.wavelengths)
-        self.lay_out(Card("", self.table, self.tested, self.grade), (plots, 1), self.detail)
+        scores = column(self.target, self.tested, self.grade, STRETCH)
+        hint = label(tr("Click a point to see its sample, or to exclude it."), tone="faint")
+        plots = row((self.agreement, 3), (self.residuals, 3), (self.why, 4))
+        self.lay_out(Card("", row((self.table, 5), (scores, 2))), (plots, 1), hint)
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.comparisons[self.target.currentData()]
 
     @property
     def chosen(self) -> Calibration:
-        assert self.comparison
         return self.comparison.chosen
 
-    def compute(self, draft: Draft, progress: Progress) -> list[Calibration]:
-        return draft.candidates(progress)
+    def compute(self, draft: Draft, progress: Progress) -> dict[str, list[Calibration]]:
+        built = draft.candidates_by_property(progress)
+        for candidate in chain.from_iterable(built.values()):
+            model_diagnostics(candidate)  # its sensitivity is then kept
+        return built
 
-    def present(self, result: list[Calibration]) -> None:
-        if not (self.comparison and self.comparison.is_of(result)):  # or the user's choice stays
-            self.comparison = Comparison(result)
-        selected = self.comparison.selected
-        terms = TERMS
-        if result[0].facts.new_sample_error is not None:
+    def present(self, result: dict[str, list[Calibration]]) -> None:
+        before, self.comparisons = self.comparisons, {}
+        for name, newest in result.items():
+            known = before.get(name)  # if nothing has changed, the user's choice stays
+            self.comparisons[name] = (
+                known if known and known.is_of(newest) else Comparison(newest, known)
+            )
+        fill(self.target, ((name, name) for name in result), self.target.currentData())
+        self.target.setVisible(len(result) > 1)
+        self._show_table()
+
+    def _show_table(self) -> None:
+        comparison, terms = self.comparison, TERMS
+        selected, has_runs = comparison.selected, comparison.runs[0] > comparison.runs[-1]
+        if all(one.facts.new_sample_error is not None for one in comparison.candidates):
             terms = BY_LOT | {term: key for term, key in TERMS.items() if key != "rmsecv"}
-        rows = [
-            [
-                one.request.recipe,
-                *(figure(figures[key]) for key in terms.values()),
-                tr(grade_of(figures["rpd_cv"])),
-            ]
-            for one, figures in zip(result, map(figures_of_merit, result), strict=True)
-        ]
-        self.table.show_list([tr("Recipe"), *map(tr, terms), tr("Cross-validated")], rows)
+        rows = []
+        for one, run in zip(comparison.candidates, comparison.runs, strict=True):
+            figures = figures_of_merit(one)
+            about = [str(run), str(figures["n_calibration"]), str(figures["n_excluded"])]
+            numbers = [figure(figures[key]) for key in terms.values()]
+            components, grade = str(one.facts.components or ""), tr(grade_of(figures["rpd_cv"]))
+            rows.append([*about * has_runs, one.request.recipe, *numbers, components, grade])
+        about = [tr("Run"), tr("Samples"), tr("Excluded")] * has_runs
+        headings = [*about, tr("Recipe"), *map(tr, terms), tr("Components"), tr("Cross-validated")]
+        self.table.show_list(headings, rows)
         self.table.selectRow(selected)
 
     def _selected(self) -> None:
-        if self.table.current_row is None or not self.comparison:
+        if self.table.current_row is None:
             return
         self.comparison.select(self.table.current_row)
         chosen, figures = self.chosen, figures_of_merit(self.chosen)
@@ -93,38 +118,51 @@ class CompareStep(WizardStep):
         advice = self.comparison.advice
         is_bad = advice is PEEKED or chosen.facts.predicts_nothing
         self.banner.say(*findings(chosen), advice, tone="caution" if is_bad else "")
-        *plots, others = calibration_plots(chosen)
-        for view, plot in zip(
-            (self.agreement, self.residuals, self.wavelengths), plots, strict=True
-        ):
+        for view, plot in zip((self.agreement, self.residuals), error_plots(chosen), strict=True):
             view.show_plot(plot)
-        lines = [
-            f"{tr(item.title)}: " + "; ".join(" ".join(map(tr, cells)) for cells in item.rows[:4])
-            for item in others
-            if isinstance(item, Listing) and len(item.rows) > 1
-        ]
-        self.detail.setText("\n".join([*lines[:1], tr("Click a point to see its sample.")]))
+        self.why.show_items(model_diagnostics(chosen))
 
     def show_sample(self, series: int, point: int) -> None:
-        samples, prepared = self.chosen.samples, self.draft.prepared()
+        samples = self.chosen.samples
         number = int(np.flatnonzero(samples.role == ROLES[series])[point])
-        predicted = (samples.predicted if series else samples.cross_validated)[number]
+        name = samples.sample[number]
         text = tr("{sample}: reference {reference:g}, predicted {predicted:.4g}").format(
-            sample=" · ".join(filter(None, (samples.sample[number], samples.lot[number]))),
+            sample=" · ".join(filter(None, (name, samples.lot[number]))),
             reference=samples.reference[number],
-            predicted=predicted,
+            predicted=(samples.predicted if series else samples.cross_validated)[number],
         )
-        SampleDialog(self, text, sample_plot(prepared.samples, number, samples.own)).show()
+        inputs = self.chosen.inputs
+        spectra = Dataset(
+            samples.sample,
+            samples.spectra,
+            inputs.axis,
+            quantity=inputs.quantity,
+            axis_unit=inputs.axis_unit,
+        )
+
+        def exclude(reason: str) -> None:
+            self.edited.emit(self.draft.including(name).excluding(name, reason))
+
+        SampleDialog(self, text, sample_plot(spectra, number, samples.own), exclude).open()
 
 
-class SampleDialog(QDialog):
-    def __init__(self, parent: WizardStep, text: str, plot: Plot) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Sample"))
+class SampleDialog(FormDialog):
+    def __init__(
+        self, parent: WizardStep, text: str, plot: Plot, exclude: Callable[[str], None]
+    ) -> None:
         self.text = label(text, bold=True, wrap=True)
+        self.reason = text_field(hint=tr("Why it is excluded"), length=300)
         view = ExportablePlot()
         view.simulated = parent.draft.rows().simulated
         view.show_plot(plot)
-        self.setLayout(column(self.text, (view, 1)))
-        self.resize(640, 380)
+        super().__init__(
+            parent,
+            tr("Sample"),
+            lambda: exclude(self.reason.text()),
+            self.text,
+            (view, 1),
+            self.reason,
+        )
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText(tr("Exclude and refit"))
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText(tr("Keep it"))
+        self.resize(640, 440)

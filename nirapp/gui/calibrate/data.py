@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from chemometrics.plots import Plot
@@ -13,7 +14,18 @@ from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
 from nirapp.gui.load.encodings import encoding_choice, is_about_encoding
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import Card, button, choice, column, fill, form, label, row, text_field
+from nirapp.gui.widgets import (
+    Card,
+    button,
+    choice,
+    column,
+    fill,
+    form,
+    label,
+    menu_button,
+    row,
+    text_field,
+)
 from nirapp.messages import Question, Templated, clipped, tr
 from nirapp.records.dataset import Dataset, UnusableSamples
 from nirapp.records.quantities import STATED, Quantity
@@ -47,11 +59,10 @@ class DataStep(WizardStep):
         self.leave_out = button(tr("Exclude those samples"), self._exclude_unusable)
         self.leave_out.hide()
         self.summary = label(wrap=True)
-        self.spectra = ExportablePlot()
-        self.histogram = ExportablePlot()
-        self.target.activated.connect(
-            lambda: self.change(target=self.target.currentData(), exclusions=())
-        )
+        self.spectra = ExportablePlot(tr("The spectra will appear here."))
+        self.histogram = ExportablePlot(tr("The reference values will appear here."))
+        self.target.activated.connect(self._choose_target)
+        self.others = menu_button("", [])
         self.given.activated.connect(lambda: self._answer("given", self.given.currentData()))
         self.encoding = encoding_choice()
         self.encoding.activated.connect(
@@ -83,6 +94,7 @@ class DataStep(WizardStep):
         self._fields = fields = form(
             (tr("Reference values"), self.sheet),
             (tr("Property"), self.target),
+            (tr("Also build"), self.others),
             (tr("Predictors"), self.predictors),
             (tr("Unit"), self.unit),
             (tr("Reference method"), self.method),
@@ -91,7 +103,7 @@ class DataStep(WizardStep):
             (tr("Text encoding"), self.encoding),
             (tr("Likely replicates"), self.replicates),
         )
-        for seldom_needed in (self.predictors, self.encoding, self.replicates):
+        for seldom_needed in (self.others, self.predictors, self.encoding, self.replicates):
             fields.setRowVisible(seldom_needed, False)
         side = Card("", (self.files, 1), adding, fields, self.leave_out, self.summary)
         side.setFixedWidth(380)
@@ -104,9 +116,28 @@ class DataStep(WizardStep):
         self.change(data=tuple(dict.fromkeys(names)))
 
     def _remove(self) -> None:
-        data, selected = self.draft.request.data, self.files.current_row
-        kept = () if selected is None else data[:selected] + data[selected + 1 :]
-        self.change(data=kept, exclusions=())
+        self.edited.emit(self.draft.without_file(self.files.current_row))
+
+    def _choose_target(self) -> None:
+        if (target := self.target.currentData()) != self.draft.request.target:
+            self.edited.emit(self.draft.with_target(target).changed(exclusions=()))
+
+    def _toggle_other(self, name: str) -> None:
+        chosen = self.draft.others
+        others = tuple(one for one in chosen if one != name) if name in chosen else (*chosen, name)
+        self.edited.emit(replace(self.draft, others=others))
+
+    def _offer_others(self, names: list[str]) -> None:
+        menu, chosen = self.others.menu(), self.draft.others
+        menu.clear()
+        for name in (one for one in names if one != self.draft.request.target):
+            action = menu.addAction(name.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(name in chosen)
+            action.triggered.connect(partial(self._toggle_other, name))
+        text = clipped(", ".join(chosen), 24).replace("&", "&&")
+        self.others.setText(text or tr("no other property"))
+        self._fields.setRowVisible(self.others, len(names) > 1)
 
     def _choose_sheet(self) -> None:
         if self.draft.request.references:
@@ -139,19 +170,40 @@ class DataStep(WizardStep):
             name=clipped(Path(request.references).name, 24).replace("&", "&&")
         )
         self.sheet.setText(detach if request.references else tr("Attach a sheet…"))
+        for field, text in (
+            (self.unit, request.unit),
+            (self.method, request.method),
+            (self.where, "; ".join(request.where)),
+            (self.predictors, ", ".join(request.predictors)),
+        ):
+            field.setText(text)
+        for field in (self.unit, self.method):
+            field.setPlaceholderText("")
+        for box, value in (
+            (self.given, request.reading.given),
+            (self.encoding, request.reading.encoding),
+            (self.replicates, request.reading.replicates),
+        ):
+            box.setCurrentIndex(max(0, box.findData(value)))
+        if not request.data:
+            self.target.clear()
         self.leave_out.hide()
         self.summary.clear()
-        self.histogram.show_plot(Plot(tr("Reference values"), "", tr("Samples"), ()))
-        self.spectra.show_plot(Plot(tr("Spectra"), "", "", ()))
+        self.histogram.clear()
+        self.spectra.clear()
 
     def compute(self, draft: Draft, progress: Progress) -> Prepared | Draft:
         """Returns another draft, if a property or recipes have to be picked first."""
-        settled = draft.with_defaults()
-        return draft.prepared() if settled is draft else settled
+        if (settled := draft.with_defaults()) is not draft:
+            return settled
+        for one in draft.for_each_property():  # a fault in any should show now
+            one.prepared()
+        return draft.prepared()
 
     def _show_rows(self, rows: Dataset) -> None:
         request = self.draft.request
         fill(self.target, ((name, name) for name in properties(rows)), request.target)
+        self._offer_others(properties(rows))
         self._fields.setRowVisible(self.predictors, bool(rows.names or not rows.axis.size))
         is_photo = photograph_of(rows, 0) is not None
         self.mask_view.setVisible(is_photo)

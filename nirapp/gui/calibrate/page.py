@@ -30,12 +30,13 @@ OUTDATED = Message(
 class WizardPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.draft, self.index, self.is_ready = Draft.blank(), 0, False
+        self._workspace, self.draft = workspace, Draft.from_text(workspace.preferences.wizard)
+        self.index, self.is_ready = 0, False
         self._reached = 0
         self.data = DataStep(workspace)
         self.check = CheckStep()
         self.split = SplitStep()
-        self.recipe = RecipeStep()
+        self.recipe = RecipeStep(workspace)
         self.train = TrainStep()
         self.compare = CompareStep()
         self.save = SaveStep(workspace, self.compare)
@@ -108,6 +109,7 @@ class WizardPage(QWidget):
         if step is self.data:  # a file may have been corrected since it was read
             self.draft = self.draft.as_on_disk()
         step.draft = self.draft
+        self._workspace.prefer(wizard=self.draft.to_text())
         step.banner.say()
         self.outdated.say()
         step.begin()
@@ -141,9 +143,10 @@ class WizardPage(QWidget):
 
     def may_close(self) -> bool:
         question = Message(
-            "quit_unsaved", "The calibration that you began is not saved. Quit anyway?"
+            "quit_unsaved", "The calibration that you trained is not saved. Quit anyway?"
         )
-        return not self._reached or self.save.has_saved(self.draft) or confirm(self, question)
+        is_trained = self._reached >= self.steps.index(self.train)
+        return not is_trained or self.save.has_saved(self.draft) or confirm(self, question)
 
     def _show_state(self) -> None:
         for number, step in enumerate(self.steps):

@@ -1,6 +1,7 @@
 """Page 4: the wavelength range, pretreatment, selector and model."""
 
 import math
+import re
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -11,18 +12,31 @@ from chemometrics.progress import Progress
 from chemometrics.recipes import pretreated
 from chemometrics.steps import STEPS, parse_recipe
 from nirapp.gui.calibrate.step import WizardStep
+from nirapp.gui.calibrate.study import StudyDialog
 from nirapp.gui.plots import ExportablePlot
-from nirapp.gui.widgets import STRETCH, Card, choice, column, form, label, row, spin, text_field
+from nirapp.gui.widgets import (
+    STRETCH,
+    Card,
+    button,
+    choice,
+    column,
+    form,
+    label,
+    row,
+    spin,
+    text_field,
+)
 from nirapp.messages import tr
 from nirapp.records.calibration import InputKind
 from nirapp.reports.figures import shown_rows, spectra_plot
 from nirapp.reports.wording import quantity_text
 from nirapp.tasks.calibrate.draft import Draft
+from nirapp.tasks.workspace import Workspace
 
 CHAINS = {
     "pretreatment": ("snv+detrend", "snv+sg1", "sg1+snv", "sg2+snv"),
-    "selector": ("si-pls+spa", "ga-pls+spa", "si-pls+ga-pls"),
-    "model": (),
+    "selector": ("si-pls+spa", "ga-pls+spa", "si-pls+ga-pls", "spa(published=1)"),
+    "model": ("ga-elm(published=1)",),
 }
 
 
@@ -35,18 +49,24 @@ def _steps_box(role: str) -> QComboBox:
     box = choice([] if role == "model" else [(tr("none"), "")])
     for name in (*names, *CHAINS[role]):
         box.addItem(name, name)
-        tip = "; ".join(tr(STEPS[step].summary) for step in name.split("+"))
+        tip = "; ".join(tr(STEPS[step].summary) for step in name.partition("(")[0].split("+"))
         box.setItemData(box.count() - 1, tip, Qt.ItemDataRole.ToolTipRole)
     return box
 
 
 class RecipeStep(WizardStep):
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(
             tr("Recipe"),
             tr("The defaults suit dried fruit. Drag the edges to narrow the wavelength range."),
         )
         self.low, self.high = spin(0, 1, 0), spin(0, 1, 0)
+        self.ranges = text_field(hint="1100-1350/1500-1800", length=200)
+        self.ranges.editingFinished.connect(self._compose)
+        self.study = button(
+            tr("Compare the study's methods…"),
+            lambda: StudyDialog(self, workspace, self.draft.request).show(),
+        )
         self.boxes = {role: _steps_box(role) for role in CHAINS}
         self.text = text_field(
             length=500, tip=tr("Any step may take options, such as ga-elm(hidden=60).")
@@ -56,7 +76,7 @@ class RecipeStep(WizardStep):
             "auto": QCheckBox(tr("Also build auto")),
         }
         self.meaning = label(tone="faint", wrap=True)
-        self.spectra, self.preview = ExportablePlot(), ExportablePlot()
+        self.spectra, self.preview = (ExportablePlot(tr("Working…")) for _ in range(2))
         self.region = pg.LinearRegionItem(
             brush=pg.mkBrush(128, 128, 128, 30), pen=pg.mkPen("#d55e00", width=2)
         )
@@ -74,10 +94,11 @@ class RecipeStep(WizardStep):
         names = (tr("Pretreatment"), tr("Selector"), tr("Model"))
         fields = form(
             (tr("Range"), row(self.low, self.high)),
+            (tr("Only the ranges"), self.ranges),
             *zip(names, self.boxes.values(), strict=True),
             (tr("Recipe"), self.text),
         )
-        side = Card("", fields, *self.others.values(), self.meaning, STRETCH)
+        side = Card("", fields, *self.others.values(), self.meaning, STRETCH, self.study)
         side.setFixedWidth(380)
         self.lay_out((row(side, (column(self.spectra, self.preview), 1)), 1))
 
@@ -88,9 +109,9 @@ class RecipeStep(WizardStep):
 
     def _compose(self) -> None:
         ends = (("low", self.low, self.low.minimum()), ("high", self.high, self.high.maximum()))
-        crop = ",".join(
-            f"{name}={end.value()}" for name, end, whole in ends if end.value() != whole
-        )
+        options = [f"{name}={end.value()}" for name, end, whole in ends if end.value() != whole]
+        ranges = re.sub(r"[,;，]", "/", self.ranges.text().strip())
+        crop = ",".join(options + [f"ranges={ranges}"] * bool(ranges))
         steps = [crop and f"crop({crop})", *(box.currentData() for box in self.boxes.values())]
         self.text.setText("+".join(filter(None, steps)))
         self._typed()
@@ -103,10 +124,14 @@ class RecipeStep(WizardStep):
 
     def begin(self) -> None:
         self.text.setText(self.draft.recipes[0])
+        for name, other in self.others.items():
+            other.setChecked(any(one.endswith(name) for one in self.draft.recipes))
         for control in (
             self.low,
             self.high,
             self.region,
+            self.ranges,
+            self.study,
             *self.boxes.values(),
             *self.others.values(),
         ):
@@ -138,6 +163,7 @@ class RecipeStep(WizardStep):
         for end, name, default in zip((self.low, self.high), ("low", "high"), whole, strict=True):
             end.setRange(*whole)
             end.setValue(round(min(max(float(crop.get(name, default)), whole[0]), whole[1])))
+        self.ranges.setText(str(crop.get("ranges", "")))
         self.region.blockSignals(True)
         self.region.setBounds(whole)
         self.region.setRegion((self.low.value(), self.high.value()))

@@ -42,7 +42,7 @@ class ReadingsPanel(Panel):
         self.inputs = QScrollArea(widgetResizable=True)
         self.mask_view = MaskView()
         self.table = TableView(tr("Results appear here."), wrap=True)
-        self.curve = ExportablePlot()
+        self.curve = ExportablePlot(tr("The predictions will appear here."))
         self.typed = button(
             tr("Predict"), lambda: self.banner.attempt(self.predict_typed), primary=True
         )

@@ -42,7 +42,7 @@ class Preview(FormDialog):
         self._options = ReadOptions()
         self.dataset: Dataset | None = None
         self.job, self.summary = JobBar(self._refuse), label(wrap=True)
-        self.table, self.plot = TableView(), ExportablePlot()
+        self.table, self.plot = TableView(), ExportablePlot(tr("The spectra will appear here."))
         self.given = choice([(tr("not stated"), ""), *((quantity_text(q), q) for q in STATED)])
         self.lot, self.basis = text_field(hint=tr("optional")), text_field(hint=tr("optional"))
         self.method = choice([("", ""), *((one.name, one.basis) for one in METHODS.values())])

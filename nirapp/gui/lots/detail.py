@@ -31,7 +31,8 @@ def contents_of(lab: Lab, row: Row) -> Contents:
 class LotDetail(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.trend, self.spectra = ExportablePlot(), ExportablePlot()
+        self.trend = ExportablePlot(tr("The trend starts with the first lot that has a mean."))
+        self.spectra = ExportablePlot(tr("This lot has no fruit yet."))
         self.fruit = TableView(tr("This lot has no fruit yet."))
         self.addTab(self.trend, tr("The supplier's trend"))
         self.addTab(self.fruit, tr("Fruit"))

@@ -33,7 +33,7 @@ class LotPanel(QWidget):
             field.editingFinished.connect(self._limits_edited)
         self.decision = label(scale=1.2, bold=True, wrap=True)
         self.facts = label(wrap=True)
-        self.histogram = ExportablePlot()
+        self.histogram = ExportablePlot(tr("This lot has no fruit yet."))
         self.certificate = button(tr("Certificate…"), certify)
         tip = tr("One archive from which another installation reproduces every number")
         self.dispute = button(tr("Dispute file…"), lambda: certify(dispute=True), tip=tip)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from chemometrics.plots import starred
 from chemometrics.progress import Progress
 from nirapp.gui.dialogs import ask_open, ask_save, file_name, saved_as
 from nirapp.gui.maintain.panel import DataPanel
@@ -11,26 +10,18 @@ from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import button, choice, label, row
 from nirapp.messages import Message, tr
 from nirapp.records.times import now
-from nirapp.reports.maintenance import adjustment_plot
-from nirapp.reports.wording import figure
+from nirapp.reports.maintenance import (
+    adjustment_document,
+    adjustment_methods,
+    adjustment_name,
+    adjustment_plot,
+    adjustment_table,
+    difference_plot,
+)
 from nirapp.tasks.load import Source
 from nirapp.tasks.maintain.adjust import Adjustment, NeedsOvenValues, adjust, save_adjustment
+from nirapp.tasks.outputs import write_output
 from nirapp.tasks.workspace import Workspace
-
-
-def method_names() -> dict[str, str]:
-    return {
-        "auto": tr("Pick the best"),
-        "none": tr("No adjustment"),
-        "bias": tr("Bias"),
-        "slope": tr("Slope and bias"),
-        "pds": tr("Standardise the spectra (PDS)"),
-        "refit": tr("Refit with the new samples"),
-    }
-
-
-def _method_text(method: str) -> str:
-    return " + ".join(method_names()[one] for one in method.split("+"))
 
 
 class AdjustPanel(DataPanel):
@@ -38,21 +29,25 @@ class AdjustPanel(DataPanel):
         super().__init__(workspace)
         self.adjustment: Adjustment | None = None
         self.primary: Path | None = None
-        self.method = choice((_method_text(name), name) for name in (*method_names(), "pds+refit"))
+        self.method = choice(
+            (adjustment_name(one), one) for one in (*adjustment_methods(), "pds+refit")
+        )
         self.method.activated.connect(self.rerun)
         self.save = button(
             tr("Save the new version…"), lambda: self.banner.attempt(self.save_version)
         )
         tip = tr("The same samples on the first instrument, if they are not in the calibration.")
         pairing = button(tr("First instrument…"), self._choose_primary, tip=tip)
-        self.table, self.plot = TableView(), ExportablePlot()
+        self.table = TableView()
+        self.plot = ExportablePlot(tr("The predictions before and after will appear here."))
+        self.differences = ExportablePlot(tr("The difference spectra will appear here."))
         self.table.empty = tr(
             "New harvest: measure 50 fruit or more and choose that session. You are told which 20 "
             "to oven; once their values are in, choose it again.\n\nSecond instrument: measure 20 "
             "of the calibration's samples on it, under the same ids, and choose those."
         )
         bottom = row(label(tr("Method")), (self.method, 1), pairing, self.save)
-        self.lay_out(self.chooser, (row((self.table, 1), (self.plot, 1)), 1), bottom)
+        self.lay_out(self.chooser, (self.table, 2), (row(self.plot, self.differences), 3), bottom)
 
     def _choose_primary(self) -> None:
         self.primary = ask_open(self, tr("First instrument"), self.workspace.folder, any_data=True)
@@ -63,6 +58,7 @@ class AdjustPanel(DataPanel):
         self.save.setEnabled(False)
         self.table.show_list([], [])
         self.plot.clear()
+        self.differences.clear()
 
     def run(self) -> None:
         lab, parent, source = self.workspace.lab, self.calibration, self.source()
@@ -96,11 +92,8 @@ class AdjustPanel(DataPanel):
             notes=outcome.notes[:3],
             tone="good" if outcome.summary.code == "adjusted" else "caution",
         )
-        rows = [
-            [_method_text(name), starred(figure(error), name == outcome.method)]
-            for name, error in outcome.errors.items()
-        ]
-        self.table.show_list([tr("Method"), "RMSECV"], rows)
+        self.table.show_list(*adjustment_table(outcome))
+        self.differences.show_plot(difference_plot(outcome))
         mark_simulated(self, outcome.calibration.simulated)
         self.plot.show_plot(adjustment_plot(outcome))
 
@@ -110,7 +103,9 @@ class AdjustPanel(DataPanel):
         suggestion = workspace.in_folder(file_name(f"{self.calibration.name}-{now()[:10]}") + ".h5")
         if not (path := ask_save(self, tr("Save the new version"), suggestion)):
             return []
-        _, notes = save_adjustment(workspace.lab, workspace.who, self.adjustment, path)
+        saved, notes = save_adjustment(workspace.lab, workspace.who, self.adjustment, path)
         self.save.setEnabled(False)  # one id names one file
         self.history_changed.emit()
-        return [saved_as(path), *notes]
+        report = path.with_suffix(".pdf")
+        write_output(report, adjustment_document(self.adjustment, saved).pdf_bytes())
+        return [saved_as(path), saved_as(report), *notes]

@@ -26,7 +26,7 @@ class InstrumentPanel(QWidget):
         self.banner = Banner()
         self.progress = thin_progress_bar()
         self.table = TableView(tr("You need the white tile and a stable check sample."))
-        self.lamp_plot = ExportablePlot()
+        self.lamp_plot = ExportablePlot(tr("The lamp's level at each check will appear here."))
         self.setLayout(
             column(
                 row(self.go, (self.instruction, 1)),

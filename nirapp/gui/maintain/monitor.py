@@ -20,7 +20,7 @@ class MonitorPanel(Panel):
     def __init__(self, workspace: Workspace, connected: Callable[[], str]) -> None:
         super().__init__(workspace)
         self._connected = connected  # gives the serial number of the bench's instrument, if any
-        self.plot = ExportablePlot()
+        self.plot = ExportablePlot(tr("The control chart starts with the first oven check."))
         self.table = TableView(
             tr("Oven values of fruit that this calibration predicted appear here by themselves.")
         )

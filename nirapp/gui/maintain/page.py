@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from nirapp.gui.bench.page import BenchPage
 from nirapp.gui.companions.readings import ReadingsPanel
-from nirapp.gui.dialogs import ask_open
+from nirapp.gui.dialogs import ask_open, ask_save, file_name, saved_as
 from nirapp.gui.maintain.adjust import AdjustPanel
 from nirapp.gui.maintain.instrument import InstrumentPanel
 from nirapp.gui.maintain.monitor import MonitorPanel
 from nirapp.gui.maintain.validate import ValidatePanel
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
-from nirapp.messages import clipped, tr
+from nirapp.messages import Message, clipped, tr
 from nirapp.records.calibration import Calibration, InputKind
 from nirapp.reports.wording import ABSENT, figure, marked, moment, outcome_text
 from nirapp.tasks.calibrate.merit import figures_of_merit
@@ -72,12 +72,17 @@ class MaintainPage(QWidget):
         self.instrument = InstrumentPanel(bench)
         self.tabs.addTab(self.instrument, tr("Instrument check"))
         self.use = button(tr("Use at the bench"), self._use)
+        self.export = button(tr("Export…"), lambda: self.banner.attempt(self._export))
         adding = button(
             tr("Add a file…"),
             lambda: self.add(ask_open(self, tr("Add a calibration"), workspace.folder)),
         )
         side = Card(
-            tr("Calibrations"), (self.list, 1), self.banner, self.details, row(adding, self.use)
+            tr("Calibrations"),
+            (self.list, 1),
+            self.banner,
+            self.details,
+            row(adding, self.use, self.export),
         )
         side.setFixedWidth(470)
         self.list.selectionModel().selectionChanged.connect(
@@ -107,6 +112,7 @@ class MaintainPage(QWidget):
         ids = [version.id for version in self._versions]
         self.list.selectRow(ids.index(wanted) if wanted in ids else 0)
         self.use.setEnabled(bool(ids))
+        self.export.setEnabled(bool(ids))
 
     def add(self, path: Path | None) -> None:
         def load() -> None:
@@ -144,6 +150,17 @@ class MaintainPage(QWidget):
             lines.append("● " + tr("In use at the bench"))
         lines += map(_validation_text, version.validations[-4:])
         self.details.setText("\n".join(lines))
+
+    def _export(self) -> list[Message]:
+        from nirapp.tasks.calibrate.handing_on import hand_on
+
+        assert self.calibration
+        title = tr("Export: .h5 without samples, .onnx for other programs, .csv of its sensitivity")
+        suggestion = self.workspace.in_folder(f"{file_name(self.calibration.name)}-shared.h5")
+        if not (path := ask_save(self, title, suggestion, ".onnx", ".csv")):
+            return []
+        notes = hand_on(self.calibration, path)
+        return [saved_as(path), *notes]
 
     def _use(self) -> None:
         if self.list.current_row is not None:

@@ -24,7 +24,10 @@ class ValidatePanel(DataPanel):
         self.table = TableView(tr("Choose 20 or more new samples that have reference values."))
         self.table.setFixedHeight(6 * self.table.verticalHeader().defaultSectionSize() - 12)
         self.summary = label(wrap=True)
-        self.plots = [ExportablePlot(), ExportablePlot()]
+        self.plots = [
+            ExportablePlot(tr("The predictions will appear here.")),
+            ExportablePlot(tr("The errors will appear here.")),
+        ]
         self.lay_out(
             row((self.chooser, 1), self.tolerance, self.report),
             self.table,

@@ -12,6 +12,8 @@ from nirapp.tasks.review.table import Column, Content, LotSummary
 
 
 def heading(column: Column) -> str:
+    if column.content == Content.IMPORTED:
+        return column.name
     is_users = column.content == Content.REFERENCE
     return column.titled(property_text(column.name) if is_users else tr(column.name))
 
@@ -19,6 +21,8 @@ def heading(column: Column) -> str:
 def _decimals(column: Column) -> int:
     """Four digits of the largest value, but of a mere aid no more than two places."""
     largest = np.abs(column.cells[np.isfinite(column.cells)]).max(initial=0) or 1
+    if not (column.cells[np.isfinite(column.cells)] % 1).any():  # a year, or a count
+        return 0
     places = max(0, 3 - math.floor(math.log10(largest)))
     return min(places, 2) if column.content == Content.PLAIN else places
 

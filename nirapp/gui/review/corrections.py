@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import FormDialog
-from nirapp.gui.widgets import NumberEdit, choice, form, text_field
+from nirapp.gui.widgets import NumberEdit, choice, form, label, text_field
 from nirapp.messages import short_list, tr
 from nirapp.records.rows import Fruit, Point
 from nirapp.records.session import Session
@@ -39,6 +39,16 @@ class CorrectionDialogs:
             )
 
         self._open(tr("Correct the id"), store, (tr("Id"), sample), (tr("Lot"), lot))
+
+    def correct_lot(self, fruit: Sequence[Fruit]) -> None:
+        lots = {one.lot for one in fruit}
+        lot = text_field(lots.pop() if len(lots) == 1 else "")
+        which = label(f"{len(fruit)}: {short_list((one.sample for one in fruit), 6)}", wrap=True)
+
+        def store(why: str) -> Stored:
+            return self._corrections.move_to_lot([one.id for one in fruit], lot.text().strip(), why)
+
+        self._open(tr("Correct the lot"), store, (tr("Samples"), which), (tr("Lot"), lot))
 
     def correct_value(self, session: Session, fruit: Fruit) -> None:
         own, targets = determinations(session, fruit), known_targets(session)

@@ -53,7 +53,7 @@ class FruitTable(TableView):
         self.empty = tr("No fruit matches the filter. A test starts with a heading, as in lot=L4.")
         headings, texts = list(map(heading, columns)), list(map(cell_texts, columns))
         self.show_rows(headings, len(order), lambda line: [text(order[line]) for text in texts])
-        self.select(chosen[:200])
+        self.select(chosen)
         if not self.selected.size:  # it was filtered out, of which Qt says nothing
             self.picked.emit()
 
@@ -68,8 +68,12 @@ class FruitTable(TableView):
     def select(self, rows: Indices) -> None:
         selection = QItemSelection()
         lines = np.flatnonzero(np.isin(self.order, rows)).tolist()
-        for line in lines:
-            selection.select(self.rows.index(line, 0), self.rows.index(line, len(self.columns) - 1))
+        for run in np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1) if lines else ():
+            first, last = (
+                self.rows.index(run[0], 0),
+                self.rows.index(run[-1], len(self.columns) - 1),
+            )
+            selection.select(first, last)
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if lines:
             self.scrollTo(self.rows.index(lines[0], 0))

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShortcut, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from chemometrics.arrays import Indices
+from chemometrics.arrays import Floats, Indices
 from chemometrics.progress import Progress
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save
 from nirapp.gui.jobs import JobBar
@@ -32,7 +31,7 @@ from nirapp.tasks.load import exporting
 from nirapp.tasks.load.folders import expand, sessions_among
 from nirapp.tasks.load.importing import import_into, save_session, with_import
 from nirapp.tasks.load.stamps import stamp
-from nirapp.tasks.review.browse import Applied, Map, Review, open_review
+from nirapp.tasks.review.browse import Applied, Review, open_review
 from nirapp.tasks.review.corrections import Corrections, import_as_edits
 from nirapp.tasks.review.filtering import matching
 from nirapp.tasks.review.table import table_columns, table_output
@@ -51,16 +50,17 @@ class ReviewPage(QWidget):
         self.workspace, self._bench_session = workspace, bench_session
         self.review: Review | None = None
         self.applied: list[Applied] = []
+        self.distances: Floats | None = None
         self._undo: list[Sequence[Row]] = []
         self._stamp: object = None
         self.banner, self.title = Banner(), label(tone="faint")
         self.job = JobBar(self.banner.say)
         self.mapping = JobBar(self.banner.say)
-        self.table, self.views = FruitTable(), Views()
+        self.table, self.views = FruitTable(), Views(self.banner.say)
         self.filter = text_field(hint=tr("Filter (Ctrl+F): any text, or lot=L4 verdict=ok"))
         self.filter.textChanged.connect(self._show)
         self.table.picked.connect(lambda: self.views.mark(self.table.selected))
-        self.views.clicked.connect(lambda fruit: self.table.select(np.array([fruit])))
+        self.views.picked.connect(self.table.select)
         QShortcut("Ctrl+Z", self).activated.connect(lambda: self.banner.attempt(self.undo))
         QShortcut("Ctrl+F", self).activated.connect(self.filter.setFocus)
         self._lay_out()
@@ -138,24 +138,24 @@ class ReviewPage(QWidget):
 
     def _loaded(self, loaded: Loaded) -> None:
         self.review, self.applied, notes = loaded
-        review = self.review
+        review, self.distances = self.review, None
         self.banner.say(*notes)
         mark_simulated(self, review.session.simulated)
         self._show()
         log = Log(review.session)
         self.views.log.show_rows(log.headings, len(log), log.cells)
-        self.mapping.start(tr("Finding outliers…"), review.map, self._mapped, cancellable=False)
+        self.mapping.start(
+            tr("Finding outliers…"), review.outlier_distances, self._mapped, cancellable=False
+        )
         self.history_changed.emit()
 
-    def _mapped(self, found: Map | None) -> None:
-        self.views.map = found
+    def _mapped(self, distances: Floats | None) -> None:
+        self.distances = distances
         self._show()
 
     def _show(self) -> None:
         if review := self.review:
-            columns = table_columns(
-                review, self.applied, self.views.map if self.views.review is review else None
-            )
+            columns = table_columns(review, self.applied, self.distances)
             rows = matching(columns, self.filter.text(), heading)
             self.views.show_review(review, columns, rows[review.included[rows]])
             self.table.show_fruit(columns, rows)
@@ -294,10 +294,15 @@ class ReviewPage(QWidget):
         return CorrectionDialogs(self, self._corrections(), corrected)
 
     def correct_id(self) -> None:
-        self._dialogs().correct_id(self._selected()[0])
+        if len(fruit := self._selected()) > 1:
+            self._dialogs().correct_lot(fruit)
+        else:
+            self._dialogs().correct_id(fruit[0])
 
     def correct_value(self) -> None:
-        self._dialogs().correct_value(self._opened().session, self._selected()[0])
+        if len(fruit := self._selected()) > 1:
+            raise InputError("select_one", "Select only the one whose value is to be corrected.")
+        self._dialogs().correct_value(self._opened().session, fruit[0])
 
     def exclude(self) -> None:
         review, fruit = self._opened(), self._selected()

@@ -1,21 +1,24 @@
 """The review's plots, each linked both ways to the table."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
 
 from chemometrics.arrays import Floats, Indices
 from chemometrics.plots import Plot
+from nirapp.gui.jobs import JobBar
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.review.cells import heading, lot_table
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row
-from nirapp.messages import tr
+from nirapp.gui.widgets import STRETCH, choice, column, fill, label, row, spin
+from nirapp.messages import Templated, tr
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import Quantity
 from nirapp.records.rows import Result
@@ -23,23 +26,33 @@ from nirapp.reports import review as plots
 from nirapp.reports.figures import shown_rows
 from nirapp.reports.plot_view import curves_item, rings
 from nirapp.reports.wording import quantity_text, share_text
-from nirapp.tasks.review.browse import Map, Review
+from nirapp.tasks.review.browse import Review
+from nirapp.tasks.review.components import MAX_COMPONENTS, Components, components_of
 from nirapp.tasks.review.table import Column, Content, lot_summary
 
 SOME_CURVES, MOST_CURVES = 1000, 10_000
 MAX_POINTS = 3000
 ODDEST_SHOWN = 200  # besides those
-MAX_MARKED = 30
-PRETREATMENTS = ("snv", "msc", "vn", "detrend", "sg0", "sg1", "sg2", "sg1+snv", "sg2+snv")
+MAX_MARKED_CURVES = 30
+PRETREATMENTS = ("snv", "msc", "emsc", "vn", "detrend", "sg0", "sg1", "sg2", "sg1+snv", "sg2+snv")
+
+
+class Pca(Enum):
+    SCORES = auto()
+    LOADINGS = auto()
+    VARIANCE = auto()
+    INFLUENCE = auto()
 
 
 class Views(QWidget):
-    clicked = Signal(int)  # a fruit
+    picked = Signal(object)  # rows of fruit
 
-    def __init__(self) -> None:
+    def __init__(self, on_problem: Callable[[Templated], None]) -> None:
         super().__init__()
         self.review: Review | None = None
-        self.map: Map | None = None
+        self.components: Components | None = None
+        self._analysed: object = None  # what they are of, or are being computed for
+        self.analysing = JobBar(on_problem)
         self.columns: list[Column] = []
         self._rows = self._selected = self._drawn = np.empty(0, dtype=np.intp)
         self._spectra: Dataset | None = None
@@ -48,9 +61,18 @@ class Views(QWidget):
         self.quantity, self.colour, self.value, self.against = (choice() for _ in range(4))
         self.pretreatment = choice([(tr("no pretreatment"), ""), *((n, n) for n in PRETREATMENTS)])
         self.everything = QCheckBox(tr("Up to 10,000 spectra"))
-        self.overlay, self.scores, self.trend, self.points, self.pair = (
-            ExportablePlot() for _ in range(5)
+        self.overlay = ExportablePlot(tr("The spectra will appear here."))
+        self.scores = ExportablePlot(tr("Principal components need six usable spectra."))
+        self.trend, self.pair = (
+            ExportablePlot(tr("This needs a column of numbers.")) for _ in "ab"
         )
+        self.points = ExportablePlot(tr("Select a row to see its points."))
+        kinds = (tr("Scores"), tr("Loadings"), tr("Explained variance"), tr("T² against Q"))
+        self.kind = choice(zip(kinds, Pca, strict=True))
+        self.across, self.upward = spin(1, MAX_COMPONENTS, 1), spin(1, MAX_COMPONENTS, 2)
+        self.kind.activated.connect(self._draw_tab)
+        for number in (self.across, self.upward):
+            number.valueChanged.connect(self._draw_tab)
         self.whites, self.lots = ExportablePlot(), TableView()
         self.log = TableView(tr("Nothing has been changed."), wrap=True)
         self.tabs = QTabWidget()
@@ -67,10 +89,12 @@ class Views(QWidget):
         self.overlay.canvas.scene().sigMouseClicked.connect(self._curve_clicked)
         for view in (self.scores, self.trend, self.pair):
             view.point_clicked.connect(partial(self._point_clicked, view))
+            view.area_selected.connect(partial(self._area_selected, view))
+            view.item.vb.selects = True
 
     def _lay_out(self) -> None:
         for page, title in (
-            (self.scores, tr("Scores")),
+            (self.scores, "PCA"),
             (self.lots, tr("Lots")),
             (self.trend, tr("Trend")),
             (self.pair, tr("Compare")),
@@ -80,7 +104,9 @@ class Views(QWidget):
         ):
             self.tabs.addTab(page, title)
         corner = QWidget()
-        corner.setLayout(picks := row(self.value, self.against))
+        corner.setLayout(
+            picks := row(self.kind, self.across, self.upward, self.value, self.against)
+        )
         picks.setContentsMargins(0, 0, 0, 0)
         self.tabs.setCornerWidget(corner)
         controls = row(
@@ -91,13 +117,13 @@ class Views(QWidget):
             self.everything,
             STRETCH,
         )
-        layout = column(controls, (self.overlay, 1), (self.tabs, 1))
+        layout = column(controls, (self.overlay, 4), (self.tabs, 5), self.analysing)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 
     def show_review(self, review: Review, columns: list[Column], rows: Indices) -> None:
         if review is not self.review:
-            self.map = self._times = None
+            self._times = self._analysed = None
             self._selected = rows[:0]
             fill(
                 self.quantity,
@@ -126,11 +152,10 @@ class Views(QWidget):
     @property
     def _values(self) -> list[str]:
         """The columns that it makes sense to subtract from each other."""
-        return [
-            one.key
-            for one in self.columns
-            if one.content in (Content.REFERENCE, Content.PREDICTION)
-        ]
+        kinds = (Content.REFERENCE, Content.PREDICTION)
+        values = [one for kind in kinds for one in self.columns if one.content == kind]
+        predicted = values[-1].of if values and values[-1].content == Content.PREDICTION else None
+        return [one.key for one in values if predicted in (None, one.of)]
 
     def compare_newest(self) -> None:
         """Set the newest prediction against the one before or the reference, or show it alone."""
@@ -182,13 +207,13 @@ class Views(QWidget):
         self.against.setVisible(view is self.pair)
         value, against = self._column(self.value), self._column(self.against)
         rows = self._rows[shown_rows(len(self._rows), MAX_POINTS)]
-        if view is self.scores and self.map:
-            self._draw_scores(self.map, rows)
-        elif view is self.scores and review:
-            self.scores.show_plot(
-                Plot(tr("Scores appear once six usable spectra are read"), "", "", ())
+        self.kind.setVisible(view is self.scores)
+        for number in (self.across, self.upward):
+            number.setVisible(
+                view is self.scores and self.kind.currentData() in (Pca.SCORES, Pca.LOADINGS)
             )
-            self._plotted.pop(self.scores, None)
+        if view is self.scores and review and (found := self._components_of(review)):
+            self._draw_components(found, rows)
         elif view is self.trend and review and value:
             self._times = self._times or plots.timeline(review.facts.info.time)
             self._draw_pair(self.trend, tr("Trend"), self._times, value, rows)
@@ -208,12 +233,39 @@ class Views(QWidget):
             self._plotted.pop(view, None)
         self.mark(self._selected)
 
-    def _draw_scores(self, found: Map, rows: Indices) -> None:
-        distance = np.nan_to_num(found.distance[self._rows])
-        rows = np.union1d(rows, self._rows[np.argsort(-distance)[:ODDEST_SHOWN]])
+    def _components_of(self, review: Review) -> Components | None:
+        """Returns None while they are computed; the tab is then drawn again."""
+        wanted = (self._quantity, self.pretreatment.currentData())
+        if self._analysed != wanted:
+            self._analysed, self.components = wanted, None
+            work = partial(components_of, review, *wanted)
+            self.analysing.start(tr("Working…"), work, self._analysed_as, cancellable=False)
+        return self.components
+
+    def _analysed_as(self, found: Components | None) -> None:
+        self.components = found
+        for number in (self.across, self.upward):
+            number.setMaximum(len(found.variances) if found else MAX_COMPONENTS)
+        self._draw_tab()
+
+    def _draw_components(self, found: Components, rows: Indices) -> None:
+        kind, pair = self.kind.currentData(), (self.across.value() - 1, self.upward.value() - 1)
+        distances = np.maximum(found.t2 / found.limits[0], found.q / (found.limits[1] or np.inf))
+        oddest = np.argsort(-np.nan_to_num(distances[self._rows]))[:ODDEST_SHOWN]
+        rows = np.union1d(rows, self._rows[oddest])
         groups = self._groups(rows)
-        plot = plots.score_plot(found, rows, groups)
-        self._scatter(self.scores, plot, rows, groups, *found.scores.T[[0, -1]])
+        if kind == Pca.SCORES:
+            plot = plots.score_plot(found, pair, rows, groups)
+            self._scatter(self.scores, plot, rows, groups, *found.scores.T[list(pair)])
+        elif kind == Pca.INFLUENCE:
+            plot = plots.influence_plot(found, rows, groups)
+            self._scatter(self.scores, plot, rows, groups, found.t2, found.q)
+        else:
+            self._plotted.pop(self.scores, None)
+            is_loadings = kind == Pca.LOADINGS
+            self.scores.show_plot(
+                plots.loading_plot(found, pair) if is_loadings else plots.variance_plot(found)
+            )
 
     def _draw_pair(
         self,
@@ -246,23 +298,25 @@ class Views(QWidget):
 
     def mark(self, selected: Indices) -> None:
         """Draw the selected fruit over each plot, whether or not they are among those shown."""
-        self._selected, rows = selected, np.sort(selected[:MAX_MARKED])
+        self._selected, rows = selected, np.sort(selected[:MAX_MARKED_CURVES])
         pen = pg.mkPen(self.overlay.colours.ink, width=2 if len(rows) < 4 else 1)
         view = self.tabs.currentWidget()
         spectra = self._treated(rows) if rows.size else None
         self.overlay.set_overlays(
             [curves_item(spectra.axis, spectra.values, pen)] if spectra else []
         )
-        if isinstance(view, ExportablePlot) and view in self._plotted:
+        if view is self.scores and view not in self._plotted:
+            self.scores.set_overlays([])
+        elif isinstance(view, ExportablePlot) and view in self._plotted:
             _, x, y = self._plotted[view]
-            rows = rows[np.isfinite(x[rows] + y[rows])]
+            rows = selected[np.isfinite(x[selected] + y[selected])][:MAX_POINTS]
             view.set_overlays([rings(x[rows], y[rows], view.colours)])
         elif view is self.whites and self.review and (whites := self.review.whites):
             used = np.setdiff1d(whites.of_fruit[rows], [-1])
             curves = [curves_item(whites.axis, whites.changes[used], pen)] if used.size else []
             self.whites.set_overlays(curves)
         elif view is self.points and not rows.size:
-            self.points.show_plot(Plot(tr("Select a fruit to see its points"), "", "", ()))
+            self.points.clear()
         elif view is self.points and self.review:
             quantity = (
                 Quantity.COUNTS if Quantity.COUNTS in self.review.quantities else self._quantity
@@ -270,7 +324,15 @@ class Views(QWidget):
             self.points.show_plot(plots.points_plot(self.review, int(selected[0]), quantity))
 
     def _point_clicked(self, view: ExportablePlot, series: int, point: int) -> None:
-        self.clicked.emit(int(self._plotted[view][0][series][point]))
+        if view in self._plotted:
+            self.picked.emit(self._plotted[view][0][series][point : point + 1])
+
+    def _area_selected(self, view: ExportablePlot, area: QRectF) -> None:
+        """It takes in the fruit that pass the filter, even if there were too many to draw."""
+        if view in self._plotted:
+            x, y = (values[self._rows] for values in self._plotted[view][1:])
+            is_across = (x >= area.left()) & (x <= area.right())
+            self.picked.emit(self._rows[is_across & (y >= area.top()) & (y <= area.bottom())])
 
     def _curve_clicked(self, event: Any) -> None:
         place = self.overlay.item.vb.mapSceneToView(event.scenePos())
@@ -280,4 +342,4 @@ class Views(QWidget):
     def click_curve(self, x: float, y: float) -> None:
         if self._spectra:
             gaps = abs(self._spectra.values[:, abs(self._spectra.axis - x).argmin()] - y)
-            self.clicked.emit(int(self._drawn[np.nan_to_num(gaps, nan=np.inf).argmin()]))
+            self.picked.emit(self._drawn[[np.nan_to_num(gaps, nan=np.inf).argmin()]])

@@ -13,7 +13,7 @@ from nirapp.messages import DiskError, InputError, Message, Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History, Kind
 from nirapp.records.labels import name_key
-from nirapp.records.register import Product, changed
+from nirapp.records.register import Product, audit_line
 from nirapp.records.session_writer import require_unused
 from nirapp.records.subsets import referenced_fruit
 from nirapp.tasks.actor import Actor
@@ -244,7 +244,7 @@ class Station:
         if limits != old:
             require_manager(self.lab.register, who)
             texts = (limits_text(one.low, one.high) for one in (old, limits))
-            self.lab.register.note(changed(who.name, "bench limits", name, *texts))
+            self.lab.register.note(audit_line(who.name, "bench limits", name, *texts))
             self.choices = replace(self.choices, limits=limits)
 
     def _use(self, calibrations: list[Calibration], product: Product | None) -> None:
@@ -273,7 +273,7 @@ class Station:
         if (before := register.setting("bench calibration")) != calibration.id:
             require_manager(register, who)
             self.lab.history.add(calibration, who.name)
-            change = changed(
+            change = audit_line(
                 who.name, "bench calibration", calibration.name, before, calibration.id
             )
             register.set("bench calibration", calibration.id, change)

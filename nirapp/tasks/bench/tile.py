@@ -13,11 +13,11 @@ from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import History, Kind
 from nirapp.records.quantities import Quantity, convert
-from nirapp.records.register import changed
+from nirapp.records.register import audit_line
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
 
-MAX_SHAPE_CHANGE = 0.03
+MAX_SHAPE_CHANGE, MAX_UNFELT_CHANGE = 0.03, 0.06
 MAX_SHIFT = 1 / 3  # of the interval's half-width
 TRIED_SPECTRA = 20
 _LAST = "last"
@@ -36,7 +36,7 @@ def result_shift(calibration: Calibration, shape: Floats, earlier: Floats) -> fl
         ratio = np.where((shape > 0) & (earlier > 0), shape / earlier, np.nan)
     ratio = np.nan_to_num(ratio / np.nanmedian(ratio), nan=1.0)
     own, quantity = (
-        calibration.samples.spectra[calibration.samples.own],
+        calibration.samples.typical,
         calibration.inputs.quantity,
     )
     spectra = own[:: max(1, len(own) // TRIED_SPECTRA)]
@@ -52,17 +52,38 @@ def _own_tile(info: DeviceInfo, calibration: Calibration) -> Floats | None:
     return inputs.tile if inputs.tile.size and inputs.instrument == info.serial else None
 
 
-def _largest_shift(
-    info: DeviceInfo, shape: Floats, calibration: Calibration, known: dict[str, Floats]
-) -> float:
+def _doubt_for(
+    calibration: Calibration, info: DeviceInfo, shape: Floats, known: dict[str, Floats]
+) -> Message | None:
     def on_its_axis(values: Floats) -> Floats:
         return np.asarray(np.interp(calibration.inputs.axis, info.wavelengths, values))
 
+    now = on_its_axis(shape)
     earlier = [on_its_axis(known[key]) for key in (_LAST, calibration.model_id) if key in known]
     if calibration.model_id not in known and (own := _own_tile(info, calibration)) is not None:
         earlier.append(own)
-    shifts = (result_shift(calibration, on_its_axis(shape), one) for one in earlier)
-    return max(shifts, key=abs, default=0.0)
+    shift = max((result_shift(calibration, now, one) for one in earlier), key=abs, default=0.0)
+    if abs(shift) > MAX_SHIFT * calibration.predictor.half_width:
+        return Message(
+            "tile_changed",
+            "This reference differs in shape from earlier ones, enough to move results by "
+            "{shift:+.2g} {unit}. Clean the tile and dry it, then take the reference again.",
+            shift=shift,
+            unit=calibration.target.unit,
+        )
+    # The spectra are stored for later calibrations too, which may feel what this one does not.
+    return _too_changed(now, earlier, MAX_UNFELT_CHANGE)
+
+
+def _too_changed(shape: Floats, earlier: list[Floats], limit: float) -> Message | None:
+    if (change := max((shape_change(shape, one) for one in earlier), default=0.0)) < limit:
+        return None
+    return Message(
+        "tile_changed",
+        "This reference differs in shape from earlier ones by {change:.0%}. Clean the tile and "
+        "dry it, then take the reference again.",
+        change=change,
+    )
 
 
 class TileWatch:
@@ -100,26 +121,10 @@ class TileWatch:
     ) -> Message | None:
         """Return what speaks against this reference, which is in counts above the dark."""
         shape, known = tile_shape(net), self._known(info)
-        for calibration in calibrations:
-            shift = _largest_shift(info, shape, calibration, known)
-            if abs(shift) > MAX_SHIFT * calibration.predictor.half_width:
-                return Message(
-                    "tile_changed",
-                    "This reference differs in shape from earlier ones, enough to move results by "
-                    "{shift:+.2g} {unit}. Clean the tile and dry it, then take the reference "
-                    "again.",
-                    shift=shift,
-                    unit=calibration.target.unit,
-                )
-        last = None if calibrations else known.get(_LAST)
-        if last is None or (change := shape_change(shape, last)) < MAX_SHAPE_CHANGE:
-            return None
-        return Message(
-            "tile_changed",
-            "This reference differs in shape from the last one by {change:.0%}. Clean the tile "
-            "and dry it, then take the reference again.",
-            change=change,
-        )
+        if not calibrations:
+            return _too_changed(shape, [known[_LAST]] if _LAST in known else [], MAX_SHAPE_CHANGE)
+        doubts = (_doubt_for(one, info, shape, known) for one in calibrations)
+        return next(filter(None, doubts), None)
 
     def take(
         self, info: DeviceInfo, net: Floats, calibrations: Sequence[Calibration]
@@ -140,6 +145,6 @@ class TileWatch:
 
         def record(history: History) -> None:
             history.record(Kind.CHANGE, info.serial, {"part": "tile", "who": who.name})
-            self._lab.register.note(changed(who.name, "part changed", info.serial, new="tile"))
+            self._lab.register.note(audit_line(who.name, "part changed", info.serial, new="tile"))
 
         return self._keep(info, net, calibrations) or self._lab.remember(record)

@@ -18,12 +18,12 @@ def calibrate(
     """
     # Here, so that this package's light modules can be used without loading scikit-learn.
     from nirapp.tasks.calibrate.build import build
-    from nirapp.tasks.calibrate.prepare import prepare, source_of
+    from nirapp.tasks.calibrate.prepare import prepare, read_rows
     from nirapp.tasks.calibrate.split import split
     from nirapp.tasks.calibrate.trust import findings
 
     parse_recipe(request.recipe)  # a slip should show before the data is read
-    prepared = prepare(request, source_of(request).read() if rows is None else rows)
-    chosen = split(prepared, request.test, request.seed)
+    prepared = prepare(request, *read_rows(request)) if rows is None else prepare(request, rows)
+    chosen = split(prepared, request.test, request.seed, request.test_share)
     calibration = build(request, prepared, chosen, progress)
     return calibration, (*prepared.samples.notes, *findings(calibration))

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chemometrics.validation.comparison import is_clearly_better
 from chemometrics.validation.figures import rmse
 from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.tasks.calibrate.prepare import Prepared
 
 ADVISED_SAMPLES = 60
+ABOUT_AS_GOOD = 0.05
 NARROW_SPREAD = 0.04  # SD over mean; reference methods are seldom much better than 1.5 %
 
 
@@ -48,29 +48,22 @@ def advice(prepared: Prepared) -> list[Message]:
 
 
 def recommend(candidates: Sequence[Calibration]) -> tuple[int, Message]:
-    """The first stays unless another is better by more than the noise. No test sample is used."""
-    first = candidates[0].samples
-    errors = [one.samples.residuals for one in candidates]
-    sizes = [rmse(error, np.zeros(1)) for error in errors]
-    better = [
-        number
-        for number, error in enumerate(errors)
-        if sizes[number] < sizes[0] and is_clearly_better(error, errors[0], first.group[first.own])
-    ]
-    preferred = candidates[0].request.recipe
-    if not better:
+    """The first stays if it is about as good as the best. No test sample is used."""
+    errors = [rmse(one.samples.residuals, np.zeros(1)) for one in candidates]
+    best, preferred = int(np.argmin(errors)), candidates[0].request.recipe
+    if errors[0] <= (1 + ABOUT_AS_GOOD) * errors[best]:
         return 0, Message(
             "preferred_stays",
-            "{recipe} stays selected: no other is better by more than the noise in a paired "
-            "comparison.",
+            "{recipe} stays selected: no other's cross-validated error is lower by more than "
+            "{margin:.0%}.",
             recipe=preferred,
+            margin=ABOUT_AS_GOOD,
         )
-    best = min(better, key=sizes.__getitem__)
     return best, Message(
         "another_wins",
         "{recipe} is selected: its cross-validated error is {gain:.0%} lower than that of "
-        "{preferred}, which is more than the noise in a paired comparison.",
+        "{preferred}.",
         recipe=candidates[best].request.recipe,
-        gain=1 - sizes[best] / sizes[0],
+        gain=1 - errors[best] / errors[0],
         preferred=preferred,
     )

@@ -23,7 +23,7 @@ from nirapp.records.facts import Baseline, Facts, StoredSuspect
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.calibrate.prepare import Prepared, describe_inputs
 from nirapp.tasks.calibrate.split import Split
-from nirapp.tasks.calibrate.suspects import by_sample, list_suspects, screen
+from nirapp.tasks.calibrate.suspects import by_sample, list_suspects, screen, suspects_in_the_test
 
 RANGE_OF_THREE = 5.06  # SDs that three normal values span once in a thousand
 MIN_REPLICATE_FREEDOM = 10
@@ -150,7 +150,8 @@ def build(
         screening, measures = screen(prepared, chosen, trained)
         predictor = _predictor(trained, prepared, chosen, screening.screens)
         predicted = predictor.predict(samples.values)
-    suspects = list_suspects(prepared, kept, trained, measures)
+        suspects = list_suspects(prepared, kept, by_sample(trained), measures)
+        suspects += suspects_in_the_test(prepared, chosen, trained, predictor)
     cross_validated = np.full(len(samples), np.nan)
     cross_validated[kept] = trained.cross_validated
 
@@ -159,6 +160,9 @@ def build(
         folds_by=chosen.folds_by,
         data_sha256=data_hash(prepared),
         source=samples.source,
+        files=prepared.files.hashes,
+        file_count=prepared.files.total,
+        components=trained.components,
         skipped=len(prepared.skipped),
         skipped_ids=short_list(prepared.skipped, 50) if prepared.skipped.size else "",
         suspects=tuple(

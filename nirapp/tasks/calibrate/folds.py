@@ -11,7 +11,7 @@ from nirapp.tasks.calibrate.input_kinds import InputRules
 
 DAY_HEADINGS = ("day", "date", "日期")
 LEAVE_ONE_OUT = "loo"
-USUAL_FOLDS = 5
+USUAL_FOLDS, MAX_COLUMN_FOLDS, MAX_FOLDS = 5, 20, 1000
 UNNAMED = "?"  # the lot of the samples that name none, where others do
 
 
@@ -40,6 +40,10 @@ def _ignores_lots(folds: str) -> bool:
     return folds.isdecimal() or folds.casefold() == LEAVE_ONE_OUT
 
 
+def names_a_column(folds: str) -> bool:
+    return bool(folds) and not _ignores_lots(folds)
+
+
 def lots_of(samples: Dataset, rules: InputRules, folds: str) -> tuple[str, Texts]:
     """Return what the lots are called, and each sample's."""
     if _ignores_lots(folds):
@@ -56,20 +60,24 @@ def lots_of(samples: Dataset, rules: InputRules, folds: str) -> tuple[str, Texts
 
 
 def fold_count(folds: str, samples: int) -> int:
+    """A column that is named gets a fold for each of its values, as far as that is reasonable."""
     if not _ignores_lots(folds):
-        return USUAL_FOLDS
-    if folds.isdecimal() and not 2 <= int(folds) <= samples:
+        return MAX_COLUMN_FOLDS if folds else USUAL_FOLDS
+    count, most = int(folds) if folds.isdecimal() else samples, min(samples, MAX_FOLDS)
+    if not 2 <= count <= most:
         raise InputError(
-            "bad_fold_count", "The number of folds must be from 2 to {most}.", most=samples
+            "bad_fold_count",
+            "The number of folds must be from 2 to {most}, not {count}.",
+            most=most,
+            count=count,
         )
-    return int(folds) if folds.isdecimal() else samples
+    return count
 
 
-def possible_lots(samples: Dataset) -> list[str]:
+def possible_lots(samples: Dataset, target: str) -> list[str]:
     """Return the headings of the columns, such as a year or an origin, that could be lots."""
-    measured = {headings_of(samples)[target] for target in samples.references}
     return [
         heading
         for heading, cells in text_columns(samples).items()
-        if heading not in measured and 2 <= len(distinct(cells)) <= len(samples) / 4
+        if heading != target and 2 <= len(distinct(cells)) <= len(samples) / 2
     ]

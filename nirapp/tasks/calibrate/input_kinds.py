@@ -8,6 +8,7 @@ import numpy as np
 from chemometrics.arrays import Floats, Indices, Texts
 from chemometrics.base import MIN_OUTSIDE_A_LOT
 from chemometrics.inference.transforms import Transform, is_flat
+from chemometrics.pretreatment import Crop
 from chemometrics.steps import DEFAULT_RECIPE, ParsedStep, parse_recipe
 from chemometrics.validation.screening import spectral_views
 from chemometrics.validation.training import Trained
@@ -67,8 +68,8 @@ def _without_blank_bands(rows: Dataset, recipe: str) -> Dataset:
     is_blank = np.isnan(rows.values)
     is_dropped = np.asarray(is_blank.all(axis=0))
     if (first := parse_recipe(recipe)[0]).name == "crop":
-        low, high = (float(first.options.get(*end)) for end in (("low", -np.inf), ("high", np.inf)))
-        is_dropped |= is_blank.any(axis=0) & ((rows.axis < low) | (rows.axis > high))
+        crop = Crop().set_params(**first.options)
+        is_dropped |= is_blank.any(axis=0) & ~crop.keeps(rows.axis)
     if is_dropped.all() or not is_dropped.any():
         return rows
     note = Message(

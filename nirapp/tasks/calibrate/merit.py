@@ -9,6 +9,8 @@ from nirapp.records.calibration import Calibration, Role
 
 
 def figures_of_merit(calibration: Calibration) -> dict[str, Any]:
+    if calibration.facts.summary:
+        return calibration.facts.summary.figures
     samples = calibration.samples
     own, test = samples.own, samples.role == Role.TEST
     fitted = samples.predicted[own], samples.reference[own]

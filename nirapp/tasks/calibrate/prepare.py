@@ -1,8 +1,12 @@
 """From a request's rows to checked samples with reference values."""
 
+import hashlib
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +17,7 @@ from nirapp.records.calibration import InputKind, Inputs
 from nirapp.records.cells import blanks, distinct, texts
 from nirapp.records.columns import keys_named, target_names
 from nirapp.records.dataset import Dataset
+from nirapp.records.files import reading
 from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.targets import Target
@@ -23,6 +28,14 @@ from nirapp.tasks.calibrate.noisy_ends import cropping_notes, without_noisy_ends
 from nirapp.tasks.load import Source
 
 MIN_SAMPLES = 10
+MAX_HASHED_FILES = 50
+
+
+class Files(NamedTuple):
+    """The files that were read."""
+
+    total: int = 0
+    hashes: tuple[tuple[str, str], ...] = ()  # the name and SHA-256 of the first ones
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,7 @@ class Prepared:
     exclusions: Texts  # each sample's reason, or nothing
     target: Target
     skipped: Texts  # for want of a reference value
+    files: Files
 
     @property
     def included(self) -> Mask:
@@ -52,6 +66,18 @@ def source_of(request: CalibrationRequest) -> Source:
     return Source([Path(path) for path in request.data], sheet, request.reading, request.where)
 
 
+def _sha256(path: Path) -> str:
+    with reading(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_rows(request: CalibrationRequest) -> tuple[Dataset, Files]:
+    source = source_of(request)
+    rows, files = source.read(), list(dict.fromkeys([*filter(None, [source.sheet]), *source.files]))
+    hashes = tuple((path.name, _sha256(path)) for path in files[:MAX_HASHED_FILES])
+    return rows, Files(len(files), hashes)
+
+
 def targets_of(request: CalibrationRequest) -> list[str]:
     """Return the columns that `a,b` names, unless one column has that very heading."""
     if "," not in request.target or (rows := source_of(request).read()).has(request.target):
@@ -60,6 +86,12 @@ def targets_of(request: CalibrationRequest) -> list[str]:
     for name in names:
         rows.key(name)  # a slip in the last should show before the first is built
     return names
+
+
+def file_for(path: Path, target: str, targets: Sequence[str]) -> Path:
+    """Several properties get a file each, named after the one that was given."""
+    suffix = "-" + re.sub(r"\W+", "_", target) if len(targets) > 1 else ""
+    return path.with_stem(path.stem + suffix)
 
 
 def properties(rows: Dataset) -> list[str]:
@@ -127,7 +159,7 @@ def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -
     return texts(reasons.get(label, "") for label in samples.samples)
 
 
-def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
+def prepare(request: CalibrationRequest, rows: Dataset, files: Files | None = None) -> Prepared:
     """Average the replicates and choose the variables. Raises `InputError` if that cannot be."""
     rows, target = rows.with_target(request.target)
     rules = rules_for(request, rows)
@@ -189,4 +221,5 @@ def prepare(request: CalibrationRequest, rows: Dataset) -> Prepared:
         exclusions,
         target,
         skipped,
+        files or Files(),
     )

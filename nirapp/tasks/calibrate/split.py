@@ -8,12 +8,13 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from chemometrics.arrays import Indices, Mask, Texts
-from chemometrics.splitting import SPXY, KennardStone, assign_folds, random_holdout
+from chemometrics.splitting import SPXY, TEST_SHARE, KennardStone, assign_folds, random_holdout
 from nirapp.messages import InputError
 from nirapp.records.cells import distinct, numbered
 from nirapp.tasks.calibrate.prepare import MIN_SAMPLES, Prepared
 
 MIN_LOTS_TO_HOLD_OUT = 5
+MAX_TEST_SHARE = 0.8
 SPLITTERS = {"spxy": SPXY, "kennard-stone": KennardStone}
 METHODS = (*SPLITTERS, "random", "none")
 
@@ -53,7 +54,9 @@ def linked(labelings: Sequence[Sequence[object]]) -> Indices:
     return numbered(connected_components(graph, directed=False)[1].tolist())
 
 
-def _held_out(prepared: Prepared, method: str, units: Indices, groups: Indices, seed: int) -> Mask:
+def _held_out(
+    prepared: Prepared, method: str, units: Indices, groups: Indices, seed: int, share: float
+) -> Mask:
     included = prepared.included
     samples = prepared.samples.take(included)
     if "=" in method:
@@ -62,13 +65,22 @@ def _held_out(prepared: Prepared, method: str, units: Indices, groups: Indices, 
         return np.zeros(len(samples), dtype=bool)
     if method in SPLITTERS:
         test = next(
-            SPLITTERS[method]().split(samples.values, prepared.reference[included], units[included])
+            SPLITTERS[method](share).split(
+                samples.values, prepared.reference[included], units[included]
+            )
         )[1]
         return np.isin(np.arange(len(samples)), test)
-    return random_holdout((units if method == "random" else groups)[included], seed)
+    return random_holdout((units if method == "random" else groups)[included], seed, share)
 
 
-def split(prepared: Prepared, test: str, seed: int) -> Split:
+def split(prepared: Prepared, test: str, seed: int, share: float = 0.0) -> Split:
+    """`share` is of the samples that are held out; 0 takes the study's."""
+    if share and not 0 < share <= MAX_TEST_SHARE:
+        raise InputError(
+            "bad_test_share",
+            "The test share must be above 0 and at most {most}, such as 0.3.",
+            most=MAX_TEST_SHARE,
+        )
     samples = prepared.samples
     kind, lots = prepared.lots_are, prepared.lots
     whole = "days" if kind == "days" else "lots"
@@ -91,7 +103,7 @@ def split(prepared: Prepared, test: str, seed: int) -> Split:
     ]
     units, groups = linked(ties), linked([*ties, lots.tolist()])
     held = np.zeros(len(samples), dtype=bool)
-    held[prepared.included] = _held_out(prepared, method, units, groups, seed)
+    held[prepared.included] = _held_out(prepared, method, units, groups, seed, share or TEST_SHARE)
     calibration = prepared.included & ~held
     sizes = np.bincount(groups[calibration], minlength=1)
     if sizes.sum() - sizes.max() < prepared.rules.min_outside_a_lot:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chemometrics.arrays import Floats, Mask
+from chemometrics.inference.predictor import Predictor
 from chemometrics.validation.screening import Screening, fit_screens
 from chemometrics.validation.suspects import Suspects, find_suspects
 from chemometrics.validation.training import Trained
@@ -12,6 +13,8 @@ from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.tasks.calibrate.prepare import Prepared
 from nirapp.tasks.calibrate.split import Split
+
+MIN_FOR_A_BIAS = 5
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def by_sample(trained: Trained) -> Floats:
 
 
 def list_suspects(
-    prepared: Prepared, rows: Mask, trained: Trained, measures: Suspects
+    prepared: Prepared, rows: Mask, predicted: Floats, measures: Suspects
 ) -> list[Suspect]:
     positions = np.flatnonzero(rows)
     labels = prepared.samples.samples[rows]
@@ -73,7 +76,7 @@ def list_suspects(
     grounds = (
         ("odd_spectrum", is_odd, measures.spectral),
         # An odd spectrum predicts badly whatever its reference value.
-        ("odd_reference", (abs(measures.residual) > 1) & ~is_odd, by_sample(trained)),
+        ("odd_reference", (abs(measures.residual) > 1) & ~is_odd, predicted),
         ("duplicate", measures.duplicate_of >= 0, labels[measures.duplicate_of]),
     )
     return [
@@ -81,6 +84,21 @@ def list_suspects(
         for code, found, values in grounds
         for row, value in zip(positions[found].tolist(), values[found].tolist(), strict=True)
     ]
+
+
+def suspects_in_the_test(
+    prepared: Prepared, chosen: Split, trained: Trained, predictor: Predictor
+) -> list[Suspect]:
+    """Test samples are measured by the calibration set's scatter, as they may be few."""
+    if not (test := chosen.test).any():
+        return []
+    assessed = predictor.assess(prepared.samples.values[test])
+    errors = np.nan_to_num(assessed.predicted - prepared.reference[test])
+    if len(errors) >= MIN_FOR_A_BIAS:  # a new lot may be off as a whole
+        errors -= np.median(errors)
+    usual = by_sample(trained) - prepared.reference[chosen.calibration]
+    measures = find_suspects(assessed.distance, prepared.samples.values[test], errors, usual)
+    return list_suspects(prepared, test, assessed.predicted, measures)
 
 
 def stored_suspects(calibration: Calibration) -> list[tuple[str, Message]]:

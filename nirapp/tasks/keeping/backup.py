@@ -20,7 +20,7 @@ from nirapp.records import database, hdf5, index, migrations
 from nirapp.records.files import make_folder, reading, replacing, unwritable
 from nirapp.records.ids import new_id
 from nirapp.records.journal import journal_path
-from nirapp.records.register import Register, changed
+from nirapp.records.register import Register, audit_line
 from nirapp.records.times import now
 from nirapp.tasks import sessions
 from nirapp.tasks.actor import Actor
@@ -152,7 +152,7 @@ def back_up(lab: Lab, who: Actor, path: Path, progress: Progress = silent) -> li
                 _verified(written, path)
         except (ValueError, zipfile.BadZipFile) as error:
             raise unwritable(path, OSError(str(error))) from error
-    lab.register.set(_LAST_BACKUP, now(), changed(who.name, "backup", str(path)))
+    lab.register.set(_LAST_BACKUP, now(), audit_line(who.name, "backup", str(path)))
     return missing
 
 
@@ -201,7 +201,7 @@ def restore(lab: Lab, who: Actor, path: Path) -> Message:
             archive.extractall(scratch, manifest["sha256"])
         restored = Register(Path(scratch))
         require_manager(restored, who)
-        restored.note(changed(who.name, "restore", str(path), new=manifest["time"]))
+        restored.note(audit_line(who.name, "restore", str(path), new=manifest["time"]))
         try:
             _move_in(Path(scratch), list(manifest["sha256"]), lab.home)
         except OSError as error:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nirapp.messages import InputError, Message
 from nirapp.records.files import make_folder, read_start, write_atomically
-from nirapp.records.register import changed
+from nirapp.records.register import audit_line
 from nirapp.tasks import sessions
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
@@ -62,10 +62,10 @@ def change_settings(
             raise InputError("bad_logo", "A logo must be a PNG or JPEG picture of at most 2 MB.")
         make_folder(lab.home)
         write_atomically(lab.home / LOGO_FILE, [picture])
-        lab.register.note(changed(who.name, "setting", "logo", new=new_logo.name))
+        lab.register.note(audit_line(who.name, "setting", "logo", new=new_logo.name))
     for name, before, after in zip(LabSettings._fields, old, wanted, strict=True):
         if after != before:
-            lab.register.set(name, after, changed(who.name, "setting", name, before, after))
+            lab.register.set(name, after, audit_line(who.name, "setting", name, before, after))
 
 
 def register_sessions(lab: Lab, paths: Sequence[Path]) -> list[Message]:
@@ -86,4 +86,4 @@ def forget_session(lab: Lab, who: Actor, path: Path, why: str) -> None:
         raise InputError("no_reason", "Give a reason first. It is recorded with the change.")
     sessions.refresh(lab)
     lab.index.put(place, None)
-    lab.register.forget_session(place, changed(who.name, "session forgotten", place, why=why))
+    lab.register.forget_session(place, audit_line(who.name, "session forgotten", place, why=why))

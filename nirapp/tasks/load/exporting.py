@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nirapp.formats.writing import Output, csv_file
 from nirapp.messages import InputError
+from nirapp.records import hdf5
 from nirapp.records.dataset import Dataset
 from nirapp.records.quantities import Quantity, quantity_named
 from nirapp.records.request import ReadOptions
@@ -12,6 +13,10 @@ from nirapp.tasks.load import load_all
 from nirapp.tasks.outputs import require_safe_output, write_output
 
 JCAMP_SUFFIXES = (".jdx", ".dx", ".jcamp")
+
+
+def is_calibration(path: Path) -> bool:
+    return path.is_file() and hdf5.kind_of(path) == hdf5.CALIBRATION
 
 
 def exported(

@@ -16,7 +16,7 @@ from nirapp.records.cells import distinct
 from nirapp.records.files import read_start, reading
 from nirapp.records.history import Kind
 from nirapp.records.labels import name_key
-from nirapp.records.register import Happening, LotEvent, LotRecord, Product, changed
+from nirapp.records.register import Happening, LotEvent, LotRecord, Product, audit_line
 from nirapp.records.rows import Fruit, Point
 from nirapp.records.session import Session
 from nirapp.records.times import now, seconds, stored_time
@@ -130,7 +130,7 @@ def record_certificate(
     what = N_("lot closed") if kind == Happening.CLOSED else N_("certificate")
     new = f"{certificate.decision.code} {certificate.number}"
     lab.register.add_lot_event(
-        record, event, changed(certificate.issued_by, what, record.name, old, new)
+        record, event, audit_line(certificate.issued_by, what, record.name, old, new)
     )
 
 

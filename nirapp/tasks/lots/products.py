@@ -8,7 +8,7 @@ from nirapp.messages import InputError, short_list
 from nirapp.records.calibration import Calibration
 from nirapp.records.cells import number_text
 from nirapp.records.labels import name_key
-from nirapp.records.register import Product, Specification, changed
+from nirapp.records.register import Product, Specification, audit_line
 from nirapp.records.targets import Target
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
@@ -163,7 +163,7 @@ def define_product(
     for calibration in calibrations:
         lab.history.add(calibration, who.name)
     product = product._replace(version=product.version + 1)
-    change = changed(
+    change = audit_line(
         who.name, "product", product.name, product_text(old), product_text(product), why
     )
     lab.register.add_product(product, change)

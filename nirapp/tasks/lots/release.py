@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nirapp.messages import InputError, Message
 from nirapp.records.history import Kind
 from nirapp.records.labels import following, name_key
-from nirapp.records.register import Happening, LotEvent, LotRecord, Product, changed
+from nirapp.records.register import Happening, LotEvent, LotRecord, Product, audit_line
 from nirapp.records.rows import Point
 from nirapp.records.session import Session
 from nirapp.records.times import now
@@ -144,7 +144,7 @@ def start_lot(
         "; ".join(filter(None, pair))
         for pair in ((record.product, record.supplier), (product.name, supplier))
     )
-    lab.register.add_lot_event(record, event, changed(who.name, "lot started", name, old, new))
+    lab.register.add_lot_event(record, event, audit_line(who.name, "lot started", name, old, new))
     return record.after(event), notes
 
 
@@ -204,6 +204,6 @@ def reopen_lot(lab: Lab, who: Actor, name: str, why: str) -> Message:
     old = f"{record.certificate.details['decision']} {record.certificate.number}"
     event = LotEvent(record.name, Happening.REOPENED, None, now(), who.name, {"why": why})
     lab.register.add_lot_event(
-        record, event, changed(who.name, "lot reopened", record.name, old, "open", why)
+        record, event, audit_line(who.name, "lot reopened", record.name, old, "open", why)
     )
     return Message("reopened", "The lot {lot} is open again, with its fruit.", lot=record.name)

@@ -3,14 +3,15 @@
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import nirapp
 from chemometrics.arrays import Floats
-from chemometrics.inference.models import Model
+from chemometrics.inference.models import Chain, Model
 from chemometrics.inference.predictor import Predictor
+from chemometrics.inference.transforms import apply_all
 from chemometrics.inference.uncertainty import NORMAL_975, Uncertainty
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import Listing
@@ -18,6 +19,8 @@ from chemometrics.progress import Progress, silent
 from chemometrics.splitting import assign_folds
 from chemometrics.transfer import (
     NONE,
+    PDS,
+    REFIT,
     Transfer,
     averaged,
     best_method,
@@ -55,6 +58,25 @@ class NeedsOvenValues(UnusableSamples):
     """A new harvest has too few reference values yet. It names the fruit most worth one."""
 
 
+class Differences(NamedTuple):
+    """New spectra less old ones, on the old axis."""
+
+    before: Floats  # one for each sample that has a pair; without pairs, that of the two means
+    after: Floats | None  # if the method standardises the spectra; as fitted to these pairs
+    pairs: int
+
+
+def _differences(transfer: Transfer, models: dict[str, Model], method: str) -> Differences:
+    to_old, pairs = interpolation(transfer.axis, transfer.old_axis), transfer.has_pair
+    if not pairs.any():
+        mean = to_old(transfer.X).mean(axis=0) - transfer.old_X.mean(axis=0)
+        return Differences(mean[None], None, 0)
+    new, old, after = transfer.X[pairs], transfer.paired[pairs], None
+    if PDS in method.split("+") and isinstance(standardised := models[PDS], Chain):
+        after = apply_all(standardised.steps, new) - old
+    return Differences(to_old(new) - old, after, len(new))
+
+
 @dataclass(frozen=True, repr=False)
 class Adjustment:
     """A new version, not yet saved, and how each method did on the new samples."""
@@ -64,6 +86,7 @@ class Adjustment:
     reference: Floats
     predictions: dict[str, Floats]  # out of fold, by method
     notes: tuple[Message, ...]
+    differences: Differences
 
     def __repr__(self) -> str:
         return f"<Adjustment: {self.summary}>"
@@ -239,6 +262,7 @@ def _adjusted(
         suspects=(),
         new_sample_error=None,
         compared=(),
+        components=None if REFIT in method else parent.facts.components,
     )
     calibration = replace(
         parent,
@@ -257,7 +281,9 @@ def _adjusted(
         facts=facts,
         simulated=parent.simulated or rows.simulated,
     )
-    return Adjustment(parent, calibration, y, predictions, rows.notes)
+    return Adjustment(
+        parent, calibration, y, predictions, rows.notes, _differences(transfer, models, method)
+    )
 
 
 def adjust(
@@ -281,6 +307,12 @@ def adjust(
             "adjust_needs_spectra",
             "Only calibrations on spectra can be adjusted. Calibrate again with the new samples "
             "added.",
+        )
+    if parent.facts.summary:
+        raise InputError(
+            "adjust_needs_samples",
+            "This copy lacks the samples that it was built on, so it cannot be adjusted. Adjust "
+            "the original.",
         )
     parent, rows = ready_for(lab, parent, data)
     first = rows_of(primary, parent.boxcar) if primary else None

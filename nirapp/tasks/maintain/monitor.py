@@ -6,7 +6,7 @@ from pathlib import Path
 from nirapp.messages import InputError, Message, Question
 from nirapp.records.calibration import Calibration
 from nirapp.records.history import Kind
-from nirapp.records.register import changed
+from nirapp.records.register import audit_line
 from nirapp.records.rows import Fruit
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.control_chart import RECENT_CHECKS, Chart, chart, instruments_of, update_chart
@@ -38,7 +38,7 @@ def acknowledge(lab: Lab, who: Actor, seen: Chart, note: str) -> None:
         details = {"who": who.name, "note": note}
         lab.history.record(Kind.ACKNOWLEDGED, seen.calibration.model_id, details, alarm.key)
         subject = f"{seen.calibration.name}: {alarm.label}"
-        lab.register.note(changed(who.name, "alarm acknowledged", subject, alarm.rule, why=note))
+        lab.register.note(audit_line(who.name, "alarm acknowledged", subject, alarm.rule, why=note))
 
 
 def _only_instrument(lab: Lab, calibration: Calibration) -> str:
@@ -62,7 +62,7 @@ def mark_change(
     """
     serial = serial or _only_instrument(lab, calibration)
     lab.history.record(Kind.CHANGE, serial, {"part": part, "who": who.name})
-    lab.register.note(changed(who.name, "part changed", serial, new=part))
+    lab.register.note(audit_line(who.name, "part changed", serial, new=part))
     if serial:
         lab.history.record(Kind.USE, calibration.model_id, {"who": who.name}, serial)
     return Message(

@@ -198,7 +198,7 @@ def _tested(
     slope, tilt = slope_test(predicted, reference)
     tests = {
         "bias": bias_test(errors, by_lot, calibration.shared_error),
-        "sep": sep_test(errors, calibration.samples.residuals),
+        "sep": sep_test(errors, *calibration.secv),
         "slope": tilt,
     }
     if tolerance is not None:

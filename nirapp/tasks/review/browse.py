@@ -1,11 +1,13 @@
 """A session as it is reviewed: one row a fruit, excluded ones too. Nothing here writes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chemometrics.arrays import Floats, Indices, Mask, Texts, group_means
 from chemometrics.inference.predictor import farthest
@@ -34,18 +36,10 @@ from nirapp.tasks.predict import predict
 from nirapp.tasks.review.tile_history import TileHistory, tile_history
 from nirapp.tasks.versions import as_stated
 
-MAP_SAMPLES = 2000  # the components are fitted to at most this many
+MIN_SPECTRA, FITTED_SAMPLES = 6, 2000
+MAX_BLANK_SHARE = 0.02  # of the spectra, at a wavelength that is used
 BLOCK_FRUIT = 10_000
 MAX_DISTANCE = 1e6
-
-
-@dataclass(frozen=True)
-class Map:
-    """Principal component scores, one row a fruit; NaN where a spectrum is unusable."""
-
-    scores: Floats  # in units of each component's SD
-    distance: Floats  # above 1, the fruit is an outlier among these
-    radius: float  # the 99.9 % limit in the plane of the first two
 
 
 @dataclass(frozen=True)
@@ -92,7 +86,7 @@ class Review:
         return Results(values, codes[0], codes[1], target)
 
     @cached_property
-    def at_the_time(self) -> dict[str, Results]:
+    def at_the_bench(self) -> dict[str, Results]:
         """What each fruit got at the bench, by property."""
         stored, found = self.session[Result], {}
         for name, unit in dict.fromkeys(zip(stored["property"], stored["unit"], strict=True)):
@@ -157,20 +151,42 @@ class Review:
             return slice(None)
         return without_noisy_ends(self.spectra(rows))
 
-    def pretreatment(self, recipe: str, quantity: Quantity) -> Callable[[Dataset], Dataset]:
+    def pretreatment(
+        self, recipe: str, quantity: Quantity, within: slice = slice(None)
+    ) -> Callable[[Dataset], Dataset]:
         """Return the steps, fitted to the wavelengths at which most of these spectra exist."""
-        from chemometrics import make_recipe
+        chosen = self.spectra(self.fitted_rows, quantity)
+        kept = np.zeros(chosen.axis.size, dtype=bool)
+        kept[within] = np.isnan(chosen.values[:, within]).mean(axis=0) < MAX_BLANK_SHARE
+        steps = []
+        if recipe:
+            from chemometrics import make_recipe
 
-        chosen = self.spectra(np.flatnonzero(self.included)[:MAP_SAMPLES], quantity)
-        kept = np.isnan(chosen.values).mean(axis=0) < 0.02
-        typical = np.nanmean(chosen.values[:, kept], axis=0, keepdims=True)
-        steps = [
-            step.fit(typical, axis=chosen.axis[kept]).fitted_
-            for _, step in make_recipe(f"{recipe}+pls").steps[:-1]
-        ]
+            typical = np.nanmean(chosen.values[:, kept], axis=0, keepdims=True)
+            for _, step in make_recipe(f"{recipe}+pls").steps[:-1]:
+                steps.append(step.fit(typical, axis=chosen.axis[kept]).fitted_)
         return lambda spectra: replace(
             spectra, axis=chosen.axis[kept], values=apply_all(steps, spectra.values[:, kept])
         )
+
+    @cached_property
+    def fitted_rows(self) -> Indices:
+        """A fixed sample of the included fruit, to which anything that describes them is fitted."""
+        pool = np.flatnonzero(self.included)
+        return np.sort(np.random.default_rng(0).permutation(pool)[:FITTED_SAMPLES])
+
+    def blocks(self, progress: Progress) -> Iterator[Indices]:
+        """Yield all the fruit, a part at a time."""
+        for start in range(0, len(self.facts), BLOCK_FRUIT):
+            progress(Event("review", start / len(self.facts)))
+            yield np.arange(start, min(start + BLOCK_FRUIT, len(self.facts)))
+
+    def of_first_points(self, name: str) -> NDArray[Any]:
+        """Return a column of the points, such as their instrument, with one entry a fruit."""
+        cells = self.session[Point][name]
+        found = np.full(len(self.facts), "" if cells.dtype == object else np.nan, cells.dtype)
+        found[self._owners[::-1]] = cells[::-1]
+        return found
 
     def exported(self, rows: Indices) -> Dataset:
         samples = session_dataset(self.session).averaged()
@@ -193,41 +209,30 @@ class Review:
         )
         return Applied(calibration, results, (*notes, *found.notes))
 
-    def map(self, progress: Progress = silent) -> Map | None:
-        """Returns None if there are too few usable spectra."""
-        from chemometrics.validation.screening import PLANE_RADIUS, fit_screens, spectral_views
+    def outlier_distances(self, progress: Progress = silent) -> Floats | None:
+        """Above 1, a fruit is an outlier among these. None if there are too few usable spectra."""
+        from chemometrics.validation.screening import fit_screens, spectral_views
 
-        pool = np.flatnonzero(self.included)
-        rows = np.sort(np.random.default_rng(0).permutation(pool)[:MAP_SAMPLES])
-        if len(rows) < 6:
+        if len(rows := self.fitted_rows) < MIN_SPECTRA:
             return None
         kept = self.quiet_range(rows)
         chosen = self.modelled(rows).values[:, kept]
-        columns = np.flatnonzero(np.isnan(chosen).mean(axis=0) < 0.02)
+        columns = np.flatnonzero(np.isnan(chosen).mean(axis=0) < MAX_BLANK_SHARE)
         is_whole = ~np.isnan(chosen[:, columns]).any(axis=1)
         rows, chosen = rows[is_whole], chosen[is_whole]
-        if len(chosen) < 6 or len(columns) < 2 or not np.ptp(chosen[:, columns], axis=0).any():
+        if (
+            len(chosen) < MIN_SPECTRA
+            or len(columns) < 2
+            or not np.ptp(chosen[:, columns], axis=0).any()
+        ):
             return None
         folds = np.arange(len(chosen)) % 5
         screens, own = fit_screens(spectral_views(chosen, columns), chosen, folds, at_least=2)
-        screen = screens[0]
-        scores, distance = [], []
-        for start in range(0, len(self.facts), BLOCK_FRUIT):
-            progress(Event("map", start / len(self.facts)))
-            block = self.modelled(
-                np.arange(start, min(start + BLOCK_FRUIT, len(self.facts)))
-            ).values[:, kept]
-            scores.append(
-                (apply_all(screen.steps, block) - screen.mean)
-                @ screen.loadings[:, :2]
-                / np.sqrt(screen.variances[:2])
-            )
-            distance.append(farthest(screens, block))
-        distances = np.concatenate(distance)
+        blocks = (self.modelled(block).values[:, kept] for block in self.blocks(progress))
+        distances = np.concatenate([farthest(screens, block) for block in blocks])
         distances[rows] = own
         # A blank scan has no shape, and so no distance; but nothing is odder.
-        distances = np.minimum(np.nan_to_num(distances, nan=MAX_DISTANCE), MAX_DISTANCE)
-        return Map(np.concatenate(scores), distances, PLANE_RADIUS)
+        return np.asarray(np.nan_to_num(distances, nan=MAX_DISTANCE).clip(max=MAX_DISTANCE))
 
 
 def open_review(

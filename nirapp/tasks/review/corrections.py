@@ -73,6 +73,13 @@ class Corrections:
 
         return self._store(why, rows)
 
+    def move_to_lot(self, fruit_ids: Sequence[str], lot: str, why: str) -> Stored:
+        def rows(session: Session) -> list[Row]:
+            chosen = session[Fruit].take(session[Fruit].positions(fruit_ids))
+            return [edit(one, "lot", lot, self._who, why) for one in chosen if one.lot != lot]
+
+        return self._store(why, rows)
+
     def change_value(self, determination_id: str, value: float | None, why: str) -> Stored:
         """A value of None withdraws the determination."""
 

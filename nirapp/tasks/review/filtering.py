@@ -18,6 +18,7 @@ COMPARISONS = {
     ">": operator.gt,
     "=": operator.eq,
 }
+FORMER_HEADINGS = {"at the time": "bench result", "oddness": "outlier distance"}
 
 
 def _meets(column: Column, sign: str, text: str) -> Mask:
@@ -47,6 +48,7 @@ def matching(columns: Sequence[Column], text: str, heading_of: Callable[[Column]
         for title in (column.key, heading_of(column))
         for name in (title, title.removesuffix(f" ({column.unit})"))
     }
+    named = {old: named[new] for old, new in FORMER_HEADINGS.items() if new in named} | named
     headings = "|".join(map(re.escape, named))
     test = rf"(?:^|[\s;,]+)({headings})\s*({'|'.join(COMPARISONS)})"
     words, *tests = (part.strip() for part in re.split(test, text.strip().casefold()))

@@ -36,7 +36,7 @@ def suggest(
             .converted(calibration.inputs.quantity)
             .values
         )
-        learned = calibration.samples.spectra[calibration.samples.own]
+        learned = calibration.samples.typical
     else:
         spectra = review.modelled(rows).values[:, review.quiet_range(rows)]
         learned = spectra[:0]

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chemometrics.arrays import Indices
+from chemometrics.arrays import Floats, Indices
 from chemometrics.translatable import N_
 from nirapp.formats.writing import Output
 from nirapp.records.cells import number_text, numbered
 from nirapp.records.rows import Fruit
 from nirapp.records.verdicts import EXPLANATIONS, Verdict
-from nirapp.tasks.review.browse import Applied, Map, Results, Review
+from nirapp.tasks.review.browse import Applied, Results, Review
 
 
 class Content(Enum):
@@ -24,6 +24,7 @@ class Content(Enum):
     REASON = auto()
     REFERENCE = auto()
     PREDICTION = auto()
+    IMPORTED = auto()  # under the user's own heading
 
 
 @dataclass(frozen=True)
@@ -70,37 +71,58 @@ def _result_columns(name: str, results: Results, letter: str = "") -> list[Colum
     ]
 
 
-def table_columns(review: Review, applied: Sequence[Applied], found: Map | None) -> list[Column]:
+def _setting_columns(review: Review) -> list[Column]:
+    """At the bench they are the same for every fruit, and then are not worth a column."""
+    names = {
+        "instrument": N_("Instrument"),
+        "integration_ms": N_("Integration time"),
+        "scans": N_("Scans"),
+        "boxcar": N_("Boxcar"),
+    }
+    columns = [Column(name, review.of_first_points(field)) for field, name in names.items()]
+    return [one for one in columns if not review.whites or len(set(one.cells.tolist())) > 1]
+
+
+def table_columns(
+    review: Review, applied: Sequence[Applied], distances: Floats | None
+) -> list[Column]:
     """Return the id, then every column that holds anything."""
     fruit = review.session[Fruit]
     columns = [
         Column(N_("Excluded"), fruit["excluded"]),
         Column(N_("Lot"), fruit["lot"]),
-        Column(N_("Time"), fruit["time"], Content.TIME),
     ]
+    reasons = []
+    for name, results in review.at_the_bench.items():
+        prefix = name if len(review.at_the_bench) > 1 else ""
+        columns += _result_columns(N_("Bench result"), results, prefix)
+        reasons.append(Column(N_("Reason"), results.reasons, Content.REASON, letter=prefix))
     for target, name in review.target_names.items():
         values = review.facts.references[target].values
         columns.append(Column(name, values, Content.REFERENCE, target.unit, of=target.key()))
-    reasons = []
-    for name, results in review.at_the_time.items():
-        prefix = name if len(review.at_the_time) > 1 else ""
-        columns += _result_columns(N_("At the time"), results, prefix)
-        reasons.append(Column(N_("Reason"), results.reasons, Content.REASON, letter=prefix))
     for letter, one in zip("AB", applied, strict=False):
         columns += _result_columns(N_("Predicted"), one.results, letter)
         reasons.append(Column(N_("Reason"), one.results.reasons, Content.REASON, letter=letter))
-    if found:
-        columns.append(Column(N_("Oddness"), found.distance))
+    if distances is not None:
+        columns.append(Column(N_("Outlier distance"), distances))
     if review.whites:
         columns.append(Column(N_("Reference level"), review.whites.levels, unit="%"))
     columns += [
+        Column(N_("Time"), fruit["time"], Content.TIME),
         *reasons,
         Column(N_("Operator"), fruit["operator"]),
         Column(N_("Variety"), fruit["variety"]),
         Column(N_("Notes"), fruit["notes"]),
-        Column(N_("Fruit °C"), fruit["temperature"]),
+        Column(N_("Temperature"), fruit["temperature"], unit="°C"),
+        Column(N_("Flag"), fruit["flag"]),
+        *_setting_columns(review),
     ]
-    return [Column(N_("Id"), fruit["sample"]), *(column for column in columns if column.is_filled)]
+    columns = [Column(N_("Id"), fruit["sample"]), *(one for one in columns if one.is_filled)]
+    taken = {column.key.casefold() for column in columns}
+    for name, cells in review.facts.extra.items():
+        own = f"{name} [imported]" if name.casefold() in taken else name
+        columns.append(Column(own, cells, Content.IMPORTED))
+    return columns
 
 
 def table_output(columns: Sequence[Column], rows: Indices, *, simulated: bool) -> Output:
@@ -125,7 +147,7 @@ def lot_summary(review: Review, columns: Sequence[Column]) -> LotSummary:
     groups = numbered(lots.tolist())
     sizes = np.bincount(groups)
     is_rejected = np.zeros(len(lots), dtype=bool)
-    for results in review.at_the_time.values():
+    for results in review.at_the_bench.values():
         is_rejected |= results.verdicts[included] == Verdict.REJECTED
     counts = {
         N_("Fruit"): sizes,

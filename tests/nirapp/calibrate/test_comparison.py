@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from nirapp.tasks.calibrate.advice import recommend
@@ -23,14 +22,13 @@ def with_errors(calibration):
     return changed
 
 
-def test_only_a_gain_beyond_the_noise_displaces_the_first(calibration, with_errors):
+def test_the_first_stays_while_it_is_about_as_good(calibration, with_errors):
     errors = calibration.samples.residuals
-    lucky = with_errors("lucky", 0.99 * np.random.default_rng(0).permutation(errors))
-    assert recommend([calibration, lucky])[0] == 0
+    assert recommend([calibration, with_errors("near", 0.97 * errors)])[0] == 0
     number, why = recommend(
-        [calibration, lucky, with_errors("fair", 0.8 * errors), with_errors("best", errors / 2)]
+        [calibration, with_errors("fair", 0.9 * errors), with_errors("best", errors / 2)]
     )
-    assert (number, "50% lower" in str(why)) == (3, True)
+    assert (number, "50% lower" in str(why)) == (2, True)
 
 
 def test_each_test_score_that_is_seen_is_counted(calibration, with_errors):

@@ -2,11 +2,15 @@
 
 import numpy as np
 import pytest
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 import nirapp
 from nirapp.records.request import CalibrationRequest
 from nirapp.tasks.calibrate.lookalikes import lookalikes
 from nirapp.tasks.calibrate.prepare import prepare
+from tests.support.commands import write_table
+from tests.support.spectra import mixtures
 
 AXIS = np.arange(1000, 2000, 20)
 RANDOM = np.random.default_rng(0)
@@ -57,3 +61,38 @@ def test_the_samples_that_cost_the_end_pixels_are_named():
     (note,) = prepare(CalibrationRequest((), "moisture"), data).samples.notes
     assert str(note).startswith("2 wavelengths")
     assert str(note).endswith(": 4, 5.")
+
+
+def test_suspects_in_the_test_set_are_listed(run, qapp, tmp_path, pdf_text):
+    X, y = mixtures(60, 30)
+    X[51], y[51] = X[50], y[50]
+    y[55] += 9
+    X[58, 10:] += 1
+    sets = ["cal"] * 48 + ["test"] * 12
+    data = write_table(
+        tmp_path / "t.csv",
+        range(1000, 1300, 10),
+        X,
+        sample=[f"s{n}x" for n in range(60)],
+        fat=y,
+        set=sets,
+    )
+    options = ("--recipe", "pls", "--test", "set=test", "--report", tmp_path / "r.pdf")
+    run("calibrate", data, "--target", "fat", "-o", tmp_path / "c.h5", *options)
+    listed = (
+        pdf_text(tmp_path / "r.pdf")
+        .partition("Suspect in the test set")[2]
+        .partition("To build")[0]
+    )
+    assert {"s51x", "s55x", "s58x"} <= set(listed.split())
+
+
+def test_a_column_gives_one_fold_for_each_of_its_values():
+    X, y = mixtures(64, 20)
+    years = 2010 + np.arange(64) % 8
+    data = nirapp.Dataset.from_arrays(X, range(1000, 1200, 10), fat=y, year=years)
+    model = nirapp.calibrate(data, "fat", recipe="pls(components=3)", test="none", folds="year")
+    expected = cross_val_predict(
+        PLSRegression(3, scale=False), X, y, groups=years, cv=LeaveOneGroupOut()
+    )
+    assert model.samples.cross_validated == pytest.approx(expected)

@@ -136,7 +136,7 @@ def test_rows_in_percent_are_suspects():
 def test_a_blank_scan_is_odd_in_review(noise):
     data = harvest([60])
     data.values[7] = np.random.default_rng(0).normal(0, noise, 50)
-    distance = Review(as_session(data), None).map().distance
+    distance = Review(as_session(data), None).outlier_distances()
     assert distance[7] > 100
     assert np.delete(distance, 7).max() < 1
 

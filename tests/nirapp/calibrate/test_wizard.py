@@ -1,6 +1,8 @@
+import hashlib
 import shlex
 import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,9 +11,11 @@ from PySide6.QtGui import QImage
 
 from instrument.mock import MockSpectrometer
 from nirapp.gui.calibrate.compare import SampleDialog
+from nirapp.gui.calibrate.study import StudyDialog
 from nirapp.gui.plots import save_plot
 from nirapp.records.calibration import Calibration, Role
 from nirapp.tasks.bench.devices import Device
+from nirapp.tasks.calibrate.study import run_study
 from tests.support.commands import write_table
 from tests.support.spectra import mixtures
 
@@ -97,7 +101,8 @@ def test_next_alone_gives_a_calibration_that_works_at_the_bench(start, fruit_fil
         "Seed",
     ):
         assert words in report
-    assert calibration.facts.data_sha256 in report
+    assert hashlib.sha256(fruit_file.read_bytes()).hexdigest() in report
+    assert "Sensitivity" in report and "Water bands" in report
 
 
 @pytest.mark.parametrize(
@@ -282,3 +287,116 @@ def test_closing_asks_only_about_what_is_begun_and_not_saved(start, small, monke
     driver.reach(page.compare)
     assert not page.may_close()
     assert "✓" not in page.contents.item(6).text()
+
+
+def test_a_sample_is_excluded_from_the_residuals_and_both_runs_stand_side_by_side(start, small):
+    driver = start(small)
+    page, compare = driver.page, driver.page.compare
+    page.draft = replace(page.draft, recipes=("pls",)).changed(test="none")
+    driver.reach(compare)
+    titles = [compare.why.which.itemText(n) for n in range(compare.why.which.count())]
+    assert titles == ["Sensitivity", "PLS components", "PLS loadings", "Variable importance (VIP)"]
+    assert "Water bands" not in compare.why.plot.header.text()
+    compare.residuals.point_clicked.emit(0, int(abs(compare.residuals.plot.series[0].y).argmax()))
+    dialog = page.findChild(SampleDialog)
+    dialog.accept()
+    assert dialog.banner.code == "no_reason"
+    dialog.reason.setText("mistyped")
+    dialog.accept()
+    driver.settle()
+    second, first = (compare.table.rows.cells(line) for line in range(2))
+    assert (second[:3], first[:3]) == (["2", "39", "1"], ["1", "40", "0"])
+    assert float(second[4]) < float(first[4]) / 2
+    assert second[-2] == str(compare.chosen.facts.components)
+    page.save.use.setChecked(False)
+    assert driver.finish().request.exclusions == (("<i>s4</i>", "mistyped"),)
+
+
+def test_several_properties_are_built_in_one_pass(start, fruit_file, tmp_path):
+    driver = start(fruit_file)
+    page = driver.page
+    page.data.others.menu().actions()[0].trigger()
+    driver.settle()
+    page.draft = replace(page.draft, recipes=("snv+pls",))
+    driver.reach(page.compare)
+    driver.pick(page.compare.target, "sugar")
+    assert page.compare.chosen.target.property == "sugar"
+    driver.reach(page.save)
+    page.save.use.setChecked(False)
+    page.next.click()
+    for name in ("moisture", "sugar"):
+        assert Calibration.load(tmp_path / f"made-{name}.h5").target.property == name
+        assert (tmp_path / f"made-{name}.pdf").exists()
+    assert page.may_close()
+
+
+def test_folds_and_the_test_share_are_chosen_and_survive_a_restart(start, small):
+    driver = start(small)
+    page = driver.page
+    driver.type(page.data.unit, "g/l")
+    driver.reach(page.split)
+    page.split.share.setValue(40)
+    for folds, count in (("loo", 24), ("5", 5)):
+        driver.pick(page.split.folds, folds)
+        assert (
+            f"24 for calibration and 16 for testing (SPXY); {count} folds"
+            in page.split.summary.text()
+        )
+    page.split.fold_count.setValue(8)
+    driver.reach(page.recipe)
+    driver.type(page.recipe.ranges, "1000-1100, 1200-1290")
+    assert page.draft.recipes[0].startswith("crop(ranges=1000-1100/1200-1290)+")
+    again = start()
+    assert (again.page.draft.request, again.page.draft.recipes) == (
+        page.draft.request,
+        page.draft.recipes,
+    )
+    assert again.page.data.unit.text() == "g/l"
+    again.reach(again.page.split)
+    assert (again.page.split.fold_count.value(), again.page.split.share.value()) == (8, 40)
+
+
+def test_what_was_said_of_a_file_goes_with_it(start, small, fruit_file):
+    driver = start(small)
+    data = driver.page.data
+    driver.type(data.unit, "g/l")
+    driver.pick(data.given, "absorbance")
+    data.add([fruit_file])
+    driver.settle()
+    data.files.selectRow(0)
+    data._remove()
+    driver.settle()
+    assert (data.unit.text(), data.given.currentData()) == ("", "reflectance")
+    assert data.histogram.plot.x_label == "Moisture (%)"
+
+
+def test_the_check_says_that_it_is_working(start, small):
+    driver = start(small)
+    check = driver.page.check
+    driver.reach(check)
+    check.reason.setText("mistyped")
+    check.exclude.click()
+    assert (check.table.rows.rowCount(), check.table.empty, check.plot.plot) == (
+        0,
+        "Working…",
+        None,
+    )
+
+
+def test_the_study_runs_from_the_window(start, tmp_path, qtbot, monkeypatch):
+    X, y = mixtures(24, 6)
+    driver = start(write_table(tmp_path / "six.csv", range(1000, 1060, 10), X, fat=y))
+    monkeypatch.setattr("nirapp.gui.calibrate.study.run_study", partial(run_study, generations=0))
+    monkeypatch.setattr("nirapp.gui.calibrate.study.ask_save", lambda *_: tmp_path / "study.pdf")
+    monkeypatch.setattr("nirapp.gui.calibrate.study.ask_folder", lambda *_: [tmp_path])
+    driver.reach(driver.page.recipe)
+    driver.page.recipe.study.click()
+    dialog = driver.page.findChild(StudyDialog)
+    dialog.form.setCurrentIndex(1)
+    dialog.run()
+    qtbot.waitUntil(lambda: dialog.study is not None, timeout=120_000)
+    assert (dialog.study.is_published, dialog.table.rows.rowCount()) == (True, 22)
+    dialog.save_report()
+    dialog.save_figures()
+    qtbot.waitUntil(lambda: dialog.banner.code == "saved", timeout=60_000)
+    assert (tmp_path / "study.pdf").exists() and len(list(tmp_path.glob("*.svg"))) == 13

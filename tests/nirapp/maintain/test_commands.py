@@ -386,3 +386,21 @@ def test_other_samples_are_paired_through_their_spectra_on_the_first_instrument(
     first = run("predict", model, table("rest", rest)).numbers("predicted")
     adjusted = run("predict", tmp_path / "new.h5", table("rest", rest, spectra, OTHER_AXIS))
     assert np.std(adjusted.numbers("predicted") - first) < 0.1 * np.std(first)
+
+
+def test_a_transfer_report_has_slope_bias_and_difference_spectra(
+    run, qapp, table, model, tmp_path, pdf_text
+):
+    second = table("second", slice(0, 30), second_instrument(), OTHER_AXIS)
+    options = ("-o", tmp_path / "new.h5", "--method", "pds", "--report", tmp_path / "t.pdf")
+    assert run("adjust", model, second, *options).status == 0
+    adjustment, report = nirapp.adjust(model, second, method="pds"), pdf_text(tmp_path / "t.pdf")
+    before = adjustment.predictions["none"]
+    (line,) = (one for one in report.splitlines() if "No adjustment" in one)
+    expected = (
+        np.mean(before - adjustment.reference),
+        np.polyfit(before, adjustment.reference, 1)[0],
+    )
+    assert list(map(float, line.split()[-3:-1])) == pytest.approx(expected, rel=0.01)
+    assert "The same samples, new less old" in report
+    assert abs(adjustment.differences.after).mean() < abs(adjustment.differences.before).mean() / 3

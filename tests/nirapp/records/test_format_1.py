@@ -152,6 +152,14 @@ def test_the_history_keeps_its_chart_versions_and_checks(run, installation):
     assert run("check", "--device", "mock", "--json").json["n_earlier"] == 1
 
 
+def test_an_old_pls_tells_its_components(run):
+    (curve,) = (
+        p.series[0] for p in Calibration.load("pls.h5").plots if p.title == "PLS components"
+    )
+    found = [run("info", name, "--json").json["components"] for name in ("pls.h5", "svm.h5")]
+    assert found == [curve.x[curve.y.argmin()], None]
+
+
 def test_the_preferences_come_back():
     preferences = json.loads(json.dumps(asdict(Workspace().preferences)))
     assert_same_facts(preferences, EXPECTED["preferences"])

@@ -5,19 +5,24 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
+from sklearn.decomposition import PCA
 
+from chemometrics import SNV
 from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.load.preview import Preview
 from nirapp.records.journal import read_session
 from nirapp.records.rows import Edit, Fruit, Standard
 from nirapp.records.session_writer import create_session
 from nirapp.tasks.load import load
+from tests.support.commands import write_table
+from tests.support.spectra import mixtures
 
 
 @pytest.fixture
 def settle(qtbot):
     return lambda page: qtbot.waitUntil(
-        lambda: not (page.job.busy or page.mapping.busy), timeout=30_000
+        lambda: not (page.job.busy or page.mapping.busy or page.views.analysing.busy),
+        timeout=30_000,
     )
 
 
@@ -75,7 +80,7 @@ def test_looking_at_everything_changes_nothing(
 
 def test_sorting_filtering_and_links_both_ways(page):
     moisture, table, views = page.review.facts.numbers("moisture"), page.table, page.views
-    table.horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder)
+    table.horizontalHeader().setSortIndicator(2, Qt.SortOrder.DescendingOrder)
     assert table.order[0] == moisture.argmax()
     page.filter.setText("moisture > 28")
     assert sorted(table.order) == list(np.flatnonzero(moisture > 28))
@@ -88,7 +93,7 @@ def test_sorting_filtering_and_links_both_ways(page):
     assert np.array_equal(views.overlay.overlays[0].yData[20:], spectrum.values[0, 20:])
     series = next(n for n, one in enumerate(views.scores.plot.series) if one.x.size)
     views.scores.point_clicked.emit(series, 0)
-    assert views.map.scores[table.selected[0], 0] == views.scores.plot.series[series].x[0]
+    assert views.components.scores[table.selected[0], 0] == views.scores.plot.series[series].x[0]
 
 
 def test_corrections_are_logged_and_undone(page, settle, fruit_copy):
@@ -284,3 +289,83 @@ def test_a_lots_error_is_over_the_fruit_that_have_both_values(
     errors = (calibration.samples.predicted - calibration.samples.reference)[1:22]
     assert first["Oven checks"] == "21"
     assert float(first["Predicted − reference (%)"]) == pytest.approx(errors.mean(), abs=0.006)
+
+
+def test_the_lot_of_several_rows_is_corrected_at_once(page, settle, fruit_copy):
+    page.table.select(np.array([0, 1, 5, 30]))
+    page.correct_id()
+    submit(page, settle, "L9", "wrong crate")
+    assert list(np.flatnonzero(load(fruit_copy).averaged().info.lot == "L9")) == [0, 1, 5, 30]
+    page.undo()
+    settle(page)
+    assert "L9" not in load(fruit_copy).info.lot
+
+
+def choose(box, text):
+    box.setCurrentIndex(box.findText(text))
+    assert box.currentText() == text
+    box.activated.emit(box.currentIndex())
+
+
+@pytest.fixture
+def table_page(page, settle, qtbot, tmp_path):
+    X, y = mixtures(30, 20)
+    columns = {"Country": ["Sweden", "Italy", "Italy"] * 10, "Year": [2014, 2015] * 15}
+    columns |= {"instrument": ["a"] * 6 + ["b"] * 24, "fat": y}
+    page.open([write_table(tmp_path / "wheat.csv", range(1000, 1200, 10), X, **columns)])
+    preview = page.findChild(Preview)
+    qtbot.waitUntil(lambda: preview.dataset is not None)
+    preview.accept()
+    settle(page)
+    return page
+
+
+def test_every_imported_column_is_shown_filtered_and_coloured_by(table_page):
+    page = table_page
+    for test, count in (
+        ("Country=Sweden", 10),
+        ("year=2015 country=italy", 10),
+        ("instrument=a", 6),
+    ):
+        page.filter.setText(test)
+        assert page.table.rows.rowCount() == count
+    page.filter.clear()
+    for name, labels in (("Country", ["Sweden", "Italy"]), ("Year", ["2014", "2015"])):
+        choose(page.views.colour, name)
+        assert [one.label for one in page.views.overlay.plot.series if one.x.size] == labels
+
+
+def test_the_components_are_those_of_the_pretreated_spectra(table_page, settle):
+    views = table_page.views
+    choose(views.pretreatment, "snv")
+    settle(table_page)
+    views.across.setValue(3)
+    spectra = SNV().fit_transform(mixtures(30, 20)[0])
+    pca, found = PCA(10).fit(spectra), views.components
+    assert abs(found.scores) == pytest.approx(abs(pca.transform(spectra)))
+    assert views.scores.plot.x_label == f"Component 3 ({pca.explained_variance_ratio_[2]:.1%})"
+    used = PCA(found.used).fit(spectra)
+    left = spectra - used.inverse_transform(used.transform(spectra))
+    assert found.q == pytest.approx(np.sum(left**2, axis=1))
+    assert found.t2 == pytest.approx(used.transform(spectra) ** 2 @ (1 / used.explained_variance_))
+    choose(views.kind, "Loadings")
+    assert abs(views.scores.plot.series[0].y) == pytest.approx(abs(pca.components_[2]))
+    for kind, label in (("Explained variance", "%"), ("T² against Q", "Q")):
+        choose(views.kind, kind)
+        assert views.scores.plot.y_label == label
+
+
+def test_dragging_selects(table_page, qtbot):
+    view, scores = table_page.views.scores, table_page.views.components.scores
+    qtbot.wait(50)
+    (_, right), (low, high) = view.item.vb.viewRange()
+    corners = (QPointF(0, 0.98 * high), QPointF(right / 2, 0), QPointF(0.99 * right, 0.98 * low))
+    start, middle, end = (
+        view.canvas.mapFromScene(view.item.vb.mapViewToScene(one)) for one in corners
+    )
+    qtbot.mousePress(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    for place in (middle, end):
+        qtbot.wait(30)
+        qtbot.mouseMove(view.canvas.viewport(), place)
+    qtbot.mouseRelease(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=end)
+    assert set(table_page.table.selected) == set(np.flatnonzero(scores[:, 0] > 0))
