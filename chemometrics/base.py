@@ -70,7 +70,7 @@ def error_by_count(errors: Floats, counts: ArrayLike) -> Plot:
         N_("Number of wavelengths"),
         N_("RMSECV (used to choose)"),
         with_chosen(places, errors, best),
-        f"{places[best]:g}: {errors[best]:.4g}",
+        f"n = {places[best]:g}, RMSECV {errors[best]:.4g}",
     )
 
 

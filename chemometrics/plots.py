@@ -30,7 +30,7 @@ class Plot(Stored, kind="plot"):
     x_label: str
     y_label: str
     series: tuple[Series, ...]
-    note: str = ""  # a few lines of figures, drawn inside it as they are
+    note: str = ""  # figures, which are shown above it as they are
 
 
 ROW = N_("Row")  # a listing's first heading, if its cells count the training rows from 0

@@ -155,10 +155,8 @@ class GAELMRegressor(ELMRegressor):
     def _draw(self, evolution: Evolution) -> None:
         generation = np.arange(len(self.fitness_), dtype=float)
         curves = [Series("line", generation, self.fitness_, N_("Best"))]
-        if self.published:  # its median is many times its best
-            error = N_("Held-out RMSE (used to choose)")
-        else:
-            error = N_("Leave-one-out RMSE (used to choose)")
+        error = N_("Error (used to choose)")
+        if not self.published:  # whose median is many times its best
             curves.append(Series("line", generation, evolution.median_errors, N_("Median")))
         self.plots_.append(Plot(FITNESS, N_("Generation"), error, tuple(curves)))
         first, last = self.fitness_[[0, -1]]

@@ -150,7 +150,7 @@ class PLSRegressor(Regressor):
     def _draw(self, errors: Floats) -> None:
         chosen, axis = self.n_components_, self.axis_
         curve = with_chosen(np.arange(1.0, len(errors) + 1), errors, chosen - 1)
-        note = f"{chosen}: {errors[chosen - 1]:.4g}"
+        note = f"n = {chosen}, RMSECV {errors[chosen - 1]:.4g}"
         loadings = tuple(
             Series("line", axis, loading, str(number))
             for number, loading in enumerate(self.loadings_[:SHOWN_LOADINGS], start=1)

@@ -48,7 +48,7 @@ def _statistics(calibration: Calibration) -> str:
     lines = [f"RMSECV {figure(figures['rmsecv'])}, R² {figure(figures['r2_cv'])}"]
     if figures["n_test"]:
         lines.append(f"RMSEP {figure(figures['rmsep'])}, Rp {figure(figures['rp'])}")
-    return "\n".join([calibration.request.recipe, *lines])
+    return "; ".join([calibration.request.recipe, *lines])
 
 
 def error_plots(calibration: Calibration) -> tuple[Plot, Plot]:

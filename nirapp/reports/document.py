@@ -77,6 +77,8 @@ class _Plots(QPyTextObject):
         place: int,
         style: QTextFormat,
     ) -> None:
+        if not painter.clipBoundingRect().contains(QRectF(area).center()):  # it is on another page
+            return
         plot, size = self.waiting[style.property(self.NUMBER)]
         painter.save()
         painter.translate(area.x(), area.y())

@@ -18,7 +18,7 @@ MARGIN = QPointF(10, 6)
 
 def paint_plot(plot: Plot, size: QSize, painter: QPainter) -> None:
     """Draw it at the painter's origin, with lines and letters only."""
-    view = PlotView(fixed_colours=colours.LIGHT)
+    view = PlotView(fixed_colours=colours.LIGHT, pixels_a_line=painter.device().devicePixelRatioF())
     view.setFixedSize(size)
     view.show_plot(plot)
     view.item.hideButtons()

@@ -79,12 +79,20 @@ class PlotView(QWidget):
     point_clicked = Signal(int, int)  # which series, and which of its points
     area_selected = Signal(QRectF)
 
-    def __init__(self, empty: str = "", fixed_colours: colours.Colours | None = None) -> None:
+    def __init__(
+        self,
+        empty: str = "",
+        fixed_colours: colours.Colours | None = None,
+        pixels_a_line: float = 1.0,
+    ) -> None:
         self._is_built = False
         super().__init__()
         self._fixed, self.empty = fixed_colours, empty
         self.plot: Plot | None = None
         self.simulated = False
+        self.pixels_a_line = (
+            pixels_a_line  # pens count the device's pixels, of which a print has many
+        )
         self.overlays: list[pg.GraphicsObject] = []  # the owner's items, kept over each plot
         self.header = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.header.setContentsMargins(10, 6, 10, 0)
@@ -99,10 +107,7 @@ class PlotView(QWidget):
         self.item.layout.setContentsMargins(4, 8, 16, 4)
         for side in ("left", "bottom"):
             self.item.getAxis(side).enableAutoSIPrefix(False)
-            self.item.getAxis(side).setStyle(maxTickLevel=1)
-        self.note = pg.TextItem()
-        self.note.setParentItem(self.item.vb)
-        self.note.setPos(6, 0)
+            self.item.getAxis(side).setStyle(maxTickLevel=1, textFillLimits=[(0, 0.5)])
         self.placeholder = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.placeholder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -129,7 +134,7 @@ class PlotView(QWidget):
             text.setStyleSheet(f"QLabel {{ background: {self.colours.paper}; color: {colour}; }}")
         self.canvas.setBackground(self.colours.paper)
         for side in ("left", "bottom"):
-            self.item.getAxis(side).setPen(self.colours.faint)
+            self.item.getAxis(side).setPen(self.colours.faint, width=self.pixels_a_line)
             self.item.getAxis(side).setTextPen(self.colours.faint)
 
     def show_canvas(self, is_filled: bool) -> None:
@@ -199,9 +204,9 @@ class PlotView(QWidget):
                 legend[name] = f'<nobr><span style="color:{colour}">{glyph}</span> {name}</nobr>'
         for overlay in self.overlays:
             self.item.addItem(overlay, ignoreBounds=True)
-        lines = (f"<b>{html.escape(self.title)}</b>", " &nbsp; ".join(legend.values()))
+        title, note = f"<b>{html.escape(self.title)}</b>", html.escape(plot.note)
+        lines = (title, " &nbsp; ".join(legend.values()), note)
         self.header.setText("<br>".join(filter(None, lines)))
-        self.note.setText(plot.note, color=self.colours.ink)
         self.show_canvas(any(series.x.size for series in plot.series))
         self.item.enableAutoRange()
 
@@ -232,5 +237,5 @@ class PlotView(QWidget):
         is_fine = len(curves) <= MAX_FINE_CURVES
         tint.setAlpha(255 if is_fine else 110)
         dashes = Qt.PenStyle.DashLine if series.style == "guide" else Qt.PenStyle.SolidLine
-        width = 1.6 if is_fine and series.style == "line" else 1
+        width = self.pixels_a_line * (1.6 if is_fine and series.style == "line" else 1)
         return [curves_item(x, curves, pg.mkPen(tint, width=width, style=dashes), is_fine)]

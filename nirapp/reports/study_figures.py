@@ -45,9 +45,9 @@ def _by_hidden_size(study: Study) -> dict[str, Plot]:
     tested = bool(study.split.test.any())
     repeats = np.array([one.values("rmsecv") for one in study.hidden_sizes])
     errors = (
+        Series("points", sizes.repeat(repeats.shape[1]), repeats.ravel(), tr("Repeats"), "#b5b5b5"),
         *with_chosen(sizes, curve("RMSECV").y, lowest(study.hidden_sizes), "RMSECV"),
         *[curve("RMSEP")] * tested,
-        Series("points", sizes.repeat(repeats.shape[1]), repeats.ravel(), tr("Repeats")),
     )
     unit, neurons = study.prepared.target.unit, tr("Hidden neurons")
     return {
@@ -107,7 +107,7 @@ def _of_the_winner(study: Study) -> dict[str, Plot]:
     fitness = next(p for p in trial.trained.plots if isinstance(p, Plot) and p.title == FITNESS)
     return {
         "fitness": replace(fitness, title=f"{name}: {tr(fitness.title)}"),
-        "predicted": replace(agreement, title=f"{name}: {agreement.title}", note="\n".join(lines)),
+        "predicted": replace(agreement, title=f"{name}: {agreement.title}", note="; ".join(lines)),
     }
 
 
