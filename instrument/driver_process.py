@@ -1,6 +1,7 @@
 """The child process that holds the driver: JSON requests in, one JSON line per answer out."""
 
 import base64
+import contextlib
 import dataclasses
 import faulthandler
 import json
@@ -11,8 +12,9 @@ import threading
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from instrument.ocean import OceanDevice, list_devices
+from instrument.ocean import OceanDevice, list_devices, load_driver
 from instrument.spectrometer import Floats, InstrumentError
+from instrument.usb_survey import usb_lines, why_none_is_listed
 
 
 class _Driver:
@@ -22,6 +24,15 @@ class _Driver:
 
     def list(self, backend: str) -> Iterator[object]:
         yield list_devices(backend)
+
+    def load(self) -> Iterator[object]:
+        yield load_driver()
+
+    def explain(self, backend: str) -> Iterator[object]:
+        raise why_none_is_listed(backend)
+
+    def usb(self) -> Iterator[object]:
+        yield usb_lines()
 
     def open(self, backend: str, serial: str | None) -> Iterator[object]:
         self.device = OceanDevice(backend, serial)
@@ -35,6 +46,15 @@ class _Driver:
     def scans(self, count: int) -> Iterator[object]:
         for _ in range(count):
             yield self.device.scan()
+
+    def catch_up(self) -> Iterator[object]:
+        """Once this scan has come, so has every earlier one. It may be garbled by them."""
+        with contextlib.suppress(Exception):
+            self.device.scan()
+        yield None
+
+    def take_queued(self) -> Iterator[object]:
+        yield self.device.take_queued()
 
     def temperature(self) -> Iterator[object]:
         yield self.device.temperature()
@@ -82,6 +102,9 @@ def serve() -> None:
     answers: queue.SimpleQueue[dict[str, object]] = queue.SimpleQueue()
     threading.Thread(target=_send, args=(answers, pipe), daemon=True).start()
     driver = _Driver()
+    with contextlib.suppress(ImportError):  # the request that needs it will say so
+        load_driver()
+    answers.put({"value": "ready"})
     while True:
         request = requests.get()
         # Some calls hang while holding the GIL. This watchdog needs none, so the process

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO, Any, cast
 
 import numpy as np
@@ -17,9 +18,18 @@ from instrument.spectrometer import DeviceInfo, Floats, InstrumentError, Interru
 BACKENDS = ("cseabreeze", "pyseabreeze")
 # A frozen program has no `-m`; its entry point looks for these words and serves.
 CHILD_ARGUMENTS = ["-P", "-m", "instrument.driver_process"]
-OPEN_DEADLINE_S = 10.0  # includes starting Python
+START_DEADLINE_S = 120.0  # a busy PC, or a virus scanner, can hold up a new process for long
+OPEN_DEADLINE_S = 10.0
 REPLY_DEADLINE_S = 3.0
 CLOSE_DEADLINE_S = 1.0
+QUEUED_DEADLINE_S = 0.5
+MAX_QUEUED_PACKETS = 64
+
+
+def _program() -> str:
+    """The frozen window has no standard streams, so the command line beside it serves."""
+    own = Path(sys.executable)
+    return str(own.with_stem("nirapp") if getattr(sys, "frozen", False) else own)
 
 
 class _Child:
@@ -27,7 +37,7 @@ class _Child:
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, *CHILD_ARGUMENTS],
+            [_program(), *CHILD_ARGUMENTS],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -36,7 +46,7 @@ class _Child:
         self._requests = cast(IO[bytes], self._process.stdin)
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._interrupted = False
-        self._unread = 0
+        self._unread, self._is_ready = 0, False
         # Pipes have no timeouts on Windows, so a thread feeds a queue that does.
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -53,6 +63,9 @@ class _Child:
 
     def stream(self, name: str, *arguments: object, seconds: float, count: int) -> Iterator[Any]:
         """Send a request and yield its `count` answers, allowing `seconds` for each."""
+        if not self._is_ready:  # the request's own clock starts only then
+            self._unread, self._is_ready = 1, True
+            self._receive(START_DEADLINE_S)
         while self._unread:  # left by a caller that stopped early
             self._receive(seconds)
         request = {"name": name, "arguments": arguments, "seconds": seconds * count + 1}
@@ -116,11 +129,53 @@ class _Child:
         self._answers.put(b"")  # a later request fails at once
 
 
-def list_devices(backend: str = BACKENDS[0]) -> list[tuple[str, str]]:
-    """Return (model, serial) of each spectrometer. Do not call this while one is open."""
+def _ask_once(name: str, *arguments: object) -> Any:
     child = _Child()
     try:
-        return [tuple(device) for device in child.ask("list", backend, seconds=OPEN_DEADLINE_S)]
+        return child.ask(name, *arguments, seconds=OPEN_DEADLINE_S)
+    finally:
+        child.end()
+
+
+def list_devices(backend: str = BACKENDS[0]) -> list[tuple[str, str]]:
+    """Return (model, serial) of each spectrometer. Do not call this while one is open."""
+    return [tuple(device) for device in _ask_once("list", backend)]
+
+
+def why_no_device(backend: str) -> InstrumentError:
+    """Return why none is listed. Do not call this while one is open."""
+    try:
+        _ask_once("explain", backend)
+    except InstrumentError as reason:
+        return reason
+    raise AssertionError("the driver always gives a reason")
+
+
+def driver_version() -> str:
+    """Start the driver's process and load the driver, without looking for any device."""
+    return str(_ask_once("load"))
+
+
+def usb_devices() -> list[str]:
+    return list(_ask_once("usb"))
+
+
+def _clear_queue(backend: str, serial: str | None) -> None:
+    """Take away any scan that a killed driver had asked for.
+
+    seabreeze resets a device only on Linux. Elsewhere such a scan would be the answer to the next
+    request, and every later scan would be one late, or shifted. Reading an empty queue never
+    returns, so this takes a process of its own.
+    """
+    child = _Child()
+    try:
+        facts = child.ask("open", backend, serial, seconds=OPEN_DEADLINE_S)
+        child.ask("set_integration_ms", facts["min_integration_ms"], seconds=REPLY_DEADLINE_S)
+        child.ask("catch_up", seconds=OPEN_DEADLINE_S)
+        with contextlib.suppress(InstrumentError):
+            for _ in range(MAX_QUEUED_PACKETS):
+                if not child.ask("take_queued", seconds=QUEUED_DEADLINE_S):
+                    break
     finally:
         child.end()
 
@@ -129,7 +184,12 @@ class IsolatedSpectrometer:
     """The spectrometer with this serial number, or else the only one connected."""
 
     def __init__(self, serial: str | None = None, backend: str = BACKENDS[0]) -> None:
-        self._child = _Child()
+        self._child = _Child()  # it starts up meanwhile
+        try:
+            _clear_queue(backend, serial)
+        except BaseException:
+            self._child.end()
+            raise
         facts = self._child.ask("open", backend, serial, seconds=OPEN_DEADLINE_S)
         facts["wavelengths"] = np.array(facts["wavelengths"])
         facts["nonlinearity"] = tuple(facts["nonlinearity"])

@@ -7,18 +7,23 @@ from typing import Any
 import numpy as np
 
 from instrument.spectrometer import DeviceInfo, Floats, InstrumentError
+from instrument.usb_survey import why_none_is_listed
 
 PLAUSIBLE_NM = (100.0, 5000.0)
 MAX_POLYNOMIAL_TERMS = 8
 PLAUSIBLE_LINEARITY = (0.5, 1.5)
 COOLER_SLOT = 17
+PACKET_BYTES = 512
 
 
 def _list(backend: str) -> list[Any]:
     import seabreeze
 
     if backend == "pyseabreeze":
+        import libusb_package
         from seabreeze.pyseabreeze.transport import IPv4Transport
+
+        libusb_package.get_libusb1_backend()  # pyusb then keeps to this library
 
         # Left alone, every listing sends a multicast to look for network spectrometers.
         IPv4Transport.list_devices = classmethod(lambda *_, **__: iter(()))
@@ -33,10 +38,18 @@ def list_devices(backend: str) -> list[tuple[str, str]]:
     return [(device.model, device.serial_number) for device in _list(backend)]
 
 
-def _choose(devices: list[Any], serial: str | None) -> Any:
+def load_driver() -> str:
+    """Load cseabreeze without looking for any device, and return its version."""
+    import seabreeze.cseabreeze
+
+    return str(seabreeze.__version__)
+
+
+def _choose(backend: str, serial: str | None) -> Any:
+    devices = _list(backend)
     serials = ", ".join(device.serial_number for device in devices)
     if not devices:
-        raise InstrumentError.no_device()
+        raise why_none_is_listed(backend)
     if serial is None and len(devices) > 1:
         raise InstrumentError(
             "several_devices",
@@ -68,7 +81,7 @@ class OceanDevice:
     """An open device. It only ever reads the cooler and the device's memory."""
 
     def __init__(self, backend: str, serial: str | None) -> None:
-        device = _choose(_list(backend), serial)
+        device = _choose(backend, serial)
         from seabreeze.spectrometers import Spectrometer
 
         self._device = Spectrometer(device)
@@ -117,6 +130,15 @@ class OceanDevice:
 
     def scan(self) -> Floats:
         return np.asarray(self._device.intensities(), dtype=float)
+
+    def take_queued(self) -> bool:
+        """Read from where scans arrive without asking for one. With none there, it may block."""
+        try:
+            return bool(
+                self._device.f.raw_usb_bus_access.raw_usb_read("secondary_in", PACKET_BYTES)
+            )
+        except Exception:  # a timeout, or a model that sends its scans another way
+            return False
 
     def temperature(self) -> float | None:
         if self._cooler is None:

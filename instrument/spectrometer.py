@@ -17,15 +17,6 @@ class InstrumentError(Exception):
         super().__init__(template.format(**values))
         self.code, self.template, self.values = code, template, values
 
-    @classmethod
-    def no_device(cls) -> "InstrumentError":
-        """The driver skips, without a word, a device that it may not open."""
-        return InstrumentError(
-            "no_device",
-            "No spectrometer was found. Check its power supply and USB cable, that you have "
-            "permission to use USB devices, and that no other program (such as OceanView) has it.",
-        )
-
 
 class SettingsError(InstrumentError):
     """The settings asked for are not ones the instrument can take."""

@@ -9,7 +9,7 @@ Each name loads on first use, so that importing the package costs nothing.
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # type checkers take it as true; importing `typing` would slow `--help`
 if TYPE_CHECKING:

@@ -19,6 +19,13 @@ IN_A_TERMINAL = Message(
 
 
 def _missing_library(error: Exception) -> InputError:
+    if sys.platform != "linux":
+        return InputError(
+            "qt_library",
+            "Qt could not be loaded ({detail}). It needs 64-bit Windows 10 version 1809 or later, "
+            "or a current macOS. If this computer has that, install nirapp again.",
+            detail=error,
+        )
     return InputError(
         "qt_library",
         "Qt lacks a system library ({detail}). On Debian or Ubuntu, run: sudo apt-get install "
@@ -39,9 +46,10 @@ def _no_display() -> InputError:
 
 
 def _why_no_platform(plugins: Path) -> InputError:
+    if sys.platform != "linux":
+        return _missing_library(OSError(f"no platform plugin in {plugins}"))
     try:
-        if sys.platform == "linux":
-            ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+        ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
     except OSError as error:
         return _missing_library(error)
     return _no_display()

@@ -32,14 +32,27 @@ def _add_backend(parser: ArgumentParser) -> None:
     )
 
 
+def _devices_options(parser: ArgumentParser) -> None:
+    _add_backend(parser)
+    parser.add_argument(
+        "--register",
+        action="store_true",
+        help="on Windows, as administrator: let cseabreeze see a device that has WinUSB",
+    )
+
+
 def _devices(options: Namespace) -> None:
-    from instrument.isolation import list_devices
-    from instrument.spectrometer import InstrumentError
+    from instrument.isolation import list_devices, why_no_device
+    from instrument.winusb import register_for_cseabreeze
     from nirapp.tasks.bench.devices import MOCK
 
+    if options.register:
+        registered = register_for_cseabreeze()
+        say(f"Registered: {registered}. Unplug the spectrometer and plug it in again.")
+        return
     devices = list_devices(options.backend)
     if not devices:
-        say(InstrumentError.no_device())
+        say(why_no_device(options.backend))
     print("serial,model,simulated")
     print_rows([serial, model, "false"] for model, serial in devices)
     print(f"{MOCK},Simulated NIRQuest 256-2.5,true")
@@ -242,7 +255,7 @@ def _simulate(options: Namespace) -> None:
 
 
 COMMANDS = (
-    Command("devices", "list the spectrometers", _add_backend, _devices),
+    Command("devices", "list the spectrometers", _devices_options, _devices),
     Command("measure", "measure fruit in the terminal", _measure_options, _measure),
     Command(
         "simulate",

@@ -4,9 +4,13 @@ import getpass
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nirapp.cli.options import Command, actor, add_operator, add_since
-from nirapp.cli.terminal import print_facts, print_rows, progress_line, say
+from nirapp.cli.options import Command, actor, add_operator, add_since, no_options
+from nirapp.cli.terminal import print_facts, print_rows, progress_line, say, start_reports
+
+if TYPE_CHECKING:
+    from nirapp.records.calibration import Calibration
 
 
 def _lab_options(parser: ArgumentParser) -> None:
@@ -119,6 +123,42 @@ def _restore(options: Namespace) -> None:
     say(restore(Lab(), actor(options), options.file))
 
 
+def _report(calibration: "Calibration") -> bytes:
+    start_reports()
+    from nirapp.reports.calibration import calibration_document
+
+    return calibration_document(calibration, Path("model.h5")).pdf_bytes()
+
+
+def _selftest(options: Namespace) -> bool:
+    import nirapp
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.selftest import selftest
+
+    print("check,result,detail")
+    failed = 0
+    for check in selftest(Lab(), _report):
+        print_rows([[check.name, "pass" if check.passed else "fail", check.detail]])
+        failed += not check.passed
+    say(
+        f"nirapp {nirapp.__version__}: "
+        + (f"{failed} failed." if failed else "every check passed.")
+    )
+    return not failed
+
+
+def _support_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE.zip")
+
+
+def _support(options: Namespace) -> None:
+    from nirapp.tasks.keeping.support import write_support_file
+    from nirapp.tasks.lab import Lab
+
+    write_support_file(Lab(), options.file)
+    say(f"Wrote {options.file}. It holds no measurements.")
+
+
 COMMANDS = (
     Command("backup", "write the whole lab into one zip", _archive_options, _backup),
     Command("restore", "fill an empty lab from a backup", _archive_options, _restore),
@@ -126,4 +166,6 @@ COMMANDS = (
     Command("lab", "show or change the lab's settings", _lab_options, _lab),
     Command("managers", "list the managers, or set a PIN", _managers_options, _managers),
     Command("sessions", "list the lab's sessions, or add some", _sessions_options, _sessions),
+    Command("selftest", "check this installation against known answers", no_options, _selftest),
+    Command("support", "pack the log, versions and USB devices", _support_options, _support),
 )

@@ -16,7 +16,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QVBoxLayout, QWidget
 
-import nirapp
 from instrument.isolation import BACKENDS
 from nirapp.assets import asset
 from nirapp.gui.bench.page import BenchPage
@@ -221,13 +220,16 @@ class MainWindow(QMainWindow):
         driver_menu = view.addMenu(tr("Spectrometer &driver"))
         _choices(driver_menu, drivers, preferences.backend, self.bench.choose_backend)
 
-        about = Message(
-            "about", "nirapp {version}, under the MIT licence.", version=nirapp.__version__
-        )
         help_menu = bar.addMenu(tr("&Help"))
         _add(help_menu, tr("&Keys"), lambda: tell(self, KEYS, is_bad=False), "F1")
         self.log_action = _add(help_menu, tr("Open the &log"), self._open_log)
-        _add(help_menu, tr("&About"), lambda: tell(self, about, is_bad=False))
+        _add(help_menu, tr("Save a support file…"), office.save_support_file)
+        _add(help_menu, tr("&About"), self.show_about)
+
+    def show_about(self) -> None:
+        from nirapp.gui.about import About
+
+        About(self).open()
 
     def _use_theme(self, theme: str) -> None:
         self.workspace.prefer(theme=theme)

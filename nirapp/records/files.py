@@ -3,14 +3,45 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
-from nirapp.messages import DiskError, InputError
+from nirapp.messages import DiskError, InputError, Message
 
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp")
+PAUSES_S = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+
+Outcome = TypeVar("Outcome")
+
+
+def _is_held(error: OSError) -> bool:
+    """Windows denies access to a file that another program has open."""
+    on_windows = os.name == "nt" or hasattr(error, "winerror")
+    return isinstance(error, PermissionError) and on_windows
+
+
+def _held(path: Path | str) -> Message:
+    return Message(
+        "file_held",
+        "another program, such as Excel or a virus scanner, has it open. Close {name} there, and "
+        "try again",
+        name=Path(path).name,
+    )
+
+
+def patiently(action: Callable[[], Outcome]) -> Outcome:
+    """A virus scanner or an indexer holds a file for only a moment."""
+    for pause in PAUSES_S:
+        try:
+            return action()
+        except PermissionError as error:
+            if not _is_held(error):
+                raise
+            time.sleep(pause)
+    return action()
 
 
 @contextlib.contextmanager
@@ -22,12 +53,12 @@ def reading(path: Path) -> Iterator[None]:
             "unreadable",
             "{path} cannot be read: {cause}.",
             path=path,
-            cause=error.strerror or error,
+            cause=_held(path) if _is_held(error) and path.is_file() else error.strerror or error,
         ) from error
 
 
 def read_start(path: Path, size: int) -> bytes:
-    with reading(path), path.open("rb") as file:
+    with reading(path), patiently(lambda: path.open("rb")) as file:
         return file.read(size)
 
 
@@ -44,11 +75,12 @@ def require_folder(path: Path) -> None:
 
 
 def unwritable(path: Path | str, error: OSError) -> DiskError:
+    is_held = _is_held(error) and Path(path).is_file()
     return DiskError(
         "unwritable",
         "{path} could not be written: {cause}.",
         path=path,
-        cause=error.strerror or error,
+        cause=_held(path) if is_held else error.strerror or error,
     )
 
 
@@ -109,7 +141,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        patiently(lambda: draft.replace(target))
         _sync(target.parent)
     except OSError as error:
         raise unwritable(path, error) from error

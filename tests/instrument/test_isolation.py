@@ -1,21 +1,24 @@
 """The real cseabreeze driver, in its child process, against the pretend USB device."""
 
+import importlib.metadata
 import os
 import signal
 import subprocess
 import sys
 import threading
 import time
+import uuid
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
+import seabreeze
 from numpy.testing import assert_allclose
 
-from instrument import isolation
+from instrument import isolation, winusb
 from instrument.acquisition import Acquirer, Settings
-from instrument.isolation import IsolatedSpectrometer, list_devices
+from instrument.isolation import IsolatedSpectrometer, list_devices, why_no_device
 from instrument.spectrometer import InstrumentError, Interrupted
 from tests.support.standin import WHITE, driver_processes
 
@@ -48,7 +51,7 @@ def test_it_is_listed_and_read(standin):
 
 def test_no_device_names_the_likely_causes(standin):
     standin.show(0, "unplug")
-    with pytest.raises(InstrumentError, match=r"power.*cable.*permission.*other program"):
+    with pytest.raises(InstrumentError, match=r"power.*cable"):
         IsolatedSpectrometer()
     assert not driver_processes()
 
@@ -159,6 +162,50 @@ def test_killing_the_app_leaves_no_stuck_driver(standin, request_):
     assert not is_running()
 
 
+@pytest.mark.parametrize("unread_bytes", [513, 313, 1])
+def test_a_scan_that_a_killed_driver_left_is_never_read(
+    standin, monkeypatch, tmp_path, unread_bytes
+):
+    queue = tmp_path / "queue"
+    monkeypatch.setenv("NIRQ_QUEUE", str(queue))
+    with closing(IsolatedSpectrometer()) as killed, monkeypatch.context() as patch:
+        patch.setattr(isolation, "REPLY_DEADLINE_S", 0.3)
+        standin.show(1.0, "hang")
+        assert fault_of(lambda: list(killed.scans(1))) == "no_answer"
+    assert queue.stat().st_size == 513
+    queue.write_bytes(queue.read_bytes()[-unread_bytes:])
+    standin.show(0.0)
+    with closing(IsolatedSpectrometer()) as device:
+        for share in (0.0, 1.0, 0.5):
+            standin.show(share)
+            assert_allclose(next(device.scans(1)), 1500 + share * WHITE, atol=20)
+
+
+def test_a_slow_start_does_not_count_against_the_deadline(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(2)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(isolation, "OPEN_DEADLINE_S", 1.5)
+    assert isolation.driver_version() == importlib.metadata.version("seabreeze")
+
+
+@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="it writes to the registry")
+def test_a_device_with_plain_winusb_is_registered_for_cseabreeze(run):
+    import winreg
+
+    root, place = winreg.HKEY_LOCAL_MACHINE, rf"{winusb.USB_DEVICES}\VID_2457&PID_1028\1"
+    assert "Device Manager" in run("devices", "--register").err
+    with winreg.CreateKey(root, place) as key:
+        winreg.SetValueEx(key, "Service", 0, winreg.REG_SZ, "WINUSB")
+    try:
+        assert [run("devices", "--register").status for _ in range(2)] == [0, 0]
+        assert winusb.registrations() == {place: ("WINUSB", [winusb.INTERFACE_GUID])}
+    finally:
+        for made in (rf"{place}\Device Parameters", place):
+            winreg.DeleteKey(root, made)
+    library = next(Path(seabreeze.__file__).parent.glob("cseabreeze/*.pyd"))
+    assert uuid.UUID(winusb.INTERFACE_GUID).bytes_le in library.read_bytes()
+
+
 class TestPyseabreeze:
     @pytest.fixture(params=[256, 512])
     def mode(self, request, tmp_path, monkeypatch):
@@ -178,6 +225,20 @@ class TestPyseabreeze:
                 Acquirer(device).read(Settings()).counts, np.full(pixels, 19500), atol=9
             )
             assert device.temperature() == (-15 if pixels == 512 else None)
+
+    @pytest.mark.parametrize(
+        ("state", "code"),
+        [
+            ("absent", "no_device"),
+            ("no driver", "no_driver"),
+            ("held", "device_held"),
+            ("forbidden", "device_held" if sys.platform == "win32" else "no_permission"),
+            ("ok", "other_backend"),
+        ],
+    )
+    def test_what_usb_shows_tells_why_cseabreeze_finds_nothing(self, mode, state, code):
+        mode.write_text(state)
+        assert why_no_device("cseabreeze").code == code
 
     @pytest.mark.parametrize("fault", ["unplug", "short"])
     def test_a_fault_is_a_message(self, mode, fault):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import FormDialog, ask_folder, ask_open, ask_open_many, ask_save
+from nirapp.gui.dialogs import FormDialog, ask_folder, ask_open, ask_open_many, ask_save, saved_as
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.keeping.sign_in import as_manager, pin_field
 from nirapp.gui.widgets import Banner, button, column, form, label, row, text_field
@@ -132,6 +132,17 @@ class Office(QWidget):
             lambda progress: backup.back_up(workspace.lab, who, path, progress),
             lambda missing: self.banner.say(done, *missing, tone="caution" if missing else "good"),
         )
+
+    def save_support_file(self) -> None:
+        from nirapp.tasks.keeping.support import write_support_file
+
+        suggestion = self._workspace.folder / f"nirapp-support-{date.today()}.zip"
+        if path := ask_save(self, tr("Save a support file"), suggestion):
+            self.job.start(
+                tr("Working…"),
+                lambda _: write_support_file(self._workspace.lab, path),
+                lambda _: self.banner.say(saved_as(path), tone="good"),
+            )
 
     def restore(self) -> None:
         if path := ask_open(self, tr("Restore a backup"), self._workspace.folder, any_data=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from instrument.acquisition import OnScan, Settings
-from instrument.isolation import list_devices
+from instrument.isolation import list_devices, why_no_device
 from instrument.spectrometer import InstrumentError
 from nirapp.messages import DiskError, InputError, Message, Problem
 from nirapp.records.calibration import Calibration
@@ -130,7 +130,10 @@ class Station:
         if self.device and not self.device.spectrometer.info.simulated:
             return Message("not_listed", "Disconnect first to search for other spectrometers.")
         self._devices = tuple(list_devices(self.choices.backend))
-        return None
+        if self._devices:
+            return None
+        reason = why_no_device(self.choices.backend)
+        return Message(reason.code, reason.template, **reason.values)
 
     def connect(self, name: str, new_session: Callable[[], Path]) -> list[Message]:
         """Open a spectrometer. Unless the open session fits it, `new_session` names another."""

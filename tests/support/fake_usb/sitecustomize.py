@@ -1,6 +1,7 @@
 """On PYTHONPATH, gives the driver's process a fake pyusb backend and forbids it any socket."""
 
 import array
+import errno
 import os
 import random
 import socket
@@ -26,7 +27,7 @@ class Backend(usb.backend.IBackend):
     reply, milliseconds = b"", 0
 
     def enumerate_devices(self):
-        return ["device"]
+        return [] if MODE.read_text() == "absent" else ["device"]
 
     def get_device_descriptor(self, device):
         product = {256: 0x1028, 512: 0x1026}[PIXELS]
@@ -49,13 +50,21 @@ class Backend(usb.backend.IBackend):
         return 1
 
     def open_device(self, device):
+        if MODE.read_text() == "no driver":
+            raise NotImplementedError("Operation not supported or unimplemented on this platform")
+        if MODE.read_text() == "forbidden":
+            raise usb.core.USBError("Access denied", errno=errno.EACCES)
         return "handle"
+
+    def claim_interface(self, handle, interface):
+        if MODE.read_text() == "held":
+            raise usb.core.USBError("Resource busy", errno=errno.EBUSY)
 
     def nothing(self, *arguments):
         return False
 
     close_device = reset_device = set_configuration = nothing
-    claim_interface = release_interface = is_kernel_driver_active = nothing
+    release_interface = is_kernel_driver_active = nothing
 
     def bulk_write(self, handle, endpoint, interface, data, timeout):
         if MODE.read_text() == "unplug":
