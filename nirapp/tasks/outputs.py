@@ -22,12 +22,13 @@ _RECORD_NAMES = re.compile(
 )
 
 # Every file that this program has read data from. The window's dialogs cannot know them all.
-_inputs: set[Path] = set()
+_inputs: set[tuple[Path, Path]] = set()  # each with the folder that it was named from
 
 
 def protect(files: Iterable[Path]) -> None:
     """Keep these files from being replaced by any output of this program."""
-    _inputs.update(file.absolute() for file in files)
+    here = Path.cwd()
+    _inputs.update((here, file) for file in files)
 
 
 def forget_inputs() -> None:
@@ -56,7 +57,8 @@ def _is_record(path: Path) -> bool:
 
 
 def _is_input(path: Path) -> bool:
-    return any(one.exists() and path.samefile(one) for one in list(_inputs))
+    inputs = [folder / file for folder, file in list(_inputs)]
+    return any(one.exists() and path.samefile(one) for one in inputs)
 
 
 def require_safe_output(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Bringing data in and out: sessions, any other files that hold samples, and folders of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -51,6 +51,24 @@ def _read(path: Path, options: ReadOptions, boxcar: int | None, counts: bool) ->
     return interpret_table(read_file(path, options), options)
 
 
+def _read_together(
+    files: list[Path], options: ReadOptions, progress: Progress
+) -> tuple[list[Path], Dataset] | None:
+    """Return the files that are Ocean's plain text, if they are alike, and their samples."""
+    if len(files) < 2:
+        return None
+    from nirapp.formats.instruments.ocean_folder import read_together
+    from nirapp.formats.tables.reference_sheet import interpret_table
+
+    if not (found := read_together(files, progress)):
+        return None
+    return found[0], interpret_table(found[1], options)
+
+
+def _holds(folder: Path, files: Iterable[Path]) -> bool:
+    return any(path.parent == folder for path in files)
+
+
 def load_all(
     paths: Sequence[Path],
     options: ReadOptions = AS_FOUND,
@@ -89,12 +107,25 @@ def load_all(
                 raise InputError("no_samples", "{source} holds no samples.", source=part.source)
             parts[path] = stated(part if counts or as_given else _referenced(part), options.given)
 
-    read(files)
+    alike, rows = _read_together(files, options, progress) or ([], None)
+    taken = set(alike)
+    read([path for path in files if path not in taken])
+    if rows is not None and any(part.axis.size or path in named for path, part in parts.items()):
+        parts.clear()  # there are others to stack with, in the files' order
+        passed_over.clear()
+        read(files)
+    elif rows is not None:
+        from nirapp.tasks.load.stacking import named_after_files
+
+        parts[alike[0]] = stated(
+            named_after_files(rows, alike, options.numbered_files), options.given
+        )
+        protect(alike)
     # A folder often holds the reference sheet too, and may keep the spectra in one folder a day.
-    folders = set(filter(Path.is_dir, paths)) & {path.parent for path in files}
-    without_spectra = folders - {path.parent for path, part in parts.items() if part.axis.size}
-    for folder in sorted(without_spectra):
-        read([path for path in files_below(folder, skip) if path not in parts])
+    with_spectra = taken | {path for path, part in parts.items() if part.axis.size}
+    for folder in sorted(filter(Path.is_dir, paths)):
+        if _holds(folder, files) and not _holds(folder, with_spectra):
+            read([path for path in files_below(folder, skip) if path not in parts])
     kept = {path: part for path, part in parts.items() if part.axis.size or path in named}
     passed_over += [path for path in parts if path not in kept]
     protect([*kept, *(path for path in passed_over if not is_results_table(path))])

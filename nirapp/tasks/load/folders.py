@@ -1,6 +1,7 @@
 """The data files in folders."""
 
 import codecs
+import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatch
@@ -17,18 +18,31 @@ _RESULTS_HEADING = b"sample,predicted,lower,upper,verdict,reason"
 _TWO_NUMBERS = re.compile(rb'\d"?[\t ,;|]+"?[-+]?\d')
 
 
-def _listed(folder: Path) -> list[Path]:
-    with reading(folder):
-        inside = [one for one in folder.iterdir() if not _NOT_DATA.search(one.name)]
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    with reading(folder), os.scandir(folder) as entries:
+        inside = [one for one in entries if not _NOT_DATA.search(one.name)]
     return sorted(inside, key=lambda one: (natural_key(one.name), one.name))
+
+
+def _listed(folder: Path) -> list[Path]:
+    return [folder / one.name for one in _entries(folder)]
+
+
+def _is_calibration(folder: Path, name: str) -> bool:
+    """Opening each of thousands of text files would take as long as reading them."""
+    return not name.endswith(".txt") and hdf5.kind_of(folder / name) == hdf5.CALIBRATION
 
 
 def _data_files(folder: Path, skip: Sequence[Path]) -> list[Path]:
     skipped = {path.resolve() for path in skip}
-    files = [one for one in _listed(folder) if one.is_file() and one.resolve() not in skipped]
-    files = [one for one in files if hdf5.kind_of(one) != hdf5.CALIBRATION]
-    are_photographs = sum(map(is_photograph, files)) > len(files) / 2
-    return [one for one in files if is_photograph(one) == are_photographs]
+    names = [one.name for one in _entries(folder) if one.is_file()]
+    files = [folder / name for name in names if not _is_calibration(folder, name)]
+    files = [one for one in files if not skipped or one.resolve() not in skipped]
+    photographs = set(filter(is_photograph, files))
+    if not photographs:
+        return files
+    are_photographs = len(photographs) > len(files) / 2
+    return [one for one in files if (one in photographs) == are_photographs]
 
 
 def files_below(folder: Path, skip: Sequence[Path] = ()) -> list[Path]:
@@ -52,6 +66,8 @@ def expand(paths: Sequence[Path], skip: Sequence[Path] = ()) -> list[Path]:
             files += [one for one in _listed(path.parent) if fnmatch(one.name, pattern)] or [path]
         else:
             files.append(path)
+    if len(paths) == 1:
+        return files
     return list({path.resolve(): path for path in files}.values())
 
 

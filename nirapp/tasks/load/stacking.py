@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from chemometrics.arrays import Texts
+from chemometrics.arrays import Floats, Texts
 from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset, same_axis
@@ -38,20 +39,21 @@ def _require_compatible(parts: Sequence[Dataset]) -> None:
             choices=(Quantity.REFLECTANCE, Quantity.PERCENT, "absorbance"),
             files=short_list(unstated, 3),
         )
-    levels = np.array(
-        [np.median(np.nan_to_num(part.values[:200])) if part.axis.size else 0 for part in parts]
-    )
+    if len({part.quantity for part in parts}) == 1 and parts[0].axis.size:
+        levels = np.array([np.median(np.nan_to_num(part.values[:200])) for part in parts])
+        _require_one_scale(levels, [part.source for part in parts])
+
+
+def _require_one_scale(levels: Floats, sources: Sequence[str]) -> None:
     is_high = (levels > 2) & (levels > OTHER_SCALE * np.max(levels, where=levels <= 2, initial=0))
-    if len({part.quantity for part in parts}) == 1 and is_high.any() and (levels <= 1.2).any():
+    if is_high.any() and (levels <= 1.2).any():
         odd = is_high if is_high.mean() <= 0.5 else ~is_high
         raise InputError(
             "mixed_scales",
             "{files} is on another scale than the rest, as percent is beside 0–1. "
             "Save them all on one scale, or import each kind by itself, stating what it is.",
             see="--given",
-            files=short_list(
-                part.source for part, is_odd in zip(parts, odd, strict=True) if is_odd
-            ),
+            files=short_list(compress(sources, odd)),
         )
 
 
@@ -82,8 +84,21 @@ def _stacked_extra(parts: Sequence[Dataset]) -> dict[str, Texts]:
     return columns
 
 
+def _kept_apart(keys: Sequence[tuple[object, str]]) -> tuple[Texts, list[Message]]:
+    """Equal ids are replicates within a family of files, and different samples across them."""
+    distinct = list(dict.fromkeys(keys))
+    labels = dict(zip(distinct, unique_labels(label for _, label in distinct), strict=True))
+    samples, counts = texts(labels[key] for key in keys), Counter(label for _, label in distinct)
+    repeated = [label for label, count in counts.items() if count > 1]
+    note = Message(
+        "ids_repeat",
+        "These ids are in more than one file, and were kept apart by adding (2): {ids}.",
+        ids=short_list(repeated),
+    )
+    return samples, [note] if repeated else []
+
+
 def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
-    """Stack files. Equal ids are replicates within a family, and different samples across them."""
     first = parts[0]
     _require_compatible(parts)
     keys = [
@@ -91,23 +106,12 @@ def _stacked(parts: Sequence[Dataset], families: Sequence[Path]) -> Dataset:
         for family, part in zip(families, parts, strict=True)
         for label in part.samples
     ]
-    distinct = list(dict.fromkeys(keys))
-    labels = dict(zip(distinct, unique_labels(label for _, label in distinct), strict=True))
-    notes = list({note.code: note for part in parts for note in part.notes}.values())
-    if repeated := [
-        label for label, count in Counter(label for _, label in distinct).items() if count > 1
-    ]:
-        notes.append(
-            Message(
-                "ids_repeat",
-                "These ids are in more than one file, and were kept apart by adding (2): {ids}.",
-                ids=short_list(repeated),
-            )
-        )
+    samples, renamed = _kept_apart(keys)
+    notes = [*{note.code: note for part in parts for note in part.notes}.values(), *renamed]
     tiles = [part.tile for part in parts if part.tile is not None]
     return replace(
         first,
-        samples=texts(labels[key] for key in keys),
+        samples=samples,
         values=np.concatenate([part.converted(first.quantity).values for part in parts]),
         references=_stacked_references(parts),
         info=SampleInfo.stacked([part.info for part in parts]),
@@ -145,3 +149,13 @@ def stack_files(by_file: dict[Path, Dataset], numbered_files: str) -> Dataset:
     if len(parts) == 1:
         return parts[0]
     return _stacked(parts, [path.parent if path in single else path for path in by_file])
+
+
+def named_after_files(rows: Dataset, paths: Sequence[Path], numbered_files: str) -> Dataset:
+    """Do what `stack_files` does, for files that were read together, a row each."""
+    levels = np.median(np.nan_to_num(rows.values), axis=1)
+    _require_one_scale(levels, [path.name for path in paths])
+    names = fruit_names(rows.samples.tolist(), rows.info.instrument.tolist(), numbered_files)
+    folders = [path.parts[:-1] for path in paths]
+    samples, notes = _kept_apart(list(zip(folders, names, strict=True)))
+    return replace(rows, samples=samples).noting(*notes)
