@@ -12,6 +12,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from chemometrics.progress import silent
 from nirapp.gui.application import apply_preferences
+from nirapp.gui.jobs import JobBar
 from nirapp.gui.lots.start import NewLot
 from nirapp.gui.window import MainWindow
 from nirapp.qt import start_qt
@@ -55,6 +56,7 @@ class Tour:
 
     def shoot(self, name: str) -> None:
         pause(0.7)
+        wait_until(lambda: not any(job.busy for job in self.window.findChildren(JobBar)))
         self.window.grab().save(str(self.folder / f"{name}.png"))
         if (size := self.window.size().toTuple()) != SIZE:
             self.too_large.append(f"{name} {size}")

@@ -17,6 +17,7 @@ class Diagnostics(QWidget):
         self._items: Sequence[Diagnostic] = ()
         self.which, self.plot, self.table = choice(), ExportablePlot(empty), TableView()
         self.which.activated.connect(self._show)
+        self.which.hide()
         self.table.hide()
         self.setLayout(layout := column(self.which, (self.plot, 1), (self.table, 1)))
         layout.setContentsMargins(0, 0, 0, 0)
@@ -26,6 +27,7 @@ class Diagnostics(QWidget):
         titles, showing = [tr(item.title) for item in items], self.which.currentText()
         self._items = items
         fill(self.which, zip(titles, titles, strict=True), showing)
+        self.which.show()
         self._show()
 
     def _show(self) -> None:

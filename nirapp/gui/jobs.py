@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -39,6 +40,19 @@ class Mailbox(QObject):
 
     def post(self, call: Callable[..., object], *arguments: object) -> None:
         self._posted.emit(lambda: call(*arguments))
+
+    def ask(self, call: Callable[[], Outcome]) -> Future[Outcome]:
+        """Post a call whose outcome, or error, another thread wants back."""
+        future: Future[Outcome] = Future()
+
+        def answer() -> None:
+            try:
+                future.set_result(call())
+            except Exception as error:
+                future.set_exception(error)
+
+        self.post(answer)
+        return future
 
 
 def report_bug(error: Exception) -> None:

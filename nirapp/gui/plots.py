@@ -38,7 +38,6 @@ class ExportablePlot(PlotView):
     def __init__(self, empty: str = "") -> None:
         super().__init__(empty)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
         for suffix in (".png", ".svg", ".csv"):
             action = QAction(tr("Export as {kind}…").format(kind=suffix[1:].upper()), self)
@@ -51,7 +50,7 @@ class ExportablePlot(PlotView):
     @property
     def tip(self) -> str:
         handling = tr("Right-click to export this plot. Scroll to zoom, drag to pan.")
-        if self.item.vb.selects:
+        if self.selects:
             handling = tr("Right-click to export this plot. Scroll to zoom, drag to select.")
         return f"{super().tip}\n{handling}".strip()
 

@@ -15,6 +15,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 MEASURED_ROWS = 30  # for the widths of the columns
 MAX_WRAPPED_ROWS = 200
+PADDING, WIDEST_COLUMN, NARROWEST_LAST = 20, 280, 110
 Cells = Callable[[int], Sequence[str]]
 
 
@@ -52,6 +53,7 @@ class TableView(QTableView):
         super().__init__(showGrid=False, wordWrap=wrap)
         self.setAlternatingRowColors(True)
         self.empty = empty
+        self._text_widths: list[int] = []  # of each column's widest cell
         self.rows = _Model(self)
         self.setModel(self.rows)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -75,11 +77,24 @@ class TableView(QTableView):
         rows.endResetModel()
         measured = {*range(0, count, count // MEASURED_ROWS + 1), *range(count)[-1:]}
         sample = [headings, *map(rows.cells, measured)]
-        for number, texts in enumerate(zip(*sample, strict=True)):
-            widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-            is_last = number == len(headings) - 1
-            self.setColumnWidth(number, min(widest + 20, 110 if is_last else 280))
+        self._text_widths = [
+            PADDING + max(map(self.fontMetrics().horizontalAdvance, texts))
+            for texts in zip(*sample, strict=True)
+        ]
+        self._fit_columns()
         self._fit_rows()
+
+    def _fit_columns(self) -> None:
+        """Spare room is shared out. When there is none, the longest columns are cut."""
+        widths = self._text_widths
+        spare = self.viewport().width() - sum(widths)
+        for number, width in enumerate(widths):
+            if number == len(widths) - 1:  # it stretches over whatever is left
+                self.setColumnWidth(number, min(width, NARROWEST_LAST))
+            elif spare >= 0:
+                self.setColumnWidth(number, width + spare // len(widths))
+            else:
+                self.setColumnWidth(number, min(width, WIDEST_COLUMN))
 
     def _fit_rows(self) -> None:
         if self.wordWrap() and self.rows.count <= MAX_WRAPPED_ROWS:
@@ -87,6 +102,8 @@ class TableView(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_columns()
         self._fit_rows()
 
     def show_list(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

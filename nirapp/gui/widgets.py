@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -134,6 +135,20 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
         if isinstance(field, QWidget) and (caption := layout.labelForField(field)):
             caption.setToolTip(field.toolTip())
     return layout
+
+
+def scrolling(layout: QLayout, width: int) -> QScrollArea:
+    """For a tall column, which would otherwise push the window off a small screen."""
+    layout.setContentsMargins(0, 0, 0, 0)
+    content = QWidget()
+    content.setLayout(layout)
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(content)
+    area.setFixedWidth(width)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
 
 
 class Card(QFrame):

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QIcon,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QWidget
 
 from instrument.isolation import BACKENDS
 from nirapp.assets import asset
@@ -22,6 +22,8 @@ from nirapp.gui.bench.page import BenchPage
 from nirapp.gui.dialogs import ask_open, ask_open_many, ask_save, tell
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.keeping.office import Office
+from nirapp.gui.page_holder import PageHolder
+from nirapp.gui.saving import STILL_SAVING, SavingBar
 from nirapp.gui.theme import THEMES, apply_theme
 from nirapp.gui.tips import Tips
 from nirapp.gui.widgets import column
@@ -82,20 +84,21 @@ class MainWindow(QMainWindow):
         self._close_checks = [self.bench.may_close]
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.bench, tr("Bench"))
-        for title in (tr("Oven"), tr("Calibrate"), tr("Review"), tr("Maintain"), tr("Lots")):
-            holder = QWidget()
-            QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
+        self._holders = {name: PageHolder(f"nirapp.gui.{name}.page") for name in PAGES[1:]}
+        titles = (tr("Oven"), tr("Calibrate"), tr("Review"), tr("Maintain"), tr("Lots"))
+        for holder, title in zip(self._holders.values(), titles, strict=True):
             self.tabs.addTab(holder, title)
         for index, name in enumerate(PAGES):
             self.tabs.setTabIcon(index, QIcon(str(asset(f"icons/{name}.svg"))))
-        self.tabs.currentChanged.connect(self._load_page)
+        self.tabs.currentChanged.connect(self._load_soon)
         self.installEventFilter(Tips(self))
         self.office = Office(workspace)
         self.office.restored.connect(self._take_up_the_restored_lab)
         self.bench.check_wanted.connect(self._show_instrument_check)
         self.bench.product_wanted.connect(self._show_products)
+        self._verifying = JobBar(partial(tell, self))
         self.setCentralWidget(centre := QWidget())
-        centre.setLayout(layout := column((self.tabs, 1), self.office))
+        centre.setLayout(layout := column((self.tabs, 1), self._verifying, self.office))
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         self._build_menus()
@@ -104,10 +107,7 @@ class MainWindow(QMainWindow):
         self.bench.worker.reported.connect(self._tell_of_preferences)
 
     def _placed(self, name: str, page: Page) -> Page:
-        holder = self.tabs.widget(PAGES.index(name))
-        layout = holder.layout() if holder else None
-        assert layout is not None
-        layout.addWidget(page)
+        self._holders[name].hold(page)
         return page
 
     @cached_property
@@ -154,10 +154,10 @@ class MainWindow(QMainWindow):
         return self._placed("lots", page)
 
     def _show_instrument_check(self) -> None:
-        self.show_page("maintain").tabs.setCurrentWidget(self.maintain.instrument)
+        self._show_soon("maintain", lambda page: page.tabs.setCurrentWidget(page.instrument))
 
     def _show_products(self) -> None:
-        self.show_page("lots").setCurrentWidget(self.lots.products)
+        self._show_soon("lots", lambda page: page.setCurrentWidget(page.products))
 
     def _take_up_the_restored_lab(self) -> None:
         self.workspace.read_preferences()
@@ -165,8 +165,19 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str) -> Any:
         """Show one of `PAGES`, and return it."""
+        page = self._load_page(PAGES.index(name))
         self.tabs.setCurrentIndex(PAGES.index(name))
-        return self._load_page(PAGES.index(name))
+        return page
+
+    def _show_soon(self, name: str, then: Callable[[Any], object]) -> None:
+        """Like `show_page`, but the window stays alive while the page loads."""
+        index = PAGES.index(name)
+        self.tabs.setCurrentIndex(index)
+        self._holders[name].when_imported(lambda: then(self._load_page(index)))
+
+    def _load_soon(self, index: int) -> None:
+        if holder := self._holders.get(PAGES[index]):
+            holder.when_imported(partial(self._load_page, index))
 
     def _load_page(self, index: int) -> QWidget:
         pages: dict[str, Callable[[], QWidget]] = {
@@ -293,8 +304,11 @@ class MainWindow(QMainWindow):
     def _verify(self, path: Path) -> None:
         from nirapp.tasks.lots import dispute
 
-        facts = dispute.verify(path)
-        tell(self, dispute.verdict(facts), is_bad=not facts["reproduced"])
+        self._verifying.start(
+            tr("Working…"),
+            lambda _: dispute.verify(path),
+            lambda facts: tell(self, dispute.verdict(facts), is_bad=not facts["reproduced"]),
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -305,10 +319,16 @@ class MainWindow(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if any(saving.busy for saving in self.findChildren(SavingBar)):
+            tell(self, STILL_SAVING, is_bad=False)  # or nobody would hear if it failed
+            event.ignore()
+            return
         event.setAccepted(all(may_close() for may_close in self._close_checks))
 
     def shut_down(self) -> None:
         self.office.timer.stop()
+        for saving in self.findChildren(SavingBar):  # first, as what follows it may start a job
+            saving.stop()
         for job in self.findChildren(JobBar):
             job.stop()
         self.bench.shut_down()

@@ -328,7 +328,7 @@ class Dataset:
             raise InputError(
                 "replicates_differ",
                 "In {source}, the rows of sample {sample} differ in {name} ({values}), so they "
-                "are not replicates. Keep only the rows of one kind, or mend the ids.",
+                "are not replicates. Keep only the rows of one kind, or correct the ids.",
                 see="--where COLUMN=VALUE",
                 source=self.source,
                 sample=self.samples[replicates.firsts[sample]],

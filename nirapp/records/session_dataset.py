@@ -149,7 +149,7 @@ def session_dataset(
     if (owners < 0).any():
         raise InputError(
             "orphan_points",
-            "{source} holds points of unknown fruit: {ids}.",
+            "{source} holds points of unknown samples: {ids}.",
             source=source,
             ids=short_list(points["fruit"][owners < 0], 3),
         )

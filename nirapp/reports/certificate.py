@@ -35,7 +35,7 @@ def _exclusions(certificate: LotCertificate) -> list[tuple[str, str]]:
     rejected = dict.fromkeys(one.fruit for one in results if one.verdict == Verdict.REJECTED)
     kinds = {
         tr("Rejected readings"): [fruit.row(one).sample for one in rejected],
-        tr("Fruit excluded"): [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded],
+        tr("Samples excluded"): [f"{one.sample} ({one.excluded})" for one in fruit if one.excluded],
         tr("Points excluded"): [
             f"{fruit.row(one.fruit).sample}/{one.number} ({one.excluded})"
             for one in points
@@ -100,9 +100,9 @@ def _method(part: Certificate) -> tuple[str, str]:
         method=_short(method_text(target))
     )
     if errors := part.oven_errors:
-        checks = tr("{count} fruit; predicted − reference averages {error:+.3g} {unit}")
+        checks = tr("{count} samples; predicted − reference averages {error:+.3g} {unit}")
         checks = checks.format(count=len(errors), error=sum(errors) / len(errors), unit=target.unit)
-        text += "\n" + tr("Oven check") + f": {checks}"
+        text += "\n" + tr("Lab check") + f": {checks}"
     return _short(property_text(target.property)), text
 
 
@@ -122,7 +122,7 @@ def certificate_document(certificate: LotCertificate) -> Document:
         tr("Mean"),
         tr("95 % interval"),
         tr("Limits"),
-        tr("Fruit"),
+        tr("Samples"),
         tr("Decision"),
     ]
     document.table(headings, map(_result_row, parts))
@@ -130,7 +130,7 @@ def certificate_document(certificate: LotCertificate) -> Document:
     document.plots(plots, across=len(plots), height=160)
     document.heading(tr("Method"))
     counts = Counter(points.where(excluded="")["fruit"]).values()
-    sampling = (tr("Points a fruit"), short_list(sorted(set(counts))))
+    sampling = (tr("Points per sample"), short_list(sorted(set(counts))))
     document.facts([*map(_method, parts), sampling, *_exclusions(certificate)])
     document.heading(tr("Decision rule"))
     document.paragraph(render(lots.RULE))

@@ -27,7 +27,7 @@ def control_plot(chart: Chart) -> Plot:
     steps = np.c_[places - 0.5, places + 0.5].ravel()
     limits = np.array([[1], [-1]]) * sds.repeat(2)
     series = [
-        Series("points", places[~alarmed], errors[~alarmed], tr("Oven check")),
+        Series("points", places[~alarmed], errors[~alarmed], tr("Lab check")),
         Series("points", places[alarmed], errors[alarmed], tr("Alarm"), LIMIT_COLOUR),
         Series("guide", steps, 0 * steps),
         Series("guide", steps, WARNING * limits, tr("Warning"), WARNING_COLOUR),
@@ -40,7 +40,7 @@ def control_plot(chart: Chart) -> Plot:
         name = f"{part_names()[change.details['part']]} {change.time[:10]}"
         series.append(Series("guide", np.array([place, place]), np.array([-reach, reach]), name))
     return Plot(
-        tr("Control chart"), tr("Oven check"), error_label(chart.calibration.target), tuple(series)
+        tr("Control chart"), tr("Lab check"), error_label(chart.calibration.target), tuple(series)
     )
 
 
@@ -59,7 +59,7 @@ def chart_table(chart: Chart) -> tuple[list[str], list[list[str]]]:
         [str(n), moment(c.time), c.label, str(c.count), figure(c.error), alarm(c)]
         for n, c in enumerate(chart.points, 1)
     ]
-    headings = [tr("Time"), tr("Lot or fruit"), tr("Fruit"), tr("Predicted − reference")]
+    headings = [tr("Time"), tr("Lot or sample"), tr("Samples"), tr("Predicted − reference")]
     return ["#", *headings, tr("Alarm")], rows[::-1]
 
 

@@ -1,7 +1,7 @@
 """A PDF built from headings, text, tables and plots. All text is escaped."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
@@ -24,7 +24,8 @@ from chemometrics.plots import Diagnostic, Listing, Plot
 from nirapp.messages import clipped, tr
 from nirapp.qt import start_qt
 from nirapp.reports.colours import LIGHT
-from nirapp.reports.plot_files import paint_plot
+from nirapp.reports.plot_files import laid_out, paint_view
+from nirapp.reports.plot_view import PlotView
 from nirapp.reports.wording import marked
 
 DPI = 96
@@ -42,10 +43,21 @@ STYLE = f"""
     td.plain {{ border-bottom: none; padding: 4px 0; }}
     td.name {{ color: {LIGHT.faint}; }}
 """
+RunStep = Callable[[Callable[[], bytes | None]], bytes | None]
 
 
 def _text(value: object) -> str:
     return html.escape(str(value)).replace(PLOT_MARK, "").replace("\n", "<br>")
+
+
+def _a4_writer(buffer: QBuffer, title: str) -> QPdfWriter:
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator(f"nirapp {nirapp.__version__}")
+    writer.setResolution(DPI)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(16, 14, 16, 10), QPageLayout.Unit.Millimeter)
+    return writer
 
 
 class _Plots(QPyTextObject):
@@ -56,18 +68,18 @@ class _Plots(QPyTextObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.waiting: list[tuple[Plot, QSize]] = []
+        self.views: list[tuple[PlotView, QSize]] = []  # each with its size on the page
 
     def place_in(self, document: QTextDocument) -> None:
         document.documentLayout().registerHandler(self.KIND, self)
-        for number in range(len(self.waiting)):
+        for number in range(len(self.views)):
             style = QTextCharFormat()
             style.setObjectType(self.KIND)
             style.setProperty(self.NUMBER, number)
             document.find(PLOT_MARK).insertText("\N{OBJECT REPLACEMENT CHARACTER}", style)
 
     def intrinsicSize(self, document: QTextDocument, place: int, style: QTextFormat) -> QSizeF:
-        return QSizeF(self.waiting[style.property(self.NUMBER)][1])
+        return QSizeF(self.views[style.property(self.NUMBER)][1])
 
     def drawObject(
         self,
@@ -79,19 +91,22 @@ class _Plots(QPyTextObject):
     ) -> None:
         if not painter.clipBoundingRect().contains(QRectF(area).center()):  # it is on another page
             return
-        plot, size = self.waiting[style.property(self.NUMBER)]
+        view = self.views[style.property(self.NUMBER)][0]
         painter.save()
         painter.translate(area.x(), area.y())
         painter.scale(1 / PLOT_MAGNIFICATION, 1 / PLOT_MAGNIFICATION)
-        paint_plot(plot, size * PLOT_MAGNIFICATION, painter)
+        paint_view(view, painter)
         painter.restore()
 
 
 class Document:
+    """It can be composed on any thread, but is drawn only on the one that started Qt."""
+
     def __init__(self, title: str, *, simulated: bool) -> None:
         start_qt(needs_display=False)
         self._title = marked(title, simulated)
-        self._document, self._plots = QTextDocument(), _Plots()
+        self._plots: list[tuple[Plot, QSize]] = []
+        self._logo = QImage()
         self._parts = [f"<h1>{_text(title)}</h1>"]
         if simulated:
             self.callout(tr("Simulated data: this says nothing about real samples."), LIGHT.caution)
@@ -114,9 +129,7 @@ class Document:
         """Put the lab's name and logo above the title."""
         picture, image = "", QImage.fromData(logo)
         if not image.isNull():
-            self._document.addResource(
-                QTextDocument.ResourceType.ImageResource, QUrl("logo"), image
-            )
+            self._logo = image
             size = image.size().scaled(LOGO_SIZE, Qt.AspectRatioMode.KeepAspectRatio)
             picture = f'<img src="logo" width="{size.width()}" height="{size.height()}">'
         cells = (
@@ -152,42 +165,59 @@ class Document:
         size = QSize(WIDTH // across - 4, height)
         for first in range(0, len(plots), across):
             own = [(plot, size) for plot in plots[first : first + across]]
-            self._plots.waiting += own
+            self._plots += own
             self._parts.append(f"<p>{PLOT_MARK * len(own)}</p>")
 
-    def pdf_bytes(self) -> bytes:
-        """Printed to memory, since Qt says nothing when it cannot write a file."""
-        buffer = QBuffer()
+    def pdf_bytes(self, run_step: RunStep = lambda step: step()) -> bytes:
+        """Draw it in short steps, which `run_step` may hand to the window's thread one by one."""
+        steps, pdf = self._draw(), None
+        while pdf is None:
+            pdf = run_step(lambda: next(steps))
+        run_step(lambda: next(steps, None))  # so that its Qt objects end on their own thread
+        return pdf
+
+    def _draw(self) -> Iterator[bytes | None]:
+        """Yield None after each plot and page, and last the PDF."""
+        buffer = QBuffer()  # in memory, since Qt says nothing when it cannot write a file
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        writer = QPdfWriter(buffer)
-        writer.setTitle(self._title)
-        writer.setCreator(f"nirapp {nirapp.__version__}")
-        writer.setResolution(DPI)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(16, 14, 16, 10), QPageLayout.Unit.Millimeter)
+        writer, plots = _a4_writer(buffer, self._title), _Plots()
+        try:
+            for plot, size in self._plots:
+                plots.views.append((laid_out(plot, size * PLOT_MAGNIFICATION), size))
+                yield None
+            page = QRectF(0, 0, writer.width(), writer.height() - FOOTER)
+            document = self._set_text(writer, plots)
+            document.setPageSize(QSizeF(page.size()))
+            with QPainter(writer) as painter:
+                painter.setFont(document.defaultFont())
+                for number in range(document.pageCount()):
+                    yield None
+                    if number:
+                        writer.newPage()
+                    self._paint_page(document, painter, page, number)
+        finally:
+            for view, _ in plots.views:
+                view.deleteLater()
+        yield bytes(buffer.data().data())
+
+    def _set_text(self, writer: QPdfWriter, plots: _Plots) -> QTextDocument:
         font = QFont()
         font.setPointSizeF(8.5)
         font.setFeature(QFont.Tag("liga"), 0)  # or the "ff" of an id is copied as one character
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        document = self._document
-        page = QRectF(0, 0, writer.width(), writer.height() - FOOTER)
+        document = QTextDocument()
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("logo"), self._logo)
         document.documentLayout().setPaintDevice(writer)
         document.setDefaultFont(font)
         document.setDocumentMargin(0)
         document.setDefaultStyleSheet(STYLE)
         document.setHtml("".join(self._parts))
-        self._plots.place_in(document)
-        document.setPageSize(QSizeF(page.size()))
-        painter = QPainter(writer)
-        painter.setFont(font)
-        for number in range(document.pageCount()):
-            if number:
-                writer.newPage()
-            self._paint_page(painter, page, number)
-        painter.end()
-        return bytes(buffer.data().data())
+        plots.place_in(document)
+        return document
 
-    def _paint_page(self, painter: QPainter, page: QRectF, number: int) -> None:
+    def _paint_page(
+        self, document: QTextDocument, painter: QPainter, page: QRectF, number: int
+    ) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()
         context.clip = page.translated(0, number * page.height())
         palette = QPalette()
@@ -196,7 +226,7 @@ class Document:
         painter.save()
         painter.translate(0, -number * page.height())
         painter.setClipRect(context.clip)
-        self._document.documentLayout().draw(painter, context)
+        document.documentLayout().draw(painter, context)
         painter.restore()
         footer = QRectF(0, page.bottom(), page.width(), FOOTER)
         painter.setPen(LIGHT.faint)
@@ -205,6 +235,6 @@ class Document:
                 Qt.AlignmentFlag.AlignLeft,
                 f"nirapp {nirapp.__version__} · {clipped(self._title, 80)}",
             ),
-            (Qt.AlignmentFlag.AlignRight, f"{number + 1} / {self._document.pageCount()}"),
+            (Qt.AlignmentFlag.AlignRight, f"{number + 1} / {document.pageCount()}"),
         ):
             painter.drawText(footer, side | Qt.AlignmentFlag.AlignBottom, text)

@@ -50,7 +50,7 @@ def lot_facts(judgement: Judgement, unit: str) -> list[tuple[str, str]]:
     return [
         (tr("Mean"), ABSENT if np.isnan(mean) else f"{with_error(mean, error)} {unit}"),
         (tr("95 % interval"), interval(mean - half_width, mean + half_width)),
-        (tr("Fruit"), counts),
+        (tr("Samples"), counts),
         (tr("Over the upper limit"), ABSENT if share is None else f"{100 * share:.0f} %"),
     ]
 
@@ -65,7 +65,7 @@ def lot_plot(judgement: Judgement, target: Target) -> Plot:
     if not np.isnan(judgement.half_width):
         ends = np.array([[-1], [1]]) * judgement.half_width + judgement.mean
         series.append(Series("bands", ends[0], ends[1], tr("95 % interval of the mean")))
-    return Plot(tr("Lot"), with_unit(target), tr("Fruit"), tuple(series))
+    return Plot(tr("Lot"), with_unit(target), tr("Samples"), tuple(series))
 
 
 def trend_plot(shown: Row, rows: Sequence[Row]) -> Plot:

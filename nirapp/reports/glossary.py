@@ -28,7 +28,7 @@ TERMS = {
     N_("95 % interval"): N_("The reference value lies within it 19 times in 20."),
     N_("New lot"): N_("RMSECV with whole lots left out: the error to expect on the next lot."),
     N_("New sample"): N_("The error on a further sample of a lot that the model has seen."),
-    N_("Shared error"): N_("The part of the error that a lot's fruit have in common."),
+    N_("Shared error"): N_("The part of the error that a lot's samples have in common."),
     N_("Counts"): N_("The detector's raw signal."),
     N_("Reflectance"): N_("The light from the sample as a share of that from the white tile."),
     N_("Absorbance"): N_("log(1 / reflectance). It rises with the amount of what absorbs."),
@@ -50,7 +50,7 @@ TERMS = {
     N_("Outlier distance"): N_(
         "How unlike the other spectra here it is. Above 1 it is an outlier."
     ),
-    N_("Bench result"): N_("The result that the bench gave when the fruit was measured."),
+    N_("Bench result"): N_("The result that the bench gave when the sample was measured."),
     N_("Reference level"): N_(
         "The light from the white tile, beside the median of all its readings here."
     ),
@@ -63,7 +63,8 @@ TERMS = {
     "Q": N_("How much of a spectrum the components leave unexplained."),
     N_("Verdict"): N_("Whether the sample is like those that the calibration was built on."),
     N_("Control chart"): N_(
-        "Oven checks in turn. Warning is at 2 and action at 3 times the usual error."
+        "Lab checks in turn: predicted minus reference. Warning is at 2 and action at 3 times the "
+        "usual error."
     ),
 }
 

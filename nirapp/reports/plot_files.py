@@ -16,17 +16,22 @@ SCREEN_DPI, INCHES_A_METRE = 96, 39.3701
 MARGIN = QPointF(10, 6)
 
 
-def paint_plot(plot: Plot, size: QSize, painter: QPainter) -> None:
-    """Draw it at the painter's origin, with lines and letters only."""
-    view = PlotView(fixed_colours=colours.LIGHT, pixels_a_line=painter.device().devicePixelRatioF())
+def laid_out(plot: Plot, size: QSize, pixels_a_line: float = 1.0) -> PlotView:
+    """Return a hidden view of it for `paint_view`. This is the slow part of drawing."""
+    view = PlotView(fixed_colours=colours.LIGHT, pixels_a_line=pixels_a_line)
     view.setFixedSize(size)
     view.show_plot(plot)
     view.item.hideButtons()
     for _ in range(3):  # ranges, tick widths and then the layout settle only by painting
         view.grab()
+    return view
+
+
+def paint_view(view: PlotView, painter: QPainter) -> None:
+    """Draw it at the painter's origin, with lines and letters only."""
     header = QTextDocument(documentMargin=0, defaultFont=view.header.font())
     header.setHtml(f'<span style="color: {view.colours.ink}">{view.header.text()}</span>')
-    header.setTextWidth(size.width() - 2 * MARGIN.x())
+    header.setTextWidth(view.width() - 2 * MARGIN.x())
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(view.rect(), view.colours.paper)
@@ -35,6 +40,11 @@ def paint_plot(plot: Plot, size: QSize, painter: QPainter) -> None:
     painter.translate(MARGIN)
     header.drawContents(painter)
     painter.restore()
+
+
+def paint_plot(plot: Plot, size: QSize, painter: QPainter) -> None:
+    view = laid_out(plot, size, painter.device().devicePixelRatioF())
+    paint_view(view, painter)
     view.deleteLater()
 
 

@@ -47,16 +47,18 @@ def rings(x: Floats, y: Floats, theme: colours.Colours) -> pg.ScatterPlotItem:
 def _axis_kind(plot: Plot) -> str:
     if plot.x_label == TIME:
         return "time"
+    if tr(plot.x_label) == tr("Generation"):
+        return "whole"
     places = np.concatenate([[], *(one.x for one in plot.series if one.style == "points")])
     return "whole" if np.array_equal(np.unique(places)[:1], [1]) and not (places % 1).any() else ""
 
 
 class SelectingBox(pg.ViewBox):
-    """Once it `selects`, dragging with the left button draws a box in place of moving the plot."""
+    """If it `selects`, dragging with the left button draws a box in place of moving the plot."""
 
-    def __init__(self, on_area: Callable[[QRectF], None]) -> None:
+    def __init__(self, on_area: Callable[[QRectF], None], selects: bool) -> None:
         super().__init__(enableMenu=False)
-        self.selects, self._on_area = False, on_area
+        self.selects, self._on_area = selects, on_area
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         if not (self.selects and axis is None and event.button() == Qt.MouseButton.LeftButton):
@@ -68,6 +70,19 @@ class SelectingBox(pg.ViewBox):
             self.rbScaleBox.hide()
             area = QRectF(event.buttonDownPos(), event.pos()).normalized()
             self._on_area(self.childGroup.mapRectFromParent(area).normalized())
+
+
+def _new_canvas(box: SelectingBox) -> pg.PlotWidget:
+    canvas = pg.PlotWidget(viewBox=box, enableMenu=False, axisItems={"bottom": BottomAxis()})
+    canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the view's own menu shows
+    canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    item = canvas.getPlotItem()
+    item.layout.setContentsMargins(4, 8, 16, 4)
+    for side in ("left", "bottom"):
+        item.getAxis(side).enableAutoSIPrefix(False)
+        item.getAxis(side).setStyle(maxTickLevel=1, textFillLimits=[(0, 0.5)])
+    return canvas
 
 
 class PlotView(QWidget):
@@ -96,31 +111,34 @@ class PlotView(QWidget):
         self.overlays: list[pg.GraphicsObject] = []  # the owner's items, kept over each plot
         self.header = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.header.setContentsMargins(10, 6, 10, 0)
-        self.canvas = pg.PlotWidget(
-            viewBox=SelectingBox(self.area_selected.emit),
-            enableMenu=False,
-            axisItems={"bottom": BottomAxis()},
-        )
-        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.item = self.canvas.getPlotItem()
-        self.item.layout.setContentsMargins(4, 8, 16, 4)
-        for side in ("left", "bottom"):
-            self.item.getAxis(side).enableAutoSIPrefix(False)
-            self.item.getAxis(side).setStyle(maxTickLevel=1, textFillLimits=[(0, 0.5)])
+        self.selects = False  # whether dragging selects; to be set before anything is drawn
+        self._canvas: pg.PlotWidget | None = None
         self.placeholder = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.placeholder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.header)
-        layout.addWidget(self.canvas, 1)
-        layout.addWidget(self.placeholder, 1)
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(0)
+        self._layout.addWidget(self.header)
+        self._layout.addWidget(self.placeholder, 1)
         self.setMinimumSize(200, 140)
         self._paint_theme()
         self.show_canvas(False)
         self._is_built = True
+
+    @property
+    def canvas(self) -> pg.PlotWidget:
+        """Made on first use: a page with a dozen would freeze the window as it opens."""
+        if self._canvas is None:
+            self._canvas = _new_canvas(SelectingBox(self.area_selected.emit, self.selects))
+            self._canvas.hide()
+            self._layout.addWidget(self._canvas, 1)
+            self._paint_theme()
+        return self._canvas
+
+    @property
+    def item(self) -> pg.PlotItem:
+        return self.canvas.getPlotItem()
 
     @property
     def colours(self) -> colours.Colours:
@@ -132,6 +150,8 @@ class PlotView(QWidget):
             (self.placeholder, self.colours.faint),
         ):
             text.setStyleSheet(f"QLabel {{ background: {self.colours.paper}; color: {colour}; }}")
+        if self._canvas is None:
+            return
         self.canvas.setBackground(self.colours.paper)
         for side in ("left", "bottom"):
             self.item.getAxis(side).setPen(self.colours.faint, width=self.pixels_a_line)
@@ -140,7 +160,8 @@ class PlotView(QWidget):
     def show_canvas(self, is_filled: bool) -> None:
         self.placeholder.setText(self.empty)
         self.placeholder.setVisible(not is_filled)
-        self.canvas.setVisible(is_filled)
+        if is_filled or self._canvas is not None:
+            self.canvas.setVisible(is_filled)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._is_built:
@@ -166,10 +187,11 @@ class PlotView(QWidget):
     def clear(self, empty: str | None = None) -> None:
         self.plot, self.empty = None, self.empty if empty is None else empty
         self.show_canvas(False)
-        self.item.clear()
-        self.item.getAxis("bottom").kind = ""
         self.header.clear()
-        self.label_axes("", "")
+        if self._canvas is not None:
+            self.item.clear()
+            self.item.getAxis("bottom").kind = ""
+            self.label_axes("", "")
 
     def set_overlays(self, items: list[pg.GraphicsObject]) -> None:
         for item in self.overlays:

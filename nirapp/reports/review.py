@@ -177,8 +177,8 @@ def points_plot(review: Review, row: int, quantity: Quantity) -> Plot:
 def difference_text(one: Floats, other: Floats) -> str:
     differences = (one - other)[np.isfinite(one - other)]
     if len(differences) < 2:
-        return tr("Too few fruit have both values")
-    return tr("Difference: mean {mean}, RMS {rms}, over {count} fruit").format(
+        return tr("Too few samples have both values")
+    return tr("Difference: mean {mean}, RMS {rms}, over {count} samples").format(
         mean=figure(round(differences.mean(), 6) + 0.0),
         rms=figure(round(np.sqrt(np.mean(differences**2)), 6)),
         count=len(differences),

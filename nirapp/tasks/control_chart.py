@@ -29,9 +29,9 @@ RECENT_CHECKS = 150
 RULES = {
     message.code: message
     for message in (
-        Message("action", "an oven check is past the action limit"),
-        Message("warning", "two of three oven checks in a row are past the warning limit"),
-        Message("run", "nine oven checks in a row are on one side"),
+        Message("action", "a lab check is past the action limit"),
+        Message("warning", "two of three lab checks in a row are past the warning limit"),
+        Message("run", "nine lab checks in a row are on one side"),
     )
 }
 
@@ -285,6 +285,6 @@ def update_charts(history: History, session: Session) -> list[Message]:
 def _not_charted(cause: Message) -> Message:
     return Message(
         "not_charted",
-        "The oven values are stored, but not on the control chart. {cause}",
+        "The reference values are stored, but not on the control chart. {cause}",
         cause=cause,
     )

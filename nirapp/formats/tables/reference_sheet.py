@@ -23,7 +23,7 @@ def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
         raise Question(
             "moisture_as",
             "In {source}, some moistures are 1 or less ({samples}) and others are not, so they may "
-            "be percentages or fractions. Mend them if they are mixed.",
+            "be percentages or fractions. Correct them if they are mixed.",
             choices=("percent", "fraction"),
             source=table.source,
             samples=short_list(table.samples[is_small]),

@@ -19,12 +19,13 @@ from nirapp.gui.bench.top_bar import TopBar
 from nirapp.gui.bench.worker import BenchWorker, Command, Report
 from nirapp.gui.dialogs import ask_open, ask_question, ask_save, confirm, file_name, saved_as, tell
 from nirapp.gui.keeping.sign_in import as_manager
-from nirapp.gui.lots.actions import print_certificate
+from nirapp.gui.lots.actions import certificate_drawing, print_certificate
 from nirapp.gui.lots.card import LotCard
 from nirapp.gui.lots.panel import LotPanel
 from nirapp.gui.lots.start import NewLot, ask_for_a_lot
+from nirapp.gui.saving import SavingBar
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import STRETCH, Banner, button, column, row
+from nirapp.gui.widgets import STRETCH, Banner, button, column, row, scrolling
 from nirapp.messages import Message, Problem, Question, tr
 from nirapp.reports.wording import ABSENT, results_texts, with_error
 from nirapp.tasks.bench.choices import Choices
@@ -77,6 +78,7 @@ class BenchPage(QWidget):
         self.guide = Guide(self.advance, self.redo_point, self.undo)
         self.result = ResultCard(self.send_to_oven)
         self.banner = Banner()
+        self.saving = SavingBar(self.banner)
         self.answers = Answers(self.answer)
         self.alarm = Banner()
         self._lay_out()
@@ -148,16 +150,16 @@ class BenchPage(QWidget):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, tr("Fruit"))
         self.tabs.addTab(self.lot, tr("Lot"))
-        self.details.setFixedWidth(250)
-        self.settings.setFixedWidth(250)
-        for widget in (self.guide, self.result, self.banner, self.answers):
+        result = scrolling(column(self.result), 370)
+        for widget in (self.guide, self.banner, self.answers):
             widget.setFixedWidth(370)
+        middle = column(self.alarm, (self.lot_card, 2), (self.live, 3), (self.tabs, 3), self.saving)
         columns = row(
-            column(self.details, self.settings, STRETCH),
-            (column((self.lot_card, 3), (self.live, 3), (self.tabs, 2)), 1),
-            column(self.guide, self.banner, self.answers, self.check, (self.result, 1)),
+            scrolling(column(self.details, self.settings, STRETCH), 262),
+            (middle, 1),
+            column(self.guide, self.banner, self.answers, self.check, (result, 1)),
         )
-        self.setLayout(column(self.top, self.alarm, (columns, 1)))
+        self.setLayout(column(self.top, (columns, 1)))
 
     def _bind_keys(self) -> None:
         actions: dict[str, Callable[[], None]] = {
@@ -249,13 +251,11 @@ class BenchPage(QWidget):
         self.setFocus()
 
     def close_lot(self) -> None:
-        from nirapp.reports.certificate import certificate_pdf
-
         self.details.confirm()
         who, self._is_reading = self.workspace.who, True
         self.submit(
             lambda station: station.close_lot(
-                who, lambda: self.worker.on_window_thread(certificate_pdf)
+                who, lambda: certificate_drawing(self.worker.on_window_thread)
             )
         )
         self.setFocus()
@@ -336,10 +336,9 @@ class BenchPage(QWidget):
             self.oven_wanted.emit(self.measured[-1 - (self.table.current_row or 0)].fruit.sample)
 
     def issue_certificate(self, *, dispute: bool = False) -> None:
-        from nirapp.reports.certificate import certificate_pdf
         from nirapp.tasks.lots.issuing import LotRequest, issue, require_lot_name
 
-        def write() -> list[Message]:
+        def ask() -> None:
             self.details.confirm()
             view, lot = self.view, self.details.lot.text().strip()
             lab, who = self.workspace.lab, as_manager(self, self.workspace)
@@ -350,14 +349,17 @@ class BenchPage(QWidget):
             title = tr("Save the dispute file") if dispute else tr("Save the certificate")
             suggestion = self.workspace.in_folder(f"{name}.zip" if dispute else f"{name}.pdf")
             if not (path := ask_save(self, title, suggestion)):
-                return []
-            if dispute:
-                _, notes = issue(lab, who, request, certificate_pdf, dispute=path)
-            else:
-                _, notes = issue(lab, who, request, certificate_pdf, pdf=path)
-            return [saved_as(path), *notes]
+                return
 
-        self.banner.attempt(write)
+            def write() -> list[Message]:
+                draw = certificate_drawing(self.saving.on_window_thread)
+                if dispute:
+                    return issue(lab, who, request, draw, dispute=path)[1]
+                return issue(lab, who, request, draw, pdf=path)[1]
+
+            self.saving.run(write, lambda notes: [saved_as(path), *notes])
+
+        self.banner.attempt(ask)
 
     def _show_action(self) -> None:
         if self._is_reading:

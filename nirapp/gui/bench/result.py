@@ -65,8 +65,16 @@ class ResultCard(Card):
         self, measured: Measured | None, criteria: Sequence[Criterion], *, is_past: bool = False
     ) -> None:
         """`is_past` dims the number once the next fruit is under way."""
-        for text in (self.interval, self.verdict, self.reason, self.limit, self.others):
-            text.clear()
+        lines = (self.interval, self.verdict, self.reason, self.limit, self.others)
+        for line in lines:
+            line.clear()
+        self._write(measured, criteria, is_past)
+        for line in lines:  # blank ones would take the room that messages need on a small screen
+            line.setVisible(bool(line.text()))
+
+    def _write(
+        self, measured: Measured | None, criteria: Sequence[Criterion], is_past: bool
+    ) -> None:
         self.value.setText(ABSENT)
         self.oven.setEnabled(measured is not None)
         set_tone(self.value, "faint" if is_past or not (measured and measured.result) else "")

@@ -6,7 +6,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -25,7 +24,6 @@ SLOW_EVERY_S = 0.5  # temperature and the provisional estimate
 ESTIMATE_SCANS = 32
 READING_FRAME_S = 0.07
 
-Given = TypeVar("Given")
 Outcome = TypeVar("Outcome")
 Command = Callable[[Station], object]
 
@@ -81,25 +79,13 @@ class BenchWorker(QObject):
             self.progressed.emit(done, total)
             self._publish(counts)
 
-    def on_window_thread(self, work: Callable[[Given], Outcome]) -> Callable[[Given], Outcome]:
-        """Return `work` for a command to call. Plots can only be drawn on the window's thread."""
-
-        def call(given: Given) -> Outcome:
-            future: Future[Outcome] = Future()
-
-            def run() -> None:
-                try:
-                    future.set_result(work(given))
-                except Exception as error:
-                    future.set_exception(error)
-
-            self._mailbox.post(run)
-            while not self._stopping:
-                with contextlib.suppress(TimeoutError):
-                    return future.result(timeout=0.05)
-            raise Interrupted
-
-        return call
+    def on_window_thread(self, work: Callable[[], Outcome]) -> Outcome:
+        """For a command to call. Plots can only be drawn on the window's thread."""
+        future = self._mailbox.ask(work)
+        while not self._stopping:
+            with contextlib.suppress(TimeoutError):
+                return future.result(timeout=0.05)
+        raise Interrupted
 
     def stop(self) -> None:
         self._stopping = True

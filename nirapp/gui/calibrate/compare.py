@@ -47,7 +47,7 @@ class CompareStep(WizardStep):
         self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() + 4)
         self.table.setAlternatingRowColors(False)
         self.agreement, self.residuals = (ExportablePlot(tr("Working…")) for _ in range(2))
-        self.why = Diagnostics()
+        self.why = Diagnostics(tr("Working…"))
         for plot in (self.agreement, self.residuals):
             plot.point_clicked.connect(self.show_sample)
         self.table.selectionModel().selectionChanged.connect(self._selected)

@@ -65,6 +65,7 @@ class WizardPage(QWidget):
         self.job = JobBar(self._refuse)
         self.job.progressed.connect(self._follow)
         self.job.cancel_button.clicked.connect(self._cancelled)
+        self.save.saving.busy_changed.connect(self._show_state)
         self.back = button(tr("&Back"), lambda: self.go(self.index - 1))
         self.next = button("", self.forward, primary=True)
         bottom = row((self.job, 3), STRETCH, self.back, self.next)
@@ -158,8 +159,10 @@ class WizardPage(QWidget):
                 mark = ""
             self.contents.item(number).setText(f"{number + 1}  {step.title}{mark}")
         self.contents.setCurrentRow(self.index)
-        self.back.setEnabled(self.index > 0)
-        self.next.setEnabled(not self.job.busy and bool(self.draft.request.data))
+        is_saving = self.save.saving.busy
+        self.contents.setEnabled(not is_saving)
+        self.back.setEnabled(self.index > 0 and not is_saving)
+        self.next.setEnabled(not (self.job.busy or is_saving) and bool(self.draft.request.data))
         forward = tr("&Save…") if self.step is self.save else tr("&Next")
         is_stuck = self.next.isEnabled() and not (self.is_ready or self.step is self.data)
         self.next.setText(tr("Try agai&n") if is_stuck else forward)

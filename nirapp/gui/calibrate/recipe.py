@@ -58,7 +58,7 @@ class RecipeStep(WizardStep):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(
             tr("Recipe"),
-            tr("The defaults suit dried fruit. Drag the edges to narrow the wavelength range."),
+            tr("Start with the defaults. Drag the edges to narrow the wavelength range."),
         )
         self.low, self.high = spin(0, 1, 0), spin(0, 1, 0)
         self.ranges = text_field(hint="1100-1350/1500-1800", length=200)

@@ -11,6 +11,7 @@ from nirapp.gui.calibrate.compare import CompareStep
 from nirapp.gui.calibrate.step import WizardStep
 from nirapp.gui.dialogs import ask_save, file_name, saved_as
 from nirapp.gui.plots import ExportablePlot
+from nirapp.gui.saving import SavingBar
 from nirapp.gui.widgets import STRETCH, Card, button, form, row, text_field
 from nirapp.messages import Message, tr
 from nirapp.records.calibration import Calibration
@@ -42,7 +43,7 @@ class SaveStep(WizardStep):
         self.command.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.command.hide()
         self.show_command.toggled.connect(self.command.setVisible)
-        self.plot = ExportablePlot()
+        self.plot, self.saving = ExportablePlot(tr("Working…")), SavingBar(self.banner)
         for box in (self.use, self.report):
             box.setChecked(True)
         for field in (self.name, self.notes):
@@ -50,7 +51,7 @@ class SaveStep(WizardStep):
         fields = form((tr("Name"), self.name), (tr("Notes"), self.notes))
         choices = (self.use, self.report, self.show_command, self.command)
         side = Card("", fields, *choices, self.open_report, STRETCH)
-        self.lay_out((row((side, 2), (self.plot, 3)), 1))
+        self.lay_out((row((side, 2), (self.plot, 3)), 1), self.saving)
 
     def compute(self, draft: Draft, progress: Progress) -> None:
         return None
@@ -108,23 +109,42 @@ class SaveStep(WizardStep):
         lines = (calibration.request.command_line(path.name) for calibration, path in outputs)
         self.command.setPlainText("\n".join(lines))
 
-    def save(self) -> list[Message]:
+    def save(self) -> None:
         workspace = self._workspace
         suggestion = workspace.in_folder(self._suggestion().name)
         if not (chosen := ask_save(self, tr("Save the calibration"), suggestion)):
-            return []
-        outputs, said = self._outputs(chosen), list[Message]()
-        for calibration, path in outputs:
-            notes = save_calibration(workspace.lab, workspace.who, calibration, path)
-            said += [saved_as(path), *notes]
-            workspace.remember(path)
-        self._path, self._saved_ids = chosen, [one.id for one in self._chosen]
-        self._show_command()
-        for calibration, path in outputs if self.report.isChecked() else ():
-            write_output(
-                path.with_suffix(".pdf"), calibration_document(calibration, path).pdf_bytes()
-            )
-        self.open_report.setVisible(self.report.isChecked())
-        if self.use.isChecked():
-            self.use_wanted.emit(outputs[0][1])
-        return said
+            return
+        outputs, ids = self._outputs(chosen), [one.id for one in self._chosen]
+        lab, who = workspace.lab, workspace.who
+
+        def write() -> list[Message]:
+            said: list[Message] = []
+            for calibration, path in outputs:
+                said += [saved_as(path), *save_calibration(lab, who, calibration, path)]
+            return said
+
+        def written(said: list[Message]) -> None:
+            for _, path in outputs:
+                workspace.remember(path)
+            self._path, self._saved_ids = chosen, ids
+            self._show_command()
+            self._write_reports(outputs, said)
+
+        self.saving.run(write, written)
+
+    def _write_reports(self, outputs: list[tuple[Calibration, Path]], said: list[Message]) -> None:
+        """The calibrations count as saved even if this fails."""
+        reported = outputs if self.report.isChecked() else []
+
+        def write() -> None:
+            for calibration, path in reported:
+                pdf = self.saving.pdf_bytes(calibration_document(calibration, path))
+                write_output(path.with_suffix(".pdf"), pdf)
+
+        def written(_: None) -> list[Message]:
+            self.open_report.setVisible(bool(reported))
+            if self.use.isChecked():
+                self.use_wanted.emit(outputs[0][1])
+            return said
+
+        self.saving.run(write, written)

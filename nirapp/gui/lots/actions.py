@@ -1,12 +1,24 @@
 """What both the bench and the Lots page do with a lot."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from nirapp.messages import Message
 from nirapp.tasks.lab import Lab
+
+if TYPE_CHECKING:
+    from nirapp.reports.document import RunStep
+    from nirapp.tasks.lots.issuing import Draw
+
+
+def certificate_drawing(on_window_thread: "RunStep") -> "Draw":
+    """Return what draws a certificate from another thread, giving the window a turn often."""
+    from nirapp.reports.certificate import certificate_document
+
+    return lambda certificate: certificate_document(certificate).pdf_bytes(on_window_thread)
 
 
 def print_certificate(lab: Lab, number: str) -> Message | None:

@@ -14,6 +14,8 @@ from nirapp.reports.wording import limits_text, share_text, with_unit
 from nirapp.tasks.bench.station import StationView
 from nirapp.tasks.lots.standing import Standing
 
+LINES_IN_VIEW = 5  # further properties scroll
+
 
 class LotCard(Card):
     def __init__(
@@ -29,6 +31,7 @@ class LotCard(Card):
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.table, self.note = TableView(), label(tone="caution", wrap=True)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.start, self.finish = (
             button(tr("Start a lot…"), start),
             button(tr("Close the lot"), close),
@@ -77,3 +80,5 @@ class LotCard(Card):
             rows.append([with_unit(calibration.target), *cells])
         headings = [tr("Property"), tr("Mean"), tr("95 % interval"), tr("Limits"), tr("Decision")]
         self.table.show_list(headings, rows)
+        line_height = self.table.verticalHeader().defaultSectionSize()
+        self.table.setMinimumHeight((min(len(rows), LINES_IN_VIEW) + 2) * line_height)

@@ -13,9 +13,10 @@ from chemometrics.progress import Progress
 from nirapp.gui.dialogs import FormDialog, ask_save, file_name, saved_as
 from nirapp.gui.jobs import JobBar
 from nirapp.gui.keeping.sign_in import as_manager
-from nirapp.gui.lots.actions import print_certificate
+from nirapp.gui.lots.actions import certificate_drawing, print_certificate
 from nirapp.gui.lots.detail import LotDetail, contents_of
 from nirapp.gui.lots.products import ProductsPanel
+from nirapp.gui.saving import SavingBar
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
     STRETCH,
@@ -30,8 +31,7 @@ from nirapp.gui.widgets import (
     row,
     text_field,
 )
-from nirapp.messages import Message, Problem, render, tr
-from nirapp.reports.certificate import certificate_pdf
+from nirapp.messages import Message, render, tr
 from nirapp.reports.wording import ABSENT, interval, limits_text, moment, property_text, with_error
 from nirapp.tasks.lots import issuing, listing, release
 from nirapp.tasks.lots.decision import DECISIONS
@@ -74,6 +74,7 @@ class LotsPage(QTabWidget):
         self.workspace, self._rows = workspace, list[Row]()
         self.banner, self.detail = Banner(), LotDetail()
         self.job, self.opening = JobBar(self.banner.say), JobBar(self.banner.say)
+        self.saving = SavingBar(self.banner)
         self.search = text_field(hint=tr("Any part of a lot, supplier or certificate"))
         self.product, self.supplier = choice(), choice()
         periods = {
@@ -98,6 +99,7 @@ class LotsPage(QTabWidget):
         self.products, self.audit = ProductsPanel(workspace), TableView()
         self.products.changed.connect(self.history_changed)
         self._lay_out()
+        self.saving.busy_changed.connect(self._offer_actions)
         self.currentChanged.connect(self.refresh)
 
     def _lay_out(self) -> None:
@@ -128,6 +130,7 @@ class LotsPage(QTabWidget):
                 actions,
                 (self.detail, 3),
                 self.job,
+                self.saving,
                 self.opening,
             )
         )
@@ -226,16 +229,20 @@ class LotsPage(QTabWidget):
         if not rows:
             self._select()
 
-    def _select(self) -> None:
+    def _offer_actions(self) -> None:
         row = self.row if self.table.current_row is not None else None
-        self.detail.setVisible(row is not None)
         for buttons, applies in (
             (self._for_open, row and row["state"] == "open" and row["product"]),
             (self._for_closed, row and row["state"] == "closed"),
             (self._for_certified, row and row["certificate"]),
         ):
             for one in buttons:
-                one.setEnabled(bool(applies))
+                one.setEnabled(bool(applies) and not self.saving.busy)
+
+    def _select(self) -> None:
+        row = self.row if self.table.current_row is not None else None
+        self.detail.setVisible(row is not None)
+        self._offer_actions()
         if row:
             lab = self.workspace.lab
             self.opening.start(
@@ -248,16 +255,16 @@ class LotsPage(QTabWidget):
         self.history_changed.emit()
 
     def close_lot(self) -> None:
-        lab, who = self.workspace.lab, self.workspace.who
-        try:
-            closing = release.close_lot(lab, who, self.row["lot"], lambda: certificate_pdf)
-        except Problem as problem:
-            self.banner.say(problem)
-        else:
-            self.banner.say(
-                closing.summary, *closing.notes, tone="" if closing.number else "caution"
-            )
-        self._changed()
+        lab, who, lot = self.workspace.lab, self.workspace.who, self.row["lot"]
+        draw = partial(certificate_drawing, self.saving.on_window_thread)
+
+        def show(closing: release.Closing) -> None:
+            tone = "" if closing.number else "caution"
+            self.banner.say(closing.summary, *closing.notes, tone=tone)
+
+        self.saving.run(lambda: release.close_lot(lab, who, lot, draw), show)
+        # Even a refusal may come of a change that the register does not show yet.
+        self.saving.run(lambda: None, lambda _: self._changed())
 
     def reopen(self) -> None:
         lot, who, why = self.row["lot"], as_manager(self, self.workspace), text_field(length=500)
@@ -270,19 +277,17 @@ class LotsPage(QTabWidget):
             self, tr("Reopen the lot"), store, label(lot, bold=True), form((tr("Reason"), why))
         ).open()
 
-    def _save(self, title: str, suffix: str, write: Callable[..., None]) -> Message | None:
+    def _save(self, title: str, suffix: str, write: Callable[..., None]) -> None:
         name = f"{file_name(self.row['lot'])}-{self.row['certificate']}{suffix}"
-        if not (path := ask_save(self, title, self.workspace.in_folder(name))):
-            return None
-        write(path)
-        return saved_as(path)
+        if path := ask_save(self, title, self.workspace.in_folder(name)):
+            self.saving.run(partial(write, path), lambda _: saved_as(path))
 
-    def save_certificate(self) -> Message | None:
+    def save_certificate(self) -> None:
         write = partial(issuing.reprint, self.workspace.lab, self.row["certificate"])
-        return self._save(tr("Save the certificate"), ".pdf", write)
+        self._save(tr("Save the certificate"), ".pdf", write)
 
-    def save_dispute_file(self) -> Message | None:
+    def save_dispute_file(self) -> None:
         write = partial(
             issuing.write_dispute_file, self.workspace.lab, self.row["lot"], self.row["property"]
         )
-        return self._save(tr("Save the dispute file"), ".zip", write)
+        self._save(tr("Save the dispute file"), ".zip", write)

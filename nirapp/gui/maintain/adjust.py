@@ -9,6 +9,7 @@ from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import button, choice, label, row
 from nirapp.messages import Message, tr
+from nirapp.records.calibration import Calibration
 from nirapp.records.times import now
 from nirapp.reports.maintenance import (
     adjustment_document,
@@ -42,9 +43,9 @@ class AdjustPanel(DataPanel):
         self.plot = ExportablePlot(tr("The predictions before and after will appear here."))
         self.differences = ExportablePlot(tr("The difference spectra will appear here."))
         self.table.empty = tr(
-            "New harvest: measure 50 fruit or more and choose that session. You are told which 20 "
-            "to oven; once their values are in, choose it again.\n\nSecond instrument: measure 20 "
-            "of the calibration's samples on it, under the same ids, and choose those."
+            "New harvest: measure 50 samples or more and choose that session. You are told which "
+            "20 need reference values; once those are in, choose it again.\n\nSecond instrument: "
+            "measure 20 of the calibration's samples on it, under the same ids, and choose those."
         )
         bottom = row(label(tr("Method")), (self.method, 1), pairing, self.save)
         self.lay_out(self.chooser, (self.table, 2), (row(self.plot, self.differences), 3), bottom)
@@ -76,11 +77,14 @@ class AdjustPanel(DataPanel):
 
     def _show(self, outcome: Adjustment | list[str]) -> None:
         if isinstance(outcome, list):
-            self.table.show_list([tr("Send to the oven")], [[sample] for sample in outcome])
+            self.table.show_list(
+                [tr("Send for reference analysis")], [[sample] for sample in outcome]
+            )
             self.banner.say(
                 Message(
                     "oven_these",
-                    "Oven these {count} fruit, then choose this session again.",
+                    "Get reference values for these {count} samples, then choose this session "
+                    "again.",
                     count=len(outcome),
                 )
             )
@@ -93,19 +97,28 @@ class AdjustPanel(DataPanel):
             tone="good" if outcome.summary.code == "adjusted" else "caution",
         )
         self.table.show_list(*adjustment_table(outcome))
-        self.differences.show_plot(difference_plot(outcome))
         mark_simulated(self, outcome.calibration.simulated)
+        self.differences.show_plot(difference_plot(outcome))
         self.plot.show_plot(adjustment_plot(outcome))
 
-    def save_version(self) -> list[Message]:
+    def save_version(self) -> None:
         assert self.adjustment and self.calibration
-        workspace = self.workspace
+        workspace, adjustment = self.workspace, self.adjustment
         suggestion = workspace.in_folder(file_name(f"{self.calibration.name}-{now()[:10]}") + ".h5")
-        if not (path := ask_save(self, tr("Save the new version"), suggestion)):
-            return []
-        saved, notes = save_adjustment(workspace.lab, workspace.who, self.adjustment, path)
-        self.save.setEnabled(False)  # one id names one file
-        self.history_changed.emit()
-        report = path.with_suffix(".pdf")
-        write_output(report, adjustment_document(self.adjustment, saved).pdf_bytes())
-        return [saved_as(path), saved_as(report), *notes]
+        if self.saving.busy or not (path := ask_save(self, tr("Save the new version"), suggestion)):
+            return
+        lab, who, report = workspace.lab, workspace.who, path.with_suffix(".pdf")
+
+        def write_report(outcome: tuple[Calibration, list[Message]]) -> None:
+            saved, notes = outcome
+            if self.adjustment is adjustment:
+                self.save.setEnabled(False)  # one id names one file
+            self.history_changed.emit()
+            self.saving.run(
+                lambda: write_output(
+                    report, self.saving.pdf_bytes(adjustment_document(adjustment, saved))
+                ),
+                lambda _: [saved_as(path), saved_as(report), *notes],
+            )
+
+        self.saving.run(lambda: save_adjustment(lab, who, adjustment, path), write_report)

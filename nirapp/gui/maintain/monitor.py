@@ -20,9 +20,9 @@ class MonitorPanel(Panel):
     def __init__(self, workspace: Workspace, connected: Callable[[], str]) -> None:
         super().__init__(workspace)
         self._connected = connected  # gives the serial number of the bench's instrument, if any
-        self.plot = ExportablePlot(tr("The control chart starts with the first oven check."))
+        self.plot = ExportablePlot(tr("The control chart starts with the first lab check."))
         self.table = TableView(
-            tr("Oven values of fruit that this calibration predicted appear here by themselves.")
+            tr("Reference values of samples that this calibration predicted will appear here.")
         )
         self.settle = button(tr("Acknowledge the alarm…"), self.acknowledge)
         changes = [(name, partial(self._ask_to_mark, part)) for part, name in part_names().items()]

@@ -1,5 +1,6 @@
 """The maintenance page: the list of calibrations, and what can be done with the selected one."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,10 @@ from nirapp.gui.maintain.adjust import AdjustPanel
 from nirapp.gui.maintain.instrument import InstrumentPanel
 from nirapp.gui.maintain.monitor import MonitorPanel
 from nirapp.gui.maintain.validate import ValidatePanel
+from nirapp.gui.saving import SavingBar
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import Banner, Card, button, label, row
-from nirapp.messages import Message, clipped, tr
+from nirapp.messages import clipped, tr
 from nirapp.records.calibration import Calibration, InputKind
 from nirapp.reports.wording import ABSENT, figure, marked, moment, outcome_text
 from nirapp.tasks.calibrate.merit import figures_of_merit
@@ -53,6 +55,7 @@ class MaintainPage(QWidget):
         self._versions: list[Version] = []
         self.list = TableView(tr("Calibrations that you build, load or add are listed here."))
         self.banner = Banner()
+        self.saving = SavingBar(self.banner)
         self.details = label(tone="faint", wrap=True)
         self.validate = ValidatePanel(workspace)
         self.monitor = MonitorPanel(workspace, self._connected)
@@ -82,6 +85,7 @@ class MaintainPage(QWidget):
             (self.list, 1),
             self.banner,
             self.details,
+            self.saving,
             row(adding, self.use, self.export),
         )
         side.setFixedWidth(470)
@@ -151,16 +155,15 @@ class MaintainPage(QWidget):
         lines += map(_validation_text, version.validations[-4:])
         self.details.setText("\n".join(lines))
 
-    def _export(self) -> list[Message]:
+    def _export(self) -> None:
         from nirapp.tasks.calibrate.handing_on import hand_on
 
         assert self.calibration
         title = tr("Export: .h5 without samples, .onnx for other programs, .csv of its sensitivity")
         suggestion = self.workspace.in_folder(f"{file_name(self.calibration.name)}-shared.h5")
-        if not (path := ask_save(self, title, suggestion, ".onnx", ".csv")):
-            return []
-        notes = hand_on(self.calibration, path)
-        return [saved_as(path), *notes]
+        if path := ask_save(self, title, suggestion, ".onnx", ".csv"):
+            write = partial(hand_on, self.calibration, path)
+            self.saving.run(write, lambda notes: [saved_as(path), *notes])
 
     def _use(self) -> None:
         if self.list.current_row is not None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_question
 from nirapp.gui.jobs import JobBar
+from nirapp.gui.saving import SavingBar
 from nirapp.gui.widgets import Banner, Part, button, column, label, menu_button, row
 from nirapp.messages import Question, Templated, clipped, short_list, tr
 from nirapp.records.calibration import Calibration
@@ -23,10 +24,10 @@ class Panel(QWidget):
         super().__init__()
         self.workspace, self.banner = workspace, Banner()
         self.calibration: Calibration | None = None
-        self.job = JobBar(self.refuse)
+        self.job, self.saving = JobBar(self.refuse), SavingBar(self.banner)
 
     def lay_out(self, top: Part, *parts: Part) -> None:
-        self.setLayout(column(top, self.banner, *parts, self.job))
+        self.setLayout(column(top, self.banner, *parts, self.job, self.saving))
 
     def use(self, calibration: Calibration | None) -> None:
         self.job.cancel()

@@ -1,15 +1,16 @@
 """The Validate tab."""
 
+from functools import partial
+
 from chemometrics.progress import Progress
-from nirapp.gui.dialogs import ask_save, file_name, saved_as
+from nirapp.gui.dialogs import ask_save, file_name
 from nirapp.gui.maintain.panel import DataPanel
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import NumberEdit, button, label, row
-from nirapp.messages import Message, tr
+from nirapp.messages import tr
 from nirapp.reports import maintenance
 from nirapp.tasks.maintain.validate import Validation, validate
-from nirapp.tasks.outputs import write_output
 from nirapp.tasks.workspace import Workspace
 
 
@@ -70,11 +71,8 @@ class ValidatePanel(DataPanel):
             view.show_plot(plot)
         self.history_changed.emit()
 
-    def save_report(self) -> Message | None:
+    def save_report(self) -> None:
         assert self.validation
         name = f"{file_name(self.validation.calibration.name)}-validation.pdf"
-        if not (path := ask_save(self, tr("Save the report"), self.workspace.folder / name)):
-            return None
-        document = maintenance.validation_document(self.validation)
-        write_output(path, document.pdf_bytes())
-        return saved_as(path)
+        if path := ask_save(self, tr("Save the report"), self.workspace.folder / name):
+            self.saving.save_pdf(path, partial(maintenance.validation_document, self.validation))

@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
+from nirapp.gui.jobs import JobBar
 from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.oven.collection import Collection
 from nirapp.gui.oven.weight_field import WeightEdit
+from nirapp.gui.saving import SavingBar
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
     STRETCH,
@@ -22,6 +24,7 @@ from nirapp.gui.widgets import (
     button,
     choice,
     column,
+    fill,
     form,
     label,
     row,
@@ -41,6 +44,7 @@ from nirapp.tasks.workspace import Workspace
 class OvenPage(QWidget):
     history_changed = Signal()
     weighed = Signal(object)  # messages
+    listed = Signal()
 
     def __init__(self, workspace: Workspace, bench_session: Callable[[], Path | None]) -> None:
         super().__init__()
@@ -48,7 +52,7 @@ class OvenPage(QWidget):
         self._list = Worklist([], [], [], np.empty(0), [])
         self._added: list[Path] = []
         self._dishes: list[Dish] = []
-        self._last_dish = ""
+        self._last_dish, self._is_current = "", False
         self.table = TableView(tr("Nothing is in the oven. After scanning a fruit, weigh it wet."))
         self.table.selectionModel().selectionChanged.connect(self._pick)
         self.dish = text_field(length=40)
@@ -58,6 +62,7 @@ class OvenPage(QWidget):
         self.dish.returnPressed.connect(self.dry.setFocus)
         self.dry.returnPressed.connect(self.record_dry)
         self.banner = Banner()
+        self.job, self.adding = JobBar(self.banner.say), SavingBar(self.banner)
         self.rejected = TableView(tr("None."))
         self.rejected.activated.connect(lambda: self._weigh_rejected())
         self.collection = Collection(workspace)
@@ -82,6 +87,8 @@ class OvenPage(QWidget):
             button(tr("Add sessions…"), self._add_sessions),
             button(tr("Start a new collection"), self._start_collection),
             STRETCH,
+            self.job,
+            self.adding,
         )
         send = button(tr("Weigh wet…"), self._weigh_rejected)
         side = column(
@@ -92,17 +99,21 @@ class OvenPage(QWidget):
         self.setLayout(row((worklist, 5), (side, 2)))
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.banner.say()
         self.refresh()
         self.dish.setFocus()
 
+    def _reader(self) -> Callable[[], Worklist]:
+        return partial(worklist, self.workspace.lab, self.workspace.preferences.collection_since)
+
     def refresh(self) -> None:
-        workspace = self.workspace
-        try:
-            self._list = found = worklist(workspace.lab, workspace.preferences.collection_since)
-        except Problem as problem:
-            self.banner.say(problem)
-            return
-        self.banner.say(*found.notes[:3], tone="caution")
+        read, self._is_current = self._reader(), False
+        self.job.start(tr("Working…"), lambda _: read(), self._show, cancellable=False)
+
+    def _show(self, found: Worklist) -> None:
+        self._list, self._is_current = found, True
+        if not self.banner.code:  # the answer to a weighing matters more
+            self.banner.say(*found.notes[:3], tone="caution")
         self._dishes = dishes = found.pending + found.finished
         headings = [tr("Dish"), tr("Fruit"), tr("Lot"), tr("In at"), tr("Due at"), tr("NIR (%)")]
         headings += [tr("Empty (g)"), tr("Wet (g)"), tr("Dry (g)"), tr("State")]
@@ -112,6 +123,13 @@ class OvenPage(QWidget):
         )
         self.collection.show_values(found.values)
         self.dry.fetch.setVisible(bool(self._balance()))
+        self.listed.emit()
+
+    def _catch_up(self) -> None:
+        """A weight must never be checked against an old list, so one that is typed ahead waits."""
+        if not self._is_current:
+            self.job.cancel()
+            self._show(self._reader()())
 
     def _balance(self) -> str:
         return self.workspace.lab.register.setting("balance")
@@ -170,6 +188,7 @@ class OvenPage(QWidget):
     def record_dry(self) -> None:
         lab, who = self.workspace.lab, self.workspace.who
         try:
+            self._catch_up()
             dish, grams = self._named_dish(self._pending()), self.dry.required()
             record = partial(weighing.weigh_dry, lab, who, dish, grams, self.collection.wanted)
             try:
@@ -190,6 +209,7 @@ class OvenPage(QWidget):
 
     def take_back(self) -> None:
         try:
+            self._catch_up()
             dish = self._named_dish(self._dishes)
             question = Message(
                 "take_back",
@@ -214,31 +234,35 @@ class OvenPage(QWidget):
             path, sample = self._list.rejected[self.rejected.current_row or 0]
             self.weigh_wet(sample, path)
 
+    def _session_choices(self, first: Path | None) -> list[tuple[str, str]]:
+        earlier = [dish.path for dish in self._pending()]
+        paths = (first, self._bench_session(), *self._added[::-1], *earlier)
+        known = dict.fromkeys(path.resolve() for path in paths if path)
+        return [(path.name, str(path)) for path in known]
+
     def weigh_wet(self, sample: str, path: Path | None = None) -> None:
         """Ask for a dish and its weights. The dialog opens over whichever page is showing."""
+        self.banner.say()
         self.refresh()
-        earlier = [dish.path for dish in self._pending()]
-        known = dict.fromkeys(
-            one.resolve()
-            for one in (path, self._bench_session(), *self._added[::-1], *earlier)
-            if one
-        )
         tip = tr("Separate several ids by commas for fruit that share one dish.")
         samples = text_field(sample, tip=tip, length=5000)
         dish = text_field(following(self._last_dish), length=40)
         empty = WeightEdit(tr("Empty dish"))
         wet = WeightEdit(tr("Wet weight"))
-        paths = [(one.name, str(one)) for one in known]
-        session = choice(paths)
+        session = choice()
         methods = [(tr(method.name), key) for key, method in METHODS.items()]
         method = choice(methods, self.workspace.preferences.oven_method)
         procedure = label(tone="faint", wrap=True)
+
+        def list_sessions() -> None:
+            fill(session, self._session_choices(path), session.currentData())
 
         def describe() -> None:
             procedure.setText(render(METHODS[method.currentData()].procedure))
 
         def record() -> None:
-            if not paths:
+            self._catch_up()
+            if not session.count():
                 raise InputError("no_session", "Measure a fruit first, or add its session.")
             ids = [
                 id_.strip() for id_ in samples.text().replace("，", ",").split(",") if id_.strip()
@@ -268,6 +292,9 @@ class OvenPage(QWidget):
             (tr("Method"), method),
         )
         dialog = FormDialog(self.window(), tr("Weigh for the oven"), record, fields, procedure)
+        list_sessions()
+        listing = self.listed.connect(list_sessions)
+        dialog.finished.connect(lambda: QObject.disconnect(listing))
         dialog.open()
         (dish if sample else samples).setFocus()
         dish.selectAll()
@@ -275,8 +302,13 @@ class OvenPage(QWidget):
     def _add_sessions(self) -> None:
         paths = ask_open_many(self, tr("Add sessions"), self.workspace.folder)
         self._added += paths
-        if self.banner.attempt(lambda: register_sessions(self.workspace.lab, paths)):
+        lab = self.workspace.lab
+
+        def added(notes: list[Message]) -> list[Message]:
             self.refresh()
+            return notes
+
+        self.adding.run(lambda: register_sessions(lab, paths), added)
 
     def _start_collection(self) -> None:
         self.workspace.prefer(collection_since=time.time())

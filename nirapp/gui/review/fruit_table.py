@@ -50,7 +50,7 @@ class FruitTable(TableView):
                 keys = np.array([ranks[cell] for cell in keys.tolist()])
             order = kept[np.argsort(keys.astype(float) * (-1 if is_falling else 1), kind="stable")]
         self.order = order
-        self.empty = tr("No fruit matches the filter. A test starts with a heading, as in lot=L4.")
+        self.empty = tr("No sample matches the filter. A test starts with a heading, as in lot=L4.")
         headings, texts = list(map(heading, columns)), list(map(cell_texts, columns))
         self.show_rows(headings, len(order), lambda line: [text(order[line]) for text in texts])
         self.select(chosen)

@@ -29,7 +29,7 @@ class Log:
             (edits["old"] == blank) | (edits["new"] == blank)
         )
         self._order = order[~np.isin(order, len(session[Event]) + np.flatnonzero(is_scaffold))]
-        self.headings = [tr("Time"), tr("Who"), tr("Fruit"), tr("What")]
+        self.headings = [tr("Time"), tr("Who"), tr("Sample"), tr("What")]
         self.headings += [tr("Old"), tr("New"), tr("Reason")]
 
     def __len__(self) -> int:
@@ -54,7 +54,7 @@ class Log:
         session, reference, what = self._session, change.row, tr("Reference value")
         if change.table == Fruit.TABLE:
             names = {"sample": tr("Id"), "lot": tr("Lot"), "variety": tr("Variety")}
-            return names.get(change.column, tr("Fruit")), [change.row]
+            return names.get(change.column, tr("Sample")), [change.row]
         if change.table == Point.TABLE:
             point = session[Point].row(change.row)
             return tr("Point {number}").format(number=point.number), [point.fruit]
@@ -87,7 +87,7 @@ def _event_texts(event: Event) -> tuple[str, str]:
     if event.kind == "merge":
         return tr("Merge"), short_list(name for name, _ in details["sessions"])
     if event.kind == "import":
-        text = tr("{fruit} fruit and {values} values from {files}")
-        counts = {"fruit": details[Fruit.TABLE], "values": details[ReferenceValue.TABLE]}
+        text = tr("{samples} samples and {values} values from {files}")
+        counts = {"samples": details[Fruit.TABLE], "values": details[ReferenceValue.TABLE]}
         return tr("Import"), text.format(files=short_list(details["sources"]), **counts)
     return tr("Saved as a new session") if event.kind == "save" else event.kind, ""

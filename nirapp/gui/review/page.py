@@ -109,7 +109,7 @@ class ReviewPage(QWidget):
                     tr("Apply a calibration…"),
                     lambda: self.apply(ask_open(self, tr("Apply a calibration"), folder)),
                 ),
-                (tr("Suggest fruit for the oven"), self.suggest),
+                (tr("Suggest samples for reference analysis"), self.suggest),
             ),
             self.title,
             STRETCH,
@@ -252,14 +252,14 @@ class ReviewPage(QWidget):
         review, rows = self._opened(), self.table.order
         rows = rows[review.included[rows]] if spectra else rows
         if not rows.size:
-            raise InputError("nothing_shown", "The table shows no fruit that could be exported.")
+            raise InputError("nothing_shown", "The table shows no samples that could be exported.")
         suggestion = (review.path or self.workspace.folder / "export").with_suffix(".csv")
         others = (".xlsx", ".jdx") if spectra else (".xlsx",)
         if path := ask_save(self, tr("Export"), suggestion, *others):
             table = table_output(self.table.columns, rows, simulated=review.session.simulated)
             done = Message(
                 "exported",
-                "{count} of {total} fruit were saved as {path}.",
+                "{count} of {total} samples were saved as {path}.",
                 count=len(rows),
                 total=len(review.facts),
                 path=path,
@@ -274,7 +274,7 @@ class ReviewPage(QWidget):
     def _selected(self) -> list[Fruit]:
         self._saved()
         if not self.table.selected.size:
-            raise InputError("nothing_selected", "Select a fruit in the table first.")
+            raise InputError("nothing_selected", "Select a sample in the table first.")
         return list(self._opened().session[Fruit].take(self.table.selected))
 
     def _corrections(self) -> Corrections:
@@ -344,7 +344,9 @@ class ReviewPage(QWidget):
             self.table.select(rows)
             ids = short_list(review.facts.samples[rows], USUAL_COUNT)
             self.banner.say(
-                Message("suggested", "Send these to the oven, in this order: {ids}.", ids=ids)
+                Message(
+                    "suggested", "Send these for reference analysis, in this order: {ids}.", ids=ids
+                )
             )
 
         self.job.start(

@@ -73,7 +73,8 @@ class Views(QWidget):
         self.kind.activated.connect(self._draw_tab)
         for number in (self.across, self.upward):
             number.valueChanged.connect(self._draw_tab)
-        self.whites, self.lots = ExportablePlot(), TableView()
+        self.whites = ExportablePlot(tr("The readings of the white tile will appear here."))
+        self.lots = TableView()
         self.log = TableView(tr("Nothing has been changed."), wrap=True)
         self.tabs = QTabWidget()
         self._lay_out()
@@ -90,7 +91,7 @@ class Views(QWidget):
         for view in (self.scores, self.trend, self.pair):
             view.point_clicked.connect(partial(self._point_clicked, view))
             view.area_selected.connect(partial(self._area_selected, view))
-            view.item.vb.selects = True
+            view.selects = True
 
     def _lay_out(self) -> None:
         for page, title in (

@@ -61,7 +61,7 @@ class Details:
         if abs(self.temperature) > MAX_DEGREES:
             raise InputError(
                 "bad_temperature",
-                "A fruit cannot be at {degrees:g} °C. Mend its temperature, or leave it blank.",
+                "A fruit cannot be at {degrees:g} °C. Correct its temperature, or leave it blank.",
                 degrees=self.temperature,
             )
 

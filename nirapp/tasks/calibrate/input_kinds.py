@@ -104,7 +104,7 @@ class Spectra:
             raise UnusableSamples(
                 "missing_values",
                 "The spectrum of sample {samples} has a missing or impossible value (first at "
-                "{nm:g} nm): mend it, or exclude it.",
+                "{nm:g} nm): correct it, or exclude it.",
                 samples=short_list(broken),
                 nm=samples.axis[is_missing.any(axis=0).argmax()],
             ).naming(broken)

@@ -47,8 +47,8 @@ MORE_SAMPLES = Message(
 )
 BETTER_REFERENCE = Message(
     "better_reference",
-    "More samples or lots would hardly narrow the interval. A better oven or reference method "
-    "might: duplicate determinations show how much of the error is theirs.",
+    "More samples or lots would hardly narrow the interval. A better reference method "
+    "might: duplicate determinations show how much of the error is its own.",
 )
 
 

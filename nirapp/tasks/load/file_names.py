@@ -31,7 +31,7 @@ def _are_points(highest: int, sizes: list[int], names: list[str], answer: str) -
     ):
         raise Question(
             "numbered_files",
-            "Files numbered like {names} may be the points of one fruit, or separate samples.",
+            "Files numbered like {names} may be the points of one sample, or separate samples.",
             choices=("points", "samples"),
             names=short_list(names, 3),
         )

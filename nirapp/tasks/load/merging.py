@@ -23,7 +23,7 @@ def require_mergeable(session: Session, other: Session, source: str) -> None:
             source=source,
         )
     if len(session[Fruit]) and len(other[Fruit]) and session.simulated != other.simulated:
-        raise InputError("mixed_worlds", "Simulated and real fruit are never mixed in one session.")
+        raise InputError("mixed_worlds", "Simulated and real samples cannot share a session.")
     kinds = quantity_families(session[Point]) | quantity_families(other[Point])
     if len(kinds) > 1:
         raise InputError(
@@ -44,7 +44,7 @@ def _require_no_imported_copy(merged: Session, session: Session, name: str) -> N
     if (is_known_fruit & (merged[Point].positions(points["id"]) < 0)).any():
         raise InputError(
             "reimported",
-            "{source} holds an imported copy of fruit that another of these sessions has.",
+            "{source} holds an imported copy of samples that another of these sessions has.",
             source=name,
         )
 

@@ -137,7 +137,7 @@ def match(samples: Dataset, sheet: Dataset) -> tuple[Indices, list[Message]]:
     notes = [
         Message(
             "which_twin",
-            "Ids that several fruit had before they were merged, so none was used ({count}): "
+            "Ids that several samples had before they were merged, so none was used ({count}): "
             "{ids}. "
             "Add a column of lots to the sheet.",
             **listed(unsettled),

@@ -24,10 +24,12 @@ REJECTED_SHARE = 0.05  # or one fruit, whichever is more
 
 PASS = Message("pass", "Pass")
 FAIL = Message("fail", "Fail")
-MORE = Message("more", "Measure more fruit")
-TOO_CLOSE = Message("too_close", "Too close to call: use the oven")
-WITHHELD = Message("withheld", "No pass: too many rejected fruit. Send them to the oven")
-NO_BASIS = Message("no_basis", "No pass: the calibration predicts nothing. Use the oven")
+MORE = Message("more", "Measure more samples")
+TOO_CLOSE = Message("too_close", "Too close to call: use the reference method")
+WITHHELD = Message("withheld", "No pass: too many rejected samples. Use the reference method")
+NO_BASIS = Message(
+    "no_basis", "No pass: the calibration predicts nothing. Use the reference method"
+)
 UNJUDGED = Message("unjudged", "No limits set")
 HELD = Message("held", "Held: an alarm or a failed check is open")
 DECISIONS = {
@@ -36,9 +38,9 @@ DECISIONS = {
 RULE = Message(
     "decision_rule",
     "A lot passes when the whole 95 % interval of its mean lies within the limits, and fails when "
-    "it lies wholly outside them. It needs at least {fruit} accepted fruit. Rejected readings stay "
-    "out of the mean; more than one, or {share:.0%} of those measured if that is more, withholds "
-    "the pass.",
+    "it lies wholly outside them. It needs at least {fruit} accepted samples. Rejected readings "
+    "stay out of the mean; more than one, or {share:.0%} of those measured if that is more, "
+    "withholds the pass.",
     fruit=MIN_FRUIT,
     share=REJECTED_SHARE,
 )
@@ -72,7 +74,7 @@ def require_plausible(limits: Limits, calibration: Calibration) -> None:
             raise InputError(
                 "far_limit",
                 "The limit {limit:g} is far outside the calibrated range, {low:.4g} to {high:.4g}. "
-                "Mend it, or leave it blank.",
+                "Correct it, or leave it blank.",
                 limit=limit,
                 low=predictor.low,
                 high=predictor.high,
@@ -106,14 +108,14 @@ class Judgement:
         if self.shared.is_known:
             return Message(
                 "shared_known",
-                "The interval includes the error that a lot's fruit share (SD {sd:.2g}), "
-                "which more fruit do not reduce.",
+                "The interval includes the error that a lot's samples share (SD {sd:.2g}), "
+                "which more samples do not reduce.",
                 sd=self.shared.sd,
             )
         return Message(
             "shared_unknown",
-            "The error that a lot's fruit share is unknown, as the calibration had too few lots. "
-            "The interval allows its whole error (SD {sd:.2g}) for it.",
+            "The error that a lot's samples share is unknown, as the calibration had too few "
+            "lots. The interval allows its whole error (SD {sd:.2g}) for it.",
             sd=self.shared.sd,
         )
 

@@ -325,7 +325,7 @@ def adjust(
         samples = review.facts.samples[suggest(lab, review, USUAL_COUNT, parent)]
         raise NeedsOvenValues(
             "oven_these",
-            "{cause} Send these to the oven, then adjust again: {ids}.",
+            "{cause} Send these for reference analysis, then adjust again: {ids}.",
             cause=problem,
             ids=short_list(samples, USUAL_COUNT),
         ).naming(samples) from None

@@ -44,7 +44,7 @@ NEXT_STEPS = {
         ),
         Message(
             "too_few",
-            "Fewer than 20 new samples cannot pass a calibration. Oven more, across the whole "
+            "Fewer than 20 new samples cannot pass a calibration. Add more, across the whole "
             "range.",
         ),
         Message(
@@ -67,7 +67,7 @@ NEXT_STEPS = {
         ),
         Message(
             "passed",
-            "The calibration holds. Keep using it, and keep checking a few fruit in the oven.",
+            "The calibration holds. Keep using it, and keep checking a few samples in the lab.",
         ),
     )
 }

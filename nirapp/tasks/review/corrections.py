@@ -132,7 +132,7 @@ class Corrections:
                 return [edit(point, "excluded", "", self._who, why)]
             if len(session[Point].where(fruit=point.fruit, excluded="")) < 2:
                 raise InputError(
-                    "last_point", "That is the fruit's last point. Exclude the fruit instead."
+                    "last_point", "That is the sample's last point. Exclude the sample instead."
                 )
             return [edit(point, "excluded", why, self._who, why)]
 

@@ -27,7 +27,8 @@ def suggest(
     is_known = np.isin(rows, session[Fruit].positions(referenced_fruit(session)))
     if is_known.all():
         raise InputError(
-            "all_known", "Every fruit here is excluded, or already has a reference value or a dish."
+            "all_known",
+            "Every sample here is excluded, or already has a reference value or a dish.",
         )
     if calibration:
         calibration = as_stated(lab, calibration)[0]

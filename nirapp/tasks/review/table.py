@@ -150,7 +150,7 @@ def lot_summary(review: Review, columns: Sequence[Column]) -> LotSummary:
     for results in review.at_the_bench.values():
         is_rejected |= results.verdicts[included] == Verdict.REJECTED
     counts = {
-        N_("Fruit"): sizes,
+        N_("Samples"): sizes,
         N_("Rejected"): np.bincount(groups[is_rejected], minlength=len(sizes)),
     }
     numeric = [column for column in columns if column.is_numeric]
@@ -163,7 +163,7 @@ def lot_summary(review: Review, columns: Sequence[Column]) -> LotSummary:
     if predictions and len(references) == 1:  # the two means may be of different fruit
         errors = predictions[0].cells - references[0].cells
         checked = groups[~np.isnan(errors[included])]
-        counts[N_("Oven checks")] = np.bincount(checked, minlength=len(sizes))
+        counts[N_("Lab checks")] = np.bincount(checked, minlength=len(sizes))
         numeric.insert(0, Column(N_("Predicted − reference"), errors, unit=references[0].unit))
     means = []
     for column in numeric:

@@ -29,7 +29,7 @@ def test_space_alone_leads_from_dark_to_a_moisture_reading(
     page.lot.high.setText("25,5")
     page.lot.high.editingFinished.emit()
     qtbot.waitUntil(lambda: not page.live.estimate.text())
-    qtbot.waitUntil(lambda: page.lot.decision.text() == "Measure more fruit")
+    qtbot.waitUntil(lambda: page.lot.decision.text() == "Measure more samples")
 
 
 def test_a_scanned_id_undo_and_restart(open_window, press, settle, qtbot, monkeypatch):
@@ -139,12 +139,13 @@ def test_from_the_bench_through_the_oven(open_window, press, monkeypatch):
 
 
 def test_a_certificate_from_the_window(
-    open_window, press, calibration_file, tmp_path, monkeypatch, pdf_text
+    open_window, press, qtbot, calibration_file, tmp_path, monkeypatch, pdf_text
 ):
     page = open_window(device="mock", calibration=str(calibration_file), points=1, lot="L7").bench
     press(page, 4)
     monkeypatch.setattr("nirapp.gui.bench.page.ask_save", lambda *_: tmp_path / "lot.pdf")
     page.issue_certificate()
+    qtbot.waitUntil(lambda: not page.saving.busy, timeout=30_000)
     assert "L7" in pdf_text(tmp_path / "lot.pdf")
 
 

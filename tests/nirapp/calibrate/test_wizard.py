@@ -28,7 +28,9 @@ class Driver:
         self.page = window.show_page("calibrate")
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.page.job.busy, timeout=120_000)
+        self.qtbot.waitUntil(
+            lambda: not (self.page.job.busy or self.page.save.saving.busy), timeout=120_000
+        )
 
     def pick(self, box, value):
         self.settle()
@@ -52,6 +54,7 @@ class Driver:
     def finish(self):
         self.reach(self.page.save)
         self.page.next.click()
+        self.settle()
         self.qtbot.waitUntil(lambda: not self.window.bench.worker.pending)
         return Calibration.load(self.path)
 
@@ -324,6 +327,7 @@ def test_several_properties_are_built_in_one_pass(start, fruit_file, tmp_path):
     driver.reach(page.save)
     page.save.use.setChecked(False)
     page.next.click()
+    driver.settle()
     for name in ("moisture", "sugar"):
         assert Calibration.load(tmp_path / f"made-{name}.h5").target.property == name
         assert (tmp_path / f"made-{name}.pdf").exists()
@@ -398,5 +402,5 @@ def test_the_study_runs_from_the_window(start, tmp_path, qtbot, monkeypatch):
     assert (dialog.study.is_published, dialog.table.rows.rowCount()) == (True, 22)
     dialog.save_report()
     dialog.save_figures()
-    qtbot.waitUntil(lambda: dialog.banner.code == "saved", timeout=60_000)
+    qtbot.waitUntil(lambda: not dialog.saving.busy, timeout=60_000)
     assert (tmp_path / "study.pdf").exists() and len(list(tmp_path.glob("*.svg"))) == 13

@@ -360,7 +360,7 @@ def test_a_certificate_states_the_lots_own_oven_checks(run, calibration_file, tm
     errors = run("predict", calibration_file, session).numbers("predicted")
     errors -= run("export", session).numbers("moisture")
     run("lot", calibration_file, session, "--lot", "sim-lot-01", "--certificate", path)
-    assert f"6 fruit; predicted − reference averages {errors.mean():+.3g} %" in pdf_text(path)
+    assert f"6 samples; predicted − reference averages {errors.mean():+.3g} %" in pdf_text(path)
 
 
 def test_the_laboratorys_error_is_the_pooled_sd_of_duplicates(run, tmp_path, calibration_file):

@@ -35,10 +35,14 @@ def test_a_new_harvest_is_guided_to_a_new_version(
         qtbot.waitUntil(lambda panel=panel: not panel.job.busy, timeout=60_000)
     assert not page.validate.validation.tests["bias"].passed
     assert page.adjust.banner.code == "adjusted"
+    assert "simulated" in page.adjust.differences.header.text().lower()
     monkeypatch.setattr("nirapp.gui.maintain.validate.ask_save", lambda *_: tmp_path / "v.pdf")
     monkeypatch.setattr("nirapp.gui.maintain.adjust.ask_save", lambda *_: tmp_path / "v2.h5")
     page.validate.report.click()
     page.adjust.save.click()
+    qtbot.waitUntil(
+        lambda: not (page.validate.saving.busy or page.adjust.saving.busy), timeout=30_000
+    )
     assert "Fail" in pdf_text(tmp_path / "v.pdf")
     assert Calibration.load(tmp_path / "v2.h5").parent == calibration.id
     first, second = (page.list.rows.cells(row) for row in range(2))
@@ -77,5 +81,7 @@ def test_one_click_packs_a_dispute_file_and_opening_it_verifies(
         qtbot.waitUntil(lambda: not window.bench.worker.pending)
     monkeypatch.setattr("nirapp.gui.bench.page.ask_save", lambda *_: tmp_path / "L1.zip")
     window.bench.lot.dispute.click()
+    qtbot.waitUntil(lambda: not window.bench.saving.busy, timeout=30_000)
     window.open_path(tmp_path / "L1.zip")
+    qtbot.waitUntil(lambda: window.findChild(QMessageBox) is not None, timeout=30_000)
     assert "was reproduced" in window.findChild(QMessageBox).text()

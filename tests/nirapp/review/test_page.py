@@ -287,7 +287,7 @@ def test_a_lots_error_is_over_the_fruit_that_have_both_values(
     page.views.tabs.setCurrentWidget(page.views.lots)
     first = dict(zip(page.views.lots.rows.headings, page.views.lots.rows.cells(0), strict=True))
     errors = (calibration.samples.predicted - calibration.samples.reference)[1:22]
-    assert first["Oven checks"] == "21"
+    assert first["Lab checks"] == "21"
     assert float(first["Predicted − reference (%)"]) == pytest.approx(errors.mean(), abs=0.006)
 
 
