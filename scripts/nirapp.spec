@@ -15,12 +15,16 @@ UNUSED_MODULES = [
     *("setuptools", "onnxruntime", "onnx.reference", "onnx.backend", "matplotlib", "networkx"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "PySide6.QtTest"),
     *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtUiTools", "PySide6.QtDesigner"),
+    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingtk", "pydantic.v1", "pydoc_data"),
+    *("skimage.feature", "skimage.restoration", "skimage.metrics", "skimage.morphology"),
+    *("skimage.measure", "skimage.draw", "skimage.filters.rank"),
+    "scipy.io._fast_matrix_market._fmm_core",
 ]
 # Software OpenGL, other languages' translations and libraries' sample data.
 UNUSED_FILES = re.compile(
     r"opengl32sw|Qt6(Network|Qml|Quick|Pdf|VirtualKeyboard)|qtuiotouch|qpdf|qdirect2d"
     r"|translations/(?!qtbase_zh_CN).*\.qm$|sklearn/datasets/|skimage/data/.*\.(png|jpg|npy|npz|tif|gif)$"
-    r"|\.(pyx|pxd|pxi|tp|lib|po)$|/tests/"
+    r"|\.(pyx|pxd|pxi|tp|lib|po)$|/tests/|dist-info/(?!METADATA|entry_points)"
 )
 
 # The public names are imported by name, which PyInstaller cannot follow.
