@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = ROOT / "constraints.txt"
-NEWEST_TESTED = (3, 13)  # the pinned versions may have no builds for a later Python
+NEWEST_TESTED = (3, 14)  # the pinned versions may have no builds for a later Python
 
 
 def install(extra: str) -> None:
