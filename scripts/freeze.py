@@ -51,7 +51,8 @@ def notices() -> str:
     python = Path(sys.base_prefix)
     files = [ROOT / "LICENSE", BUILD / "packages.txt", *python.glob("LICENSE*.txt")]
     files += [*python.glob("lib/python3*/LICENSE.txt"), *sorted(ROOT.glob("resources/licences/*"))]
-    texts = (file.read_text("utf-8") for file in files)
+    # pip-licenses writes UNKNOWN for each package that has no NOTICE file.
+    texts = (file.read_text("utf-8").replace("\nUNKNOWN\n", "\n") for file in files)
     return f"\n{'=' * 79}\n".join([PREFACE.format(version=nirapp.__version__), *texts])
 
 

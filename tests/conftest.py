@@ -24,6 +24,12 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).parents[2] / "shared"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def home_of_shared_fixtures(tmp_path_factory):
+    """They are made before a test has its own, and must not write into the developer's lab."""
+    os.environ["NIRAPP_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
