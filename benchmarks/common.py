@@ -1,5 +1,6 @@
 """Timing, simulated inputs, and peers that run in environments of their own."""
 
+from typing import Any
 import compileall
 import io
 import os
@@ -70,8 +71,9 @@ def fruit(count: int = 170, seed: int = 7) -> tuple[Floats, Floats]:
     return -np.log10(np.maximum(samples.values[:, 9:], 1e-3)), samples.numbers("moisture")
 
 
-def peer_seconds(requirement: str, script: str, X: Floats, y: Floats) -> float:
-    """Time a script of `peers/`, with BLAS on one thread and on all, and return the better.
+def run_peer(requirement: str, script: str, **arrays: Any) -> list[float]:
+    """Run a script of `peers/`, with BLAS on one thread and on all. Return what the quicker run
+    printed last: its seconds, and any other figures.
 
     The peers are under copyleft licences, so each is installed apart from nirapp.
     """
@@ -81,13 +83,13 @@ def peer_seconds(requirement: str, script: str, X: Floats, y: Floats) -> float:
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     subprocess.run([python, "-m", "pip", "install", "-q", requirement], check=True)
     with tempfile.TemporaryDirectory() as folder:
-        np.savez(data := Path(folder) / "data.npz", X=X, y=y)
+        np.savez(data := Path(folder) / "data.npz", **arrays)
         run = [python, HERE / "peers" / f"{script}.py", data]
         outputs = [
             subprocess.check_output(run, env=os.environ | threads)
             for threads in ({}, {"OPENBLAS_NUM_THREADS": "1"})
         ]
-    return min(float(output.split()[-1]) for output in outputs)
+    return min([float(word) for word in output.splitlines()[-1].split()] for output in outputs)
 
 
 def first_release(folder: Path) -> Path:

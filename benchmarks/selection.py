@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from ikpls.numpy import PLS
 
-from benchmarks.common import compare, fruit, peer_seconds, seconds
+from benchmarks.common import compare, fruit, run_peer, seconds
 from chemometrics import GAPLS, SNV, SPA, SiPLS, make_recipe
 from chemometrics.arrays import Floats, Mask
 from chemometrics.parallel import one_blas_thread
@@ -47,7 +47,7 @@ def main() -> None:
         fast = seconds(partial(ours.fit, X, y), 3)
         compare(name, fast, "looped over ikpls", seconds(partial(looped.fit, X, y), 1))
         print("  the same wavelengths:", np.array_equal(ours.selected_, looped.selected_))
-    theirs = peer_seconds("nirs4all-aom==0.10.4", "aom_ridge_fit", spectra, y)
+    (theirs,) = run_peer("nirs4all-aom==0.10.4", "aom_ridge_fit", X=spectra, y=y)
     compare("auto", seconds(lambda: make_recipe("auto").fit(spectra, y)), "AOM-Ridge", theirs)
 
 

@@ -1,4 +1,4 @@
-"""Print the seconds that one IntelELM fit takes."""
+"""Print the seconds that one IntelELM fit takes, and its error on the test samples."""
 
 import sys
 import time
@@ -17,4 +17,6 @@ model = MhaElmRegressor(
 )
 started = time.perf_counter()
 model.fit(data["X"], data["y"])
-print(time.perf_counter() - started)
+elapsed = time.perf_counter() - started
+errors = model.predict(data["X_test"]).ravel() - data["y_test"]
+print(elapsed, np.sqrt(np.mean(errors**2)))
