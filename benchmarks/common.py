@@ -1,6 +1,5 @@
 """Timing, simulated inputs, and peers that run in environments of their own."""
 
-from typing import Any
 import compileall
 import io
 import os
@@ -12,6 +11,7 @@ import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
