@@ -167,7 +167,8 @@ def _study(options: Namespace) -> None:
 
     request = _request(options)
     inputs = source_of(request).files
-    path = options.report or Path(f"{inputs[0].stem}-study.pdf")
+    named_after = inputs[0].resolve().parent if "*" in inputs[0].name else inputs[0]
+    path = options.report or Path(f"{named_after.stem}-study.pdf")
     protect(inputs)
     if options.figures:
         output_folder(options.figures)

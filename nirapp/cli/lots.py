@@ -1,6 +1,7 @@
 """Products, lots and certificates in a terminal."""
 
 import argparse
+import math
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -17,6 +18,7 @@ from nirapp.cli.options import (
     whole_number,
 )
 from nirapp.cli.terminal import print_facts, print_rows, say, start_reports
+from nirapp.messages import Message
 
 if TYPE_CHECKING:
     from nirapp.records.register import Product
@@ -30,15 +32,20 @@ def _drawing() -> "Draw":
     return certificate_pdf
 
 
-def _limit(text: str) -> tuple[str, float | None, float | None]:
+def _limit(text: str) -> tuple[str, dict[str, float | None]]:
+    """Return the property and the sides that are not blank."""
     name, _, limits = text.rpartition("=")
     try:
-        low, high = (float(one) if one.strip() else None for one in limits.split(":"))
+        sides = {
+            side: None if one.strip().casefold() == "none" else float(one)
+            for side, one in zip(("low", "high"), limits.split(":"), strict=True)
+            if one.strip()
+        }
     except ValueError:
         name = ""
-    if not name.strip():
+    if not name.strip() or not all(math.isfinite(one or 0) for one in sides.values()):
         raise argparse.ArgumentTypeError(f"'{text}' is not like moisture=18:25 or moisture=:25")
-    return name.strip(), low, high
+    return name.strip(), sides
 
 
 def _product_options(parser: ArgumentParser) -> None:
@@ -58,7 +65,14 @@ def _product_options(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="PROPERTY=LOW:HIGH",
-        help="for a lot's mean; either may be blank",
+        help="for a lot's mean; a blank side stays as it was, and 'none' removes it",
+    )
+    add(
+        "--remove",
+        action="append",
+        default=[],
+        metavar="PROPERTY",
+        help="take a property and its limits out of the product",
     )
     add("--points", type=whole_number(1), metavar="N", help="on each fruit (default: 3)")
     add("--fruit", type=whole_number(1), metavar="N", help="before a lot can pass (default: 5)")
@@ -93,8 +107,7 @@ def _print_products(products: "list[Product]") -> None:
 
 def _product(options: Namespace) -> None:
     from nirapp.tasks.lab import Lab
-    from nirapp.tasks.lots.decision import Limits
-    from nirapp.tasks.lots.products import define_product
+    from nirapp.tasks.lots.products import LimitChange, amend_product
     from nirapp.tasks.versions import open_calibration
 
     lab, who, calibrations = Lab(), actor(options), []
@@ -102,17 +115,23 @@ def _product(options: Namespace) -> None:
         calibration, notes = open_calibration(lab, who, path, options.given)
         calibrations.append(calibration)
         say(*notes)
-    limits = {name: Limits(low, high) for name, low, high in options.limit}
-    product = define_product(
+    changes = [LimitChange(name, *side) for name, sides in options.limit for side in sides.items()]
+    product, notes = amend_product(
         lab,
         who,
         options.name,
         calibrations,
-        limits,
+        changes,
+        remove=options.remove,
         points=options.points,
         fruit=options.fruit,
         why=options.reason,
     )
+    say(*notes)
+    if not all(sides for _, sides in options.limit):
+        say(
+            Message("blank_limits", "Blank limits change nothing. To remove both, write none:none.")
+        )
     _print_products([product])
 
 
@@ -219,7 +238,8 @@ def _lot(options: Namespace) -> bool:
         certificate, more = quick_look(lab, request)
     judgement = certificate.judgement
     say(*notes, *more, judgement.decision, judgement.interval_note)
-    print_facts(certificate.facts, options.json)
+    judged = {"property": calibration.target.property, "unit": calibration.target.unit}
+    print_facts({"lot": certificate.lot} | judged | certificate.facts, options.json)
     return judgement.may_be_released
 
 

@@ -13,6 +13,7 @@ _MOISTURE_NAMES = re.compile(
 )
 _WITH_UNIT = re.compile(r"(.+?)[\s_]*(?:[(\[]([^)\]]*)[)\]]|[/,]?\s*(%)|[/_ ](g|mg|pct|percent))")
 _WET_PERCENT = re.compile(r"%?[ ,]*(w\.?b\.?|wet basis|湿基)?|g/100 ?g", re.IGNORECASE)
+_DRY_BASIS = re.compile(r"\b(dry|d\.?w?\.?b|d\.?[mw])\b|干基|干重|干物质|trocken", re.IGNORECASE)
 _UNIT = re.compile(r".*[%/°‰].*|[mkμ]?[gml]|cm|ppm|n|克", re.IGNORECASE)
 
 
@@ -55,6 +56,22 @@ class Target:
 
     def way(self) -> str:
         return "; ".join(filter(None, (self.unit, self.method, self.basis))) or "method not stated"
+
+    def is_dry_basis(self) -> bool:
+        return "wet" not in folded(self.basis) and bool(_DRY_BASIS.search(folded(self.basis)))
+
+    def shares_limits_with(self, other: "Target") -> bool:
+        """Return whether a number means the same for both, whichever method determined it.
+
+        Moisture is in percent, and any value is on a wet basis, unless it says otherwise.
+        """
+        usual = "%" if self.key() == MOISTURE else ""
+        return (
+            self.key() == other.key()
+            and folded(self.unit or usual) == folded(other.unit or usual)
+            and self.is_dry_basis() == other.is_dry_basis()
+            and (not (self.basis and other.basis) or folded(self.basis) == folded(other.basis))
+        )
 
     def conflict(self, other: "Target") -> tuple[str, str] | None:
         """Return the first unit, method or basis that both state, and differently."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chemometrics.arrays import Floats, Mask, Texts
+from chemometrics.arrays import Floats, Indices, Mask, Texts
 from nirapp.formats.writing import Output
 from nirapp.messages import InputError, Message, Question, word
 from nirapp.records.calibration import Calibration, InputKind
@@ -27,6 +27,9 @@ TEMPERATURE_MARGIN = 2.0  # °C
 COLUMNS = ("sample", "predicted", "lower", "upper", "verdict", "reason")
 TRIED_SPECTRA = 50
 USUAL_POINTS = 3
+# Distances between spectra, as the RMS over the variables, each in SDs of the learned samples.
+SAME_SPECTRUM, FINE_ROUNDING, COARSE_ROUNDING = 1e-5, 0.01, 0.25
+REFERENCE_ROUNDING = 0.01  # of the calibrated range
 
 
 def _cell(value: float) -> str:
@@ -234,20 +237,56 @@ def as_inputs(calibration: Calibration, dataset: Dataset) -> Dataset:
     return in_known_quantity(calibration, dataset.on_axis(inputs.axis))
 
 
-def is_learned(calibration: Calibration, spectra: Floats) -> Mask:
-    """Return which spectra the calibration was fitted to, allowing for a file's rounding."""
-    own = calibration.samples.spectra[calibration.samples.learned]
-    tolerance = 1e-6 * float(abs(own).max(initial=0))
-    # Equal spectra have equal sums, which leaves few to compare in full.
-    order = own.sum(axis=1).argsort()
-    own_sums, sums = own.sum(axis=1)[order], spectra.sum(axis=1)
-    starts = np.searchsorted(own_sums, sums - tolerance * own.shape[1])
-    stops = np.searchsorted(own_sums, sums + tolerance * own.shape[1])
-    found = np.zeros(len(spectra), dtype=bool)
-    for row in np.flatnonzero(stops > starts):
-        candidates = own[order[starts[row] : stops[row]]]
-        found[row] = (abs(candidates - spectra[row]).max(axis=1) <= tolerance).any()
-    return found
+def _nearest(rows: Floats, among: Floats, beyond: float = -1.0) -> tuple[Indices, Floats]:
+    """Return which of `among` is nearest to each row, and how far. None within `beyond` counts."""
+    found, squares = np.zeros(len(rows), dtype=np.intp), np.square(among).sum(axis=1)
+    for start in range(0, len(rows), 256):  # a block at a time, to bound the memory
+        block = rows[start : start + 256]
+        apart = squares - 2 * block @ among.T + np.square(block).sum(axis=1)[:, None]
+        if beyond > 0:
+            apart[apart <= beyond**2 * among.shape[1]] = np.inf
+        found[start : start + 256] = apart.argmin(axis=1)
+    return found, np.sqrt(np.square(rows - among[found]).mean(axis=1))
+
+
+def is_learned(
+    calibration: Calibration,
+    spectra: Floats,
+    reference: Floats | None = None,
+    labels: Texts | None = None,
+) -> Mask:
+    """Return which spectra the calibration was fitted to, allowing for a file's rounding.
+
+    A rounded copy lies much nearer to its original than any other learned sample does. Coarse
+    rounding blurs that, so then the reference value must agree too, and at the coarsest the id.
+    """
+    old = calibration.samples
+    own = old.spectra[old.learned]
+    if not (len(own) and len(spectra)):
+        return np.zeros(len(spectra), dtype=bool)
+    mean, spread = own.mean(axis=0), own.std(axis=0)
+    spread = np.maximum(spread, 1e-3 * abs(own).max(axis=0))
+    spread[spread == 0] = 1
+    own = (own - mean) / spread
+    spectra = np.where(np.isfinite(spectra), spectra, np.nan)
+    nearest, distance = _nearest((spectra - mean) / spread, own)
+    is_near, gap = distance <= COARSE_ROUNDING, np.zeros(len(spectra))
+    gap[is_near] = _nearest(own[nearest[is_near]], own, SAME_SPECTRUM)[1]
+    found = distance <= SAME_SPECTRUM
+    if calibration.inputs.kind == InputKind.SPECTRA:  # a few readings may be so alike by chance
+        found |= (distance <= FINE_ROUNDING) & (distance <= gap / 10)
+    if reference is None:
+        return np.asarray(found)
+    values = old.reference[old.learned]
+    slack = REFERENCE_ROUNDING * (calibration.predictor.high - calibration.predictor.low)
+    found |= (abs(values[nearest] - reference) <= slack) & (distance <= gap / 4)
+    rows = {label: row for row, label in enumerate(old.sample[old.learned])}
+    for row in np.flatnonzero(is_near & ~found):
+        twin = rows.get(labels[row]) if labels is not None else None
+        if twin is not None and abs(values[twin] - reference[row]) <= slack:
+            apart = (spectra[row] - mean) / spread - own[twin]
+            found[row] = np.sqrt(np.square(apart).mean()) <= COARSE_ROUNDING
+    return np.asarray(found)
 
 
 def replicate_spread(predicted: Floats, rows: Dataset) -> Floats:

@@ -1,5 +1,6 @@
 """Making sense of a laboratory's sheet: its percentages and weights."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,15 @@ import numpy as np
 from nirapp.formats.columns import interpret_columns
 from nirapp.formats.tables.weights import DRY, WET, meaning, moisture_from, tare_heading
 from nirapp.messages import InputError, Message, Question, short_list
+from nirapp.records.cells import folded, texts
+from nirapp.records.columns import qualifier_heading
 from nirapp.records.dataset import Dataset
 from nirapp.records.references import ReferenceColumn
 from nirapp.records.request import ReadOptions
-from nirapp.records.targets import MOISTURE, Target
+from nirapp.records.targets import MOISTURE, Target, property_and_unit
+
+_BASIS_HEADINGS = ("basis", "moisture basis", "基准", "计算基准", "干湿基")
+_PLAIN_WET = re.compile(r"(wet|fresh)( basis| weight)?|w\.?b\.?|as is|湿基|")
 
 
 def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
@@ -48,7 +54,7 @@ def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
                 source=table.source,
             )
         )
-    if (impossible := (values < 0) | (values > 100)).any():
+    if (impossible := (values < 0) | ((values > 100) & (not target.is_dry_basis()))).any():
         raise InputError(
             "impossible_moisture",
             "In {source}, the moisture of {samples} is not between 0 and 100 %.",
@@ -58,9 +64,30 @@ def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
     return table
 
 
+def _with_basis(table: Dataset) -> Dataset:
+    """A column headed only `Basis` qualifies the moisture, as `moisture_basis` would."""
+    basis = next((one for one in table.extra if folded(one) in _BASIS_HEADINGS), None)
+    moistures = [one for one in table.extra if property_and_unit(one)[0] == MOISTURE]
+    if basis is None or not moistures:
+        return table
+    heading = qualifier_heading(min(moistures, key=lambda one: folded(one) != MOISTURE), "basis")
+    # Plain moisture is on a wet basis already, and must stay comparable with any that is.
+    cells = texts("" if _PLAIN_WET.fullmatch(folded(one)) else one for one in table.extra[basis])
+    if folded(heading) in map(folded, table.extra) or not any(cells):
+        return table
+    note = Message(
+        "basis_read",
+        "In {source}, the column {heading} gives the basis of the moisture: {bases}.",
+        source=table.source,
+        heading=basis,
+        bases=short_list(dict.fromkeys(filter(None, table.extra[basis]))),
+    )
+    return replace(table, extra=table.extra | {heading: cells}).noting(note)
+
+
 def interpret_table(table: Dataset, options: ReadOptions) -> Dataset:
     """Return a file's columns typed, and its moisture in percent unless it states its own unit."""
-    typed = interpret_columns(table, options.dates)
+    typed = interpret_columns(_with_basis(table), options.dates)
     for target in typed.references:
         if target.property == MOISTURE and target.unit in ("", "%"):
             typed = _in_percent(typed, target, options.moisture_as)
@@ -90,13 +117,14 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
         for target, column in sheet.references.items()
     }
     if has_weights:
-        target = next(
-            (one for one in references if one.property == MOISTURE), Target(MOISTURE, "%")
-        )
+        # Weights give a wet basis, so they must not fill the gaps of values on a dry one.
+        moistures = [one for one in references if one.property == MOISTURE]
+        target = next((one for one in moistures if not one.is_dry_basis()), Target(MOISTURE, "%"))
         stated = references.get(target, ReferenceColumn.of(np.full(len(table), np.nan)))
-        if not stated.is_known.all():
+        is_stated = np.any([stated.is_known, *(references[one].is_known for one in moistures)], 0)
+        if not is_stated.all():
             references[target] = stated.filled_from(
-                ReferenceColumn.of(moisture_from(table, headings, tare))
+                ReferenceColumn.of(moisture_from(table, headings, tare)).only(~is_stated)
             )
         note = Message(
             "weights_used",

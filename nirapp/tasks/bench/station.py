@@ -16,6 +16,7 @@ from nirapp.records.labels import name_key
 from nirapp.records.register import Product, audit_line
 from nirapp.records.session_writer import require_unused
 from nirapp.records.subsets import referenced_fruit
+from nirapp.records.targets import Target
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.choices import Choices
 from nirapp.tasks.bench.devices import Device, open_device
@@ -28,13 +29,29 @@ from nirapp.tasks.control_chart import RECENT_CHECKS, chart
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.lots.decision import Limits
 from nirapp.tasks.lots.issuing import Draw, require_open
-from nirapp.tasks.lots.products import Criterion, criteria_of, limits_text, product_named
+from nirapp.tasks.lots.products import (
+    Criterion,
+    criteria_of,
+    limits_text,
+    product_named,
+    scale_text,
+)
 from nirapp.tasks.lots.release import Closing, close_lot, known_fruit, start_lot
 from nirapp.tasks.lots.standing import Standing
 from nirapp.tasks.people import require_manager
 from nirapp.tasks.predict import require_for_fruit
 from nirapp.tasks.sessions import adopt_earlier_work
 from nirapp.tasks.versions import state_quantity
+
+_BETWEEN = " | "  # the property, unit and basis that the bench's limits are for
+
+
+def _limits_suit(limit_property: str, target: Target) -> bool:
+    if not limit_property:  # they were entered before any calibration was loaded
+        return True
+    name, *scale = limit_property.split(_BETWEEN, 2)
+    unit, basis = scale if len(scale) == 2 else (target.unit, "")  # once only the name was kept
+    return Target(name, unit, basis=basis).shares_limits_with(target)
 
 
 @dataclass(frozen=True)
@@ -243,7 +260,7 @@ class Station:
 
     def choose_limits(self, who: Actor, limits: Limits) -> None:
         """Set the limits that apply where there is no product."""
-        old, name = self.choices.limits, self.choices.limit_property
+        old, name = self.choices.limits, self.choices.limit_property.partition(_BETWEEN)[0]
         if limits != old:
             require_manager(self.lab.register, who)
             texts = (limits_text(one.low, one.high) for one in (old, limits))
@@ -298,16 +315,24 @@ class Station:
         except DiskError as problem:  # measuring must go on without the history
             notes = notes or [problem]
         self._use([calibration], None)
-        name = calibration.target.key()
-        limits = self.choices.limits if self.choices.limit_property in ("", name) else Limits()
+        target, limits, cleared = calibration.target, self.choices.limits, []
+        if limits and not _limits_suit(self.choices.limit_property, target):
+            note = Message(
+                "limits_cleared",
+                "The lot limits {limits} were not set for '{new}', so they were cleared. Enter "
+                "new ones.",
+                limits=limits_text(limits.low, limits.high),
+                new=scale_text(target),
+            )
+            limits, cleared = Limits(), [note]
         self.choices = replace(
             self.choices,
             calibration=path.resolve(),
             given=given,
             limits=limits,
-            limit_property=name,
+            limit_property=_BETWEEN.join((target.key(), target.unit, target.basis)),
         )
-        return notes or self._record_use()
+        return [*cleared, *(notes or self._record_use())]
 
     def _check_alarm(self) -> None:
         try:

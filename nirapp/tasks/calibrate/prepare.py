@@ -26,6 +26,7 @@ from nirapp.tasks.calibrate.input_kinds import InputRules, rules_for
 from nirapp.tasks.calibrate.lookalikes import AVERAGE, as_replicates, lookalikes, lookalikes_note
 from nirapp.tasks.calibrate.noisy_ends import cropping_notes, without_noisy_ends
 from nirapp.tasks.load import Source
+from nirapp.tasks.load.folders import expand
 
 MIN_SAMPLES = 10
 MAX_HASHED_FILES = 50
@@ -73,7 +74,8 @@ def _sha256(path: Path) -> str:
 
 def read_rows(request: CalibrationRequest) -> tuple[Dataset, Files]:
     source = source_of(request)
-    rows, files = source.read(), list(dict.fromkeys([*filter(None, [source.sheet]), *source.files]))
+    rows, sheets = source.read(), [source.sheet] if source.sheet else []
+    files = list(dict.fromkeys([*sheets, *expand(source.paths, sheets)]))
     hashes = tuple((path.name, _sha256(path)) for path in files[:MAX_HASHED_FILES])
     return rows, Files(len(files), hashes)
 
@@ -171,6 +173,14 @@ def prepare(request: CalibrationRequest, rows: Dataset, files: Files | None = No
         rows = as_replicates(rows, averaged.samples, labels)
         averaged = rows.averaged([target, *test_column])
     if not (known := averaged.references[target].is_known).any():
+        if any(note.code == "which_twin" for note in rows.notes):
+            raise InputError(
+                "twins_without_values",
+                "No value of {target} could be used, because several samples of {source} have "
+                "each id. Leave out any copy of a file, or add a column of lots to the sheet.",
+                target=request.target,
+                source=rows.source,
+            )
         raise InputError(
             "empty_target",
             "The column {target} of {source} is empty.",

@@ -35,9 +35,15 @@ def _is_calibration(folder: Path, name: str) -> bool:
 
 def _data_files(folder: Path, skip: Sequence[Path]) -> list[Path]:
     skipped = {path.resolve() for path in skip}
-    names = [one.name for one in _entries(folder) if one.is_file()]
+    skipped_names = {path.name.casefold() for path in skipped}
+
+    def is_skipped(entry: os.DirEntry[str]) -> bool:
+        """Resolving each of thousands of names is slow."""
+        may_be = entry.name.casefold() in skipped_names or entry.is_symlink()
+        return may_be and (folder / entry.name).resolve() in skipped
+
+    names = [one.name for one in _entries(folder) if one.is_file() and not is_skipped(one)]
     files = [folder / name for name in names if not _is_calibration(folder, name)]
-    files = [one for one in files if not skipped or one.resolve() not in skipped]
     photographs = set(filter(is_photograph, files))
     if not photographs:
         return files

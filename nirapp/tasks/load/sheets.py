@@ -168,6 +168,8 @@ def match(samples: Dataset, sheet: Dataset) -> tuple[Indices, list[Message]]:
 
 def _is_that_value(given: Target, known: Target) -> bool:
     """A value without a method may be the one that is known; a stated method is a new one."""
+    if given.is_dry_basis() and not known.is_dry_basis():
+        return False
     return given.accepts(known) and bool(known.method or not given.method)
 
 

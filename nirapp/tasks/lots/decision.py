@@ -66,10 +66,24 @@ class Limits:
 
 
 def require_plausible(limits: Limits, calibration: Calibration) -> None:
-    """Raise `InputError` for a limit far outside the calibrated range, such as 280 for 28.0."""
+    """Raise `InputError` for a limit far outside the calibrated range, such as 280 for 28.0.
+
+    Or 0.28 for it: so low a lower limit would pass every lot.
+    """
     predictor = calibration.predictor
     reach = MAX_LIMIT_REACH * (predictor.high - predictor.low)
     for limit in filter(None, (limits.low, limits.high)):
+        is_small = 0 < limit < min(1, predictor.low / 2)
+        if is_small and (100 * limit <= predictor.high + reach or limit < predictor.low / 10):
+            raise InputError(
+                "fraction_limit",
+                "The limit {limit:g} looks like a fraction, but the calibrated range is {low:.4g} "
+                "to {high:.4g}. For {percent:g} %, enter {percent:g}.",
+                limit=limit,
+                low=predictor.low,
+                high=predictor.high,
+                percent=100 * limit,
+            )
         if not predictor.low - reach <= limit <= predictor.high + reach:
             raise InputError(
                 "far_limit",

@@ -129,7 +129,8 @@ def verify(path: Path) -> dict[str, Any]:
         tolerance = TOLERANCE * (calibration.predictor.high - calibration.predictor.low)
         is_same = _same(stated, computed, tolerance)
     del computed["fruit"]
-    return {"kind": "dispute file", "reproduced": is_same} | computed
+    judged = {"property": calibration.target.property, "unit": calibration.target.unit}
+    return {"kind": "dispute file", "reproduced": is_same} | judged | computed
 
 
 def verdict(facts: dict[str, Any]) -> Message:

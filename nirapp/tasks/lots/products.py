@@ -1,10 +1,11 @@
 """Products: the calibrations, limits and numbers of points and fruit that a lot is judged by."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
 from typing import NamedTuple
 
-from nirapp.messages import InputError, short_list
+from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration
 from nirapp.records.cells import number_text
 from nirapp.records.labels import name_key
@@ -26,6 +27,14 @@ class Criterion(NamedTuple):
 
     calibration: Calibration
     limits: Limits
+
+
+class LimitChange(NamedTuple):
+    """One side of a property's limits."""
+
+    property: str
+    side: str  # "low" or "high"
+    value: float | None  # None removes it
 
 
 def require_name(name: str) -> str:
@@ -102,24 +111,61 @@ def _require_compatible(calibrations: Sequence[Calibration]) -> None:
         )
 
 
-def _specifications(
-    calibrations: Sequence[Calibration], limits: Mapping[str, Limits], old: Product | None
-) -> tuple[Specification, ...]:
-    """A property keeps its limits unless new ones are given."""
-    given = {Target(name).key(): one for name, one in limits.items()}
-    if unknown := given.keys() - {one.target.key() for one in calibrations}:
+def _require_known(names: Collection[str], calibrations: Sequence[Calibration]) -> None:
+    if unknown := {Target(name).key() for name in names} - {
+        one.target.key() for one in calibrations
+    }:
         raise InputError(
             "limit_without_calibration",
             "No calibration of this product predicts {name}. Its properties: {names}.",
             name=min(unknown),
             names=short_list(one.target.property for one in calibrations),
         )
-    before = old.specifications if old else ()
-    kept = {(Target(one.property).key(), one.unit): Limits(one.low, one.high) for one in before}
+
+
+def _by_property(lab: Lab, product: Product | None) -> dict[str, Criterion]:
+    criteria = criteria_of(lab, product) if product else []
+    return {one.calibration.target.key(): one for one in criteria}
+
+
+def scale_text(target: Target) -> str:
+    return "; ".join(filter(None, (target.property, target.unit, target.basis)))
+
+
+def _require_same_scale(old: Criterion, new: Target) -> None:
+    if not old.calibration.target.shares_limits_with(new):
+        raise InputError(
+            "limits_of_other_scale",
+            "The limits {limits} were set for '{old}', but the new calibration predicts '{new}'. "
+            "Enter limits for the new one. To keep the same numbers in the window, first save "
+            "the product without them.",
+            see="--limit",
+            limits=limits_text(old.limits.low, old.limits.high),
+            old=scale_text(old.calibration.target),
+            new=scale_text(new),
+        )
+
+
+def _specifications(
+    calibrations: Sequence[Calibration],
+    limits: Mapping[str, Limits],
+    before: Mapping[str, Criterion],
+    restated: Collection[str],
+) -> tuple[Specification, ...]:
+    """A property keeps its limits unless new ones are given, if they still mean the same."""
+    _require_known(limits, calibrations)
+    given = {Target(name).key(): one for name, one in limits.items()}
+    properties = {one.target.key() for one in calibrations}
+    gone = [one for key, one in before.items() if key not in properties]
     specifications = []
     for calibration in calibrations:
-        target = calibration.target
-        own = given.get(target.key(), kept.get((target.key(), target.unit), Limits()))
+        target, key = calibration.target, calibration.target.key()
+        own = given.get(key, before[key].limits if key in before else Limits())
+        if own and key not in restated:
+            # A form still shows the old numbers after its calibration was swapped.
+            for old in [before[key]] if key in before else gone:
+                if old.limits == own:
+                    _require_same_scale(old, target)
         require_plausible(own, calibration)
         specifications.append(
             Specification(calibration.id, target.property, target.unit, own.low, own.high)
@@ -127,27 +173,102 @@ def _specifications(
     return tuple(specifications)
 
 
-def define_product(
+def _sides(changes: Sequence[LimitChange]) -> dict[str, dict[str, float | None]]:
+    sides: dict[str, dict[str, float | None]] = {}
+    for name, side, value in changes:
+        if sides.setdefault(Target(name).key(), {}).setdefault(side, value) != value:
+            raise InputError(
+                "limit_twice", "The same limit of {name} is given twice, differently.", name=name
+            )
+    return sides
+
+
+def amend_product(
     lab: Lab,
     who: Actor,
     name: str,
     calibrations: Sequence[Calibration] = (),
-    limits: Mapping[str, Limits] = {},
+    changes: Sequence[LimitChange] = (),
     *,
+    remove: Sequence[str] = (),
+    points: int | None = None,
+    fruit: int | None = None,
+    why: str = "",
+) -> tuple[Product, list[Message]]:
+    """Define a product, or change only what is named: every other property and limit stays."""
+    require_manager(lab.register, who)
+    before = _by_property(lab, lab.register.products().get(name_key(name)))
+    if calibrations or not before:
+        _require_compatible(calibrations)
+    chosen = {key: one.calibration for key, one in before.items()}
+    _require_known(remove, list(chosen.values()))
+    added = {one.target.key(): one for one in calibrations}
+    removed = {Target(one).key() for one in remove}
+    if both := removed & added.keys():
+        raise InputError(
+            "removed_and_given",
+            "{name} cannot be both removed and given a calibration.",
+            name=min(both),
+        )
+    chosen = {key: one for key, one in (chosen | added).items() if key not in removed}
+    sides, limits, notes = _sides(changes), {}, []
+    for key, given in sides.items():
+        old = before[key].limits if key in before and key in chosen else Limits()
+        kept = {
+            side: value
+            for side, value in asdict(old).items()
+            if value is not None and side not in given
+        }
+        if kept:
+            _require_same_scale(before[key], chosen[key].target)
+            notes.append(
+                Message(
+                    "limit_kept",
+                    "The other limit of {name}, {limit:g}, stays. To remove it, write none in "
+                    "its place.",
+                    name=key,
+                    limit=next(iter(kept.values())),
+                )
+            )
+        limits[key] = Limits(**(kept | given))
+    product = define_product(
+        lab,
+        who,
+        name,
+        list(chosen.values()),
+        limits,
+        restated=sides,
+        points=points,
+        fruit=fruit,
+        why=why,
+    )
+    return product, notes
+
+
+def define_product(
+    lab: Lab,
+    who: Actor,
+    name: str,
+    calibrations: Sequence[Calibration],
+    limits: Mapping[str, Limits],
+    *,
+    restated: Collection[str] = (),
     points: int | None = None,
     fruit: int | None = None,
     why: str = "",
 ) -> Product:
-    """Define a product, or make its next version. What is not given stays as it was."""
+    """Define a product, or make its next version, from the whole list of its properties.
+
+    It is for a form that shows them all; anything else calls `amend_product`. `restated` has the
+    keys of the properties whose limits were typed for these very calibrations.
+    """
     require_manager(lab.register, who)
     old = lab.register.products().get(name_key(name := require_name(name)))
-    if old and not calibrations:
-        calibrations = [one.calibration for one in criteria_of(lab, old)]
     _require_compatible(calibrations)
     product = Product(
         name=old.name if old else name,
         version=old.version if old else 0,
-        specifications=_specifications(calibrations, limits, old),
+        specifications=_specifications(calibrations, limits, _by_property(lab, old), restated),
         points=points or (old.points if old else USUAL_POINTS),
         fruit=fruit or (old.fruit if old else MIN_FRUIT),
     )

@@ -166,7 +166,7 @@ def _tested(
     samples = predictions.samples
     reference = samples.references[target].values
     is_blank = np.isnan(reference)
-    is_old = is_learned(calibration, samples.values)
+    is_old = is_learned(calibration, samples.values, reference, samples.samples)
     is_broken = np.isnan(predictions.predicted) & ~is_blank
     used = ~(is_blank | is_old | is_broken)
     # Fruit that share one oven value are one observation.
@@ -242,7 +242,9 @@ def validate(
         if rows.references:
             rows.key(calibration.target.property)  # raises, naming the columns that there are
         raise no_target()
-    files = [] if isinstance(data, Dataset) else expand(data.paths)
+    files = (
+        [] if isinstance(data, Dataset) else expand(data.paths, [data.sheet] if data.sheet else [])
+    )
     sel = laboratory_error([lab.read(path) for path in sessions_among(files)], found)
     validation = _tested(stated, rows, found, tolerance, sel)
 
