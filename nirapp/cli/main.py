@@ -68,7 +68,7 @@ def build_parser(wanted: str) -> argparse.ArgumentParser:
     for command in [COMMANDS[wanted]] if wanted in COMMANDS else COMMANDS.values():
         subparser = subparsers.add_parser(
             command.name,
-            description=command.summary.capitalize() + ".",
+            description=f"{command.summary[0].upper()}{command.summary[1:]}.",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         if command.name == wanted:
