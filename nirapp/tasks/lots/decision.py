@@ -38,9 +38,9 @@ DECISIONS = {
 RULE = Message(
     "decision_rule",
     "A lot passes when the whole 95 % interval of its mean lies within the limits, and fails when "
-    "it lies wholly outside them. It needs at least {fruit} accepted samples. Rejected readings "
-    "stay out of the mean; more than one, or {share:.0%} of those measured if that is more, "
-    "withholds the pass.",
+    "it lies wholly outside them. It needs at least {fruit} accepted samples, and as many as its "
+    "product asks for. Rejected readings stay out of the mean; more than one, or {share:.0%} of "
+    "those measured if that is more, withholds the pass.",
     fruit=MIN_FRUIT,
     share=REJECTED_SHARE,
 )
