@@ -150,8 +150,14 @@ class Calibration:
 
     @property
     def model_id(self) -> str:
-        """The id that it shares with every version that differs only in naming its quantity."""
-        return self.parent if self.facts.is_restated else self.id
+        """The id that it shares with versions that only name its quantity or lack samples."""
+        is_copy = self.facts.summary and not self.facts.adjustment
+        return self.parent if self.facts.is_restated or is_copy else self.id
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for every calibration with these fitted numbers, whatever its id."""
+        return _digest({"model": to_tree(self.predictor.model)})
 
     @property
     def made_from_parent_by(self) -> str:
@@ -291,7 +297,7 @@ class Calibration:
         return replace(
             self,
             id=hashlib.sha256(f"{self.checksum} {quantity}".encode()).hexdigest()[:32],
-            parent=self.id,
+            parent=self.model_id,
             inputs=replace(self.inputs, quantity=quantity, given_as=quantity),
             facts=replace(self.facts, is_restated=True),
         )

@@ -3,8 +3,8 @@
 import contextlib
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,29 +13,36 @@ import numpy as np
 from nirapp.messages import DiskError
 from nirapp.records.dishes import Dish, dishes, rejected_without_value
 from nirapp.records.files import make_folder
+from nirapp.records.forms import Copy, Form
 from nirapp.records.labels import name_key
-from nirapp.records.rows import Edit, Fruit, Point, ReferenceValue, Weighing
+from nirapp.records.rows import Edit, Fruit, ReferenceValue, Weighing
 from nirapp.records.session import Session
 from nirapp.records.subsets import used_references
 from nirapp.records.targets import MOISTURE
 from nirapp.records.times import seconds, stored_time
 
 FILE_NAME = "index.sqlite"
-VERSION = 1  # an index of any other is thrown away
+VERSION = 2  # an index of any other is thrown away
 # Copies and merges repeat a row. The one that has seen most changes holds, and else the first.
+# No lot is judged by that alone: see `differing_copies`.
 _NEWEST = """NOT EXISTS (SELECT 1 FROM {table} AS other WHERE other.id = own.id
     AND (other.revision > own.revision
-        OR (other.revision = own.revision AND other.place < own.place)))"""
+        OR (other.revision = own.revision
+            AND (other.place, other.rowid) < (own.place, own.rowid))))"""
 _SCHEMA = f"""
 CREATE TABLE progress (lot_event);
 INSERT INTO progress VALUES (0);
 CREATE TABLE files (place PRIMARY KEY, stamp, is_settled);
 CREATE INDEX unsettled_files ON files (is_settled);
-CREATE TABLE fruit (place, id, revision, lot_key, lot, time, seconds, is_included, simulated);
+CREATE TABLE fruit (place, is_gone, revision, lot_key, seconds,
+    id, lot, time, is_included, simulated, is_measured, state, edits);
 CREATE INDEX fruit_by_place ON fruit (place);
 CREATE INDEX fruit_by_id ON fruit (id);
 CREATE INDEX fruit_by_lot ON fruit (lot_key);
 CREATE VIEW newest_fruit AS SELECT rowid, * FROM fruit AS own WHERE {_NEWEST.format(table="fruit")};
+CREATE TABLE departures (place, id, lot_key, sample, why);
+CREATE INDEX departures_by_place ON departures (place);
+CREATE INDEX departures_by_lot ON departures (lot_key);
 CREATE TABLE determinations (place, id, revision, seconds, is_pending, moisture, dish);
 CREATE INDEX determinations_by_place ON determinations (place);
 CREATE INDEX determinations_by_id ON determinations (id);
@@ -63,6 +70,15 @@ class IndexedFruit(NamedTuple):
     time: str
     is_included: bool
     simulated: bool
+
+
+class Departure(NamedTuple):
+    """A fruit that a correction took out of a lot."""
+
+    id: str
+    sample: str
+    lot: str  # where it now is
+    why: str
 
 
 class LotEntry(NamedTuple):
@@ -93,18 +109,16 @@ def _seconds(times: Iterable[str]) -> list[float]:
     return [known[time] for time in listed]
 
 
-def _fruit_rows(place: str, session: Session) -> Iterator[tuple[Any, ...]]:
-    fruit, points, edits = session[Fruit], session[Point], session[Edit]
-    changed = edits["row"][edits["column"] != "sample"].tolist()  # merging renames
-    owners = dict(zip(points["id"], points["fruit"], strict=True)) if changed else {}
-    revisions = Counter(owners.get(row, row) for row in changed)
-    measured = set(points["fruit"][points["white"] != ""].tolist())  # an exported copy counts less
-    columns = (fruit[name].tolist() for name in ("id", "lot", "time", "excluded", "simulated"))
-    for when, (id_, lot, time, excluded, simulated) in zip(
-        _seconds(fruit["time"]), zip(*columns, strict=True), strict=True
-    ):
-        revision = 2 * revisions[id_] + (id_ in measured)
-        yield place, id_, revision, name_key(lot), lot.strip(), time, when, not excluded, simulated
+def _fruit_rows(place: str, forms: Sequence[Form], *, is_gone: bool) -> Iterator[tuple[Any, ...]]:
+    for form, when in zip(forms, _seconds(form.time for form in forms), strict=True):
+        revision = 2 * len(form.edits.split()) + form.is_measured  # an exported copy counts less
+        yield place, is_gone, revision, name_key(form.lot), when, *form
+
+
+def _departure_rows(place: str, session: Session) -> Iterator[tuple[Any, ...]]:
+    moves, fruit = session[Edit].where(table=Fruit.TABLE, column="lot"), session[Fruit]
+    for move, position in zip(moves, fruit.positions(moves["row"]), strict=True):
+        yield place, move.row, name_key(json.loads(move.old)), fruit["sample"][position], move.why
 
 
 def _determination_rows(place: str, session: Session) -> Iterator[tuple[Any, ...]]:
@@ -190,24 +204,39 @@ class Index:
         return dict(self._select(f"SELECT place, stamp FROM files {condition} ORDER BY rowid"))
 
     def put(
-        self, place: str, session: Session | None, stamp: str = "", *, is_settled: bool = True
+        self,
+        place: str,
+        session: Session | None,
+        stamp: str = "",
+        *,
+        present: Sequence[Form] = (),
+        gone: Sequence[Form] = (),
+        is_settled: bool = True,
     ) -> None:
-        """Replace what is known of a session. None forgets it."""
+        """Replace what is known of a session. None forgets it.
+
+        Fruit that are `gone` from it stay in their lots, which cannot be judged without them.
+        """
         mark_stale = (
             "INSERT OR IGNORE INTO stale_lots SELECT DISTINCT lot_key FROM fruit"
             " WHERE lot_key != '' AND id IN (SELECT id FROM fruit WHERE place = ?)"
         )
         with self._database() as db:
             db.execute(mark_stale, (place,))
-            for table in ("fruit", "determinations", "rejected", "files"):
+            for table in ("fruit", "departures", "determinations", "rejected", "files"):
                 db.execute(f"DELETE FROM {table} WHERE place = ?", (place,))
             if session is None:
                 return
             last = max(_seconds(session[Fruit]["time"][-1:]), default=0.0)
             offered = [(place, sample, last) for sample in rejected_without_value(session)]
             db.execute("INSERT INTO files VALUES (?, ?, ?)", (place, stamp, is_settled))
+            for forms, is_gone in ((gone, True), (present, False)):
+                db.executemany(
+                    "INSERT INTO fruit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    _fruit_rows(place, forms, is_gone=is_gone),
+                )
             db.executemany(
-                "INSERT INTO fruit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", _fruit_rows(place, session)
+                "INSERT INTO departures VALUES (?, ?, ?, ?, ?)", _departure_rows(place, session)
             )
             db.executemany(
                 "INSERT INTO determinations VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -230,13 +259,39 @@ class Index:
             for key, fruit in found.items()
         }
 
-    def copies_of(self, fruit_id: str) -> list[str]:
-        """Return the places that hold the newest form of a fruit."""
+    def copies_in(self, lot_key: str) -> dict[str, list[str]]:
+        """Return, for each of a lot's fruit, the places that hold it as it now is."""
         query = (
-            "SELECT place FROM fruit WHERE id = ?1 AND revision = "
-            "(SELECT max(revision) FROM fruit WHERE id = ?1) ORDER BY place"
+            "SELECT copy.id, copy.place FROM newest_fruit AS newest"
+            " JOIN fruit AS copy ON copy.id = newest.id AND copy.state = newest.state"
+            " WHERE newest.lot_key = ? AND NOT copy.is_gone AND copy.is_measured ="
+            " (SELECT max(is_measured) FROM fruit WHERE id = newest.id)"
+            " ORDER BY copy.revision DESC, copy.place"
         )
-        return [place for (place,) in self._select(query, fruit_id)]
+        places = defaultdict(list)
+        for fruit_id, place in self._select(query, lot_key):
+            places[fruit_id].append(place)
+        return places
+
+    def differing_copies(self, lot_key: str) -> list[list[Copy]]:
+        """Return all copies of each fruit that one has in this lot, and another has otherwise."""
+        query = (
+            f"SELECT place, is_gone, {', '.join(Form._fields)} FROM fruit WHERE id IN"
+            " (SELECT own.id FROM fruit AS own JOIN fruit AS other ON other.id = own.id"
+            " WHERE own.lot_key = ? AND other.state != own.state) ORDER BY rowid"
+        )
+        copies = defaultdict(list)
+        for place, is_gone, *cells in self._select(query, lot_key):
+            copies[cells[0]].append(Copy(place, is_gone, Form(*cells)))
+        return list(copies.values())
+
+    def moved_out_of(self, lot_key: str) -> list[Departure]:
+        query = (
+            "SELECT moved.id, moved.sample, newest.lot, moved.why FROM departures AS moved"
+            " JOIN newest_fruit AS newest ON newest.id = moved.id"
+            " WHERE moved.lot_key = ?1 AND newest.lot_key != ?1 ORDER BY moved.rowid"
+        )
+        return list({row[0]: Departure(*row) for row in self._select(query, lot_key)}.values())
 
     def dishes(self, *, finished: int = 0) -> list[Dish]:
         """Return the pending dishes, oldest first; or the last so many that are `finished`."""

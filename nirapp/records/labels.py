@@ -1,6 +1,7 @@
 """Keeping labels apart, and in order."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -36,7 +37,9 @@ def original_label(label: str) -> str:
 
 def name_key(name: str) -> str:
     """Return the name of a lot, product or person as it is compared."""
-    return name.strip().casefold()
+    # A Chinese keyboard types full-width letters, and widening can bring back capitals.
+    folded = unicodedata.normalize("NFKC", name.casefold()).casefold()
+    return " ".join(folded.split())
 
 
 def following(label: str) -> str:

@@ -129,6 +129,7 @@ _REGISTER_2 = (
     "CREATE TABLE outbox (number PRIMARY KEY, staged_in)",
     "CREATE TABLE managers (key PRIMARY KEY, name, salt, hash)",
     "CREATE TABLE sessions (place PRIMARY KEY)",
+    "CREATE TABLE holdings (place PRIMARY KEY, fruit)",
 )
 
 

@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from nirapp.messages import InputError
 from nirapp.records.database import LabDatabase
+from nirapp.records.forms import Form, lost
 from nirapp.records.ids import new_id
 from nirapp.records.labels import name_key
 from nirapp.records.times import now
@@ -242,15 +244,34 @@ class Register(LabDatabase):
         with self._database() as db:
             db.executemany("INSERT OR IGNORE INTO sessions VALUES (?)", [(one,) for one in places])
 
+    def has_held_fruit(self, place: str) -> bool:
+        return bool(self._select("SELECT 1 FROM holdings WHERE place = ?", place))
+
+    def note_holdings(self, place: str, present: Sequence[Form]) -> list[Form]:
+        """Record what a session holds, and return what it once held besides.
+
+        The index cannot keep this: it is rebuilt from the files as they then are.
+        """
+        with self._database() as db:
+            db.execute("BEGIN IMMEDIATE")
+            row = db.execute("SELECT fruit FROM holdings WHERE place = ?", (place,)).fetchone()
+            known = [Form(*one) for one in json.loads(zlib.decompress(row[0]))] if row else []
+            gone = lost(known, present)
+            if (held := [*gone, *present]) != known:
+                packed = zlib.compress(json.dumps(held).encode(), 1)
+                db.execute("INSERT OR REPLACE INTO holdings VALUES (?, ?)", (place, packed))
+        return gone
+
     def move_session(self, place: str, new_place: str) -> None:
         with self._database() as db:
-            db.execute(
-                "UPDATE OR REPLACE sessions SET place = ? WHERE place = ?", (new_place, place)
-            )
+            for table in ("sessions", "holdings"):
+                query = f"UPDATE OR REPLACE {table} SET place = ? WHERE place = ?"
+                db.execute(query, (new_place, place))
 
     def forget_session(self, place: str, change: Change | None = None) -> None:
         with self._database() as db:
-            db.execute("DELETE FROM sessions WHERE place = ?", (place,))
+            for table in ("sessions", "holdings"):
+                db.execute(f"DELETE FROM {table} WHERE place = ?", (place,))
             if change:
                 _note(db, change)
 

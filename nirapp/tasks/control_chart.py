@@ -105,6 +105,15 @@ def instruments_of(history: History, calibration: Calibration) -> list[str]:
     return list(dict.fromkeys([*built_on, *used_on]))
 
 
+def _alarms_of_twins(history: History, calibration: Calibration) -> list[Entry]:
+    """Calibrating again from the same data gives a new id, but the model that is in alarm."""
+    others = [one for one in history.entries(Kind.ALARM) if one.subject != calibration.model_id]
+    twins = [one for one in others if one.details.get("model") == calibration.fingerprint]
+    settled = history.entries(Kind.ACKNOWLEDGED) if twins else []
+    closed = {(one.subject, one.key) for one in settled}
+    return [one for one in twins if (one.subject, one.key) not in closed]
+
+
 def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
     """Return the chart of all oven checks, or of the `last` so many. It has every open alarm."""
     subject = calibration.model_id
@@ -117,7 +126,10 @@ def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
     notes = {one.key: one.details["note"] for one in history.entries(Kind.ACKNOWLEDGED, subject)}
     raised = {
         entry.key: Alarm(entry.key, entry.details["label"], entry.details["rule"])
-        for entry in history.entries(Kind.ALARM, subject)
+        for entry in (
+            *_alarms_of_twins(history, calibration),
+            *history.entries(Kind.ALARM, subject),
+        )
     }
     points = []
     for number, (name, group) in enumerate(groups.items()):
@@ -211,7 +223,7 @@ def record_alarms(history: History, calibration: Calibration) -> None:
     recorded = {entry.key for entry in history.entries(Kind.ALARM, calibration.model_id)}
     for alarm in chart(history, calibration).open_alarms:
         if alarm.key not in recorded:
-            details = {"label": alarm.label, "rule": alarm.rule}
+            details = {"label": alarm.label, "rule": alarm.rule, "model": calibration.fingerprint}
             history.record(Kind.ALARM, calibration.model_id, details, alarm.key)
 
 

@@ -56,6 +56,12 @@ class OpenSession:
 
     def append(self, rows: Sequence["Row"]) -> list[Message]:
         """Store all of the rows or none. Returns what went wrong after they were safe."""
+        from nirapp.records.rows import Edit
+
+        if edits := [row for row in rows if isinstance(row, Edit)]:
+            from nirapp.tasks.sessions import require_lots_open
+
+            require_lots_open(self.lab, self.snapshot(), edits)
         self._writer.append(rows)
         return self._changed() if any(row.TABLE in _CHARTED_TABLES for row in rows) else []
 

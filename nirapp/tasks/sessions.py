@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,9 +10,11 @@ from chemometrics.translatable import N_
 from nirapp.home import PREFERENCES_FILE, documents_folder
 from nirapp.messages import InputError, Message, Problem
 from nirapp.records import hdf5
+from nirapp.records.forms import forms_in, parted
 from nirapp.records.journal import journal_path
+from nirapp.records.labels import name_key
 from nirapp.records.register import Change, Happening, LotEvent
-from nirapp.records.rows import Edit, Event, Fruit, Member, Result
+from nirapp.records.rows import Edit, Event, Fruit, Member, Point, Result
 from nirapp.records.session import Session
 from nirapp.records.targets import property_and_unit
 
@@ -93,18 +96,22 @@ def _index(lab: "Lab", place: str, session: Session, stamp: str, *, is_settled: 
     certificates, changes = _certificates(lab, session), _corrections(session, Path(place).name)
     if certificates or changes:
         lab.register.take_in(certificates, changes)
-    lab.index.put(place, session, stamp, is_settled=is_settled)
+    present = forms_in(session)
+    gone = lab.register.note_holdings(place, present)
+    lab.index.put(place, session, stamp, present=present, gone=gone, is_settled=is_settled)
 
 
 def settle(lab: "Lab", path: Path, session: Session) -> None:
     """Index a session that has just been closed. One that was left empty is gone."""
     place = lab.register.place_of(path)
     _require_index(lab)
-    if not path.exists() and not len(session[Fruit]):
+    if not (path.exists() or len(session[Fruit]) or lab.register.has_held_fruit(place)):
         lab.register.forget_session(place)
         lab.index.put(place, None)
     elif len(session[Fruit]) <= MAX_INDEXED_AT_ONCE:
         _index(lab, place, session, _stamp(path), is_settled=True)
+    elif (session[Point]["white"] != "").any():  # it may be replaced before it is indexed
+        lab.register.note_holdings(place, forms_in(session))
 
 
 def unreadable(cause: Problem) -> Message:
@@ -150,6 +157,72 @@ def require_all_seen(lab: "Lab") -> None:
             see="nirapp sessions --forget",
             cause=problems[0],
         )
+
+
+def replaced(lab: "Lab", place: str) -> InputError:
+    return InputError(
+        "session_replaced",
+        "{path} no longer holds fruit or corrections that it had: another file has taken its name.",
+        path=lab.home / place,
+    )
+
+
+def disagreement(lab: "Lab", lot: str) -> InputError | None:
+    """Return why the lot cannot be judged, if copies of its fruit have gone separate ways."""
+    differing = lab.index.differing_copies(name_key(lot)) if name_key(lot) else []
+    listed = {place: n for n, place in enumerate(lab.register.sessions())} if differing else {}
+    for copies in differing:
+        copies.sort(key=lambda one: listed.get(one.place, len(listed)))
+        if places := parted(copies, lambda place: (lab.home / place).exists()):
+            if places[0] == places[1]:
+                return incomplete(lot, replaced(lab, places[0]))
+            return InputError(
+                "copies_disagree",
+                "The lot {lot} cannot be judged, because {one} and {other} hold the same fruit "
+                "with different corrections. Correct them so that they agree, or take one off the "
+                "lab's list.",
+                see="nirapp sessions --forget",
+                lot=lot,
+                one=lab.home / places[0],
+                other=lab.home / places[1],
+            )
+    return None
+
+
+def incomplete(lot: str, cause: Problem) -> InputError:
+    return InputError(
+        "lot_incomplete",
+        "The lot {lot} cannot be judged without all of its fruit. {cause} Put that session back, "
+        "or add it to the lab where it now is.",
+        lot=lot,
+        cause=cause,
+    )
+
+
+def lots_changed_by(session: Session, edits: Sequence[Edit]) -> list[str]:
+    """Return the lots whose decisions these edits bear on. Oven values and ids bear on none."""
+    lots = []
+    for one in edits:
+        if one.table in (Fruit.TABLE, Point.TABLE) and one.column in ("lot", "excluded"):
+            owner = session[Point].row(one.row).fruit if one.table == Point.TABLE else one.row
+            lots += session[Fruit].where(id=owner)["lot"].tolist()
+            if one.column == "lot":
+                lots += [json.loads(one.old), json.loads(one.new)]
+    return list(dict.fromkeys(filter(name_key, lots)))
+
+
+def require_lots_open(lab: "Lab", session: Session, edits: Sequence[Edit]) -> None:
+    """A closed lot's fruit stay as its certificate has them."""
+    lots = lots_changed_by(session, edits)
+    for record in lab.register.lots(lots).values() if lots else ():
+        if record.is_closed and record.certificate:
+            raise InputError(
+                "lot_frozen",
+                "The fruit of the lot {lot} cannot be changed, because it is closed, with "
+                "certificate {number}. Reopen it first.",
+                lot=record.name,
+                number=record.certificate.number,
+            )
 
 
 def _is_session(path: Path) -> bool:

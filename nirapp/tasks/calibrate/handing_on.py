@@ -46,7 +46,7 @@ def without_samples(calibration: Calibration) -> Calibration:
     return replace(
         calibration,
         id=new_id(),
-        parent=calibration.id,
+        parent=calibration.model_id,  # so that it stays under the model's chart and alarms
         request=CalibrationRequest((), request.target, request.recipe, seed=request.seed),
         samples=Samples(
             sample=blanks(1),

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from nirapp.messages import InputError, Message, short_list
+from nirapp.messages import InputError, Message, render, short_list
 from nirapp.records.calibration import Calibration
+from nirapp.records.index import Departure
 from nirapp.records.register import LotRecord, Product
 from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
@@ -87,6 +88,12 @@ class Certificate:
         return Event(kind="certificate", who=who, details=json.dumps(self.facts))
 
 
+def _why_moved(fruit: Departure) -> Message:
+    return Message(
+        "moved_out", "moved to the lot {lot}: {why}", lot=fruit.lot or "-", why=fruit.why
+    )
+
+
 class SettledAlarm(NamedTuple):
     label: str
     who: str
@@ -109,10 +116,16 @@ class LotCertificate:
     alarms: Sequence[SettledAlarm]
     lab_name: str
     logo: bytes
+    moved_out: Sequence[Departure] = ()
 
     @property
     def fruit(self) -> Session:
-        return self.parts[0].fruit
+        """The lot's fruit. Those moved out of it are among the excluded, without their points."""
+        rows = [
+            Fruit(id=one.id, sample=one.sample, excluded=render(_why_moved(one)))
+            for one in self.moved_out
+        ]
+        return self.parts[0].fruit.with_rows(rows)
 
     @property
     def measured(self) -> tuple[str, str]:
@@ -133,6 +146,7 @@ class LotCertificate:
             "first": self.measured[0],
             "last": self.measured[1],
             "fruit": [result.fruit for result in self.parts[0].results],
+            "moved_out": [one.id for one in self.moved_out],
             "supersedes": self.record.certificate and self.record.certificate.number,
             "parts": [
                 part.facts | {"property": target.property, "unit": target.unit}
@@ -154,8 +168,9 @@ def certify(
 
     `rule` is the version of the decision rule, by default today's.
     """
+    if rule is None:  # what was issued must be reproduced, even with a limit that is now refused
+        require_plausible(limits, calibration)
     rule = rule or decision.CURRENT_RULE
-    require_plausible(limits, calibration)
     results = lot_results(session, lot, calibration)
     if not results:
         raise InputError(

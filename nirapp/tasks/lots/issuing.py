@@ -3,6 +3,7 @@
 import json
 import secrets
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -69,16 +70,19 @@ def require_open(record: LotRecord) -> None:
 def _settled_alarms(lab: Lab, found: Standing, fruit: Session) -> list[SettledAlarm]:
     """Return the alarms that have been acknowledged since the lot's first fruit."""
     start = min(seconds(stored_time(time)) for time in fruit[Fruit]["time"])
-    settled = []
+    # One acknowledgement closes every alarm that is open, and is recorded for each.
+    acts: dict[tuple[str, str, str], list[tuple[str, str]]] = defaultdict(list)
+    raised = {entry.key: entry.details for entry in lab.history.entries(Kind.ALARM)}
     for model in (one.calibration.model_id for one in found.criteria):
-        raised = {entry.key: entry.details for entry in lab.history.entries(Kind.ALARM, model)}
         for entry in lab.history.entries(Kind.ACKNOWLEDGED, model):
             if seconds(stored_time(entry.time)) >= start:
                 label = raised.get(entry.key, {}).get("label", "")
-                settled.append(
-                    SettledAlarm(label, entry.details["who"], entry.time, entry.details["note"])
-                )
-    return settled
+                act = (entry.details["who"], entry.details["note"], entry.time[:10])
+                acts[act].append((label, entry.time))
+    return [
+        SettledAlarm(short_list(filter(None, dict(alarms)), 4), who, alarms[-1][1], note)
+        for (who, note, _), alarms in acts.items()
+    ]
 
 
 def lot_certificate(
@@ -106,6 +110,7 @@ def lot_certificate(
         alarms=_settled_alarms(lab, found, fruit),
         lab_name=lab_settings(lab).name,
         logo=logo(lab),
+        moved_out=lab.index.moved_out_of(name_key(record.name)),
     )
 
 

@@ -25,9 +25,11 @@ def _stage(lab: Lab, number: str, folder: str) -> Parcel:
     assert event
     rows = certified_rows(event)
     table = ",".join(COLUMNS) + "\n" + csv_lines(rows)
+    # The table keeps the columns of `lots`, which a LIMS may read by position.
+    objects = [row | {"supersedes": event.details.get("supersedes")} for row in rows]
     contents = (
         table.encode("ascii" if table.isascii() else "utf-8-sig"),
-        json.dumps(rows, ensure_ascii=False, indent=1).encode(),
+        json.dumps(objects, ensure_ascii=False, indent=1).encode(),
     )
     for suffix, content in zip(SUFFIXES, contents, strict=True):
         write_atomically(_hidden(folder, number + suffix), [content])

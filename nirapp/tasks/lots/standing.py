@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from nirapp.messages import InputError, Message, Problem
@@ -10,7 +11,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import same_axis
 from nirapp.records.history import Kind
 from nirapp.records.labels import name_key
-from nirapp.records.rows import Result
+from nirapp.records.rows import Fruit, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, with_fruit
 from nirapp.tasks import sessions
@@ -96,44 +97,51 @@ def holds_on(
     return [*filter(None, alarms), *failed]
 
 
-def _read(lab: Lab, lot: str, fruit_id: str) -> tuple[str, Session]:
-    """Return any session that has this fruit as it now is."""
-    problems = []
-    for place in lab.index.copies_of(fruit_id):
+def _parts(lab: Lab, lot: str) -> list[tuple[str, Session]]:
+    """Return each of the lot's fruit from any session that has it as it now is."""
+    key = name_key(lot)
+    (indexed,), copies = lab.index.fruit_of([key]).values(), lab.index.copies_in(key)
+
+    @cache
+    def read(place: str) -> tuple[Session, set[str]] | Problem:
         try:
-            return place, lab.read(lab.home / place)
+            session = lab.read(lab.home / place)
         except Problem as problem:
-            problems.append(problem)
-    raise InputError(
-        "lot_incomplete",
-        "The lot {lot} cannot be judged without all of its fruit. {cause} Put that session back, "
-        "or add it to the lab where it now is.",
-        lot=lot,
-        cause=problems[0],
-    )
+            return problem
+        return session, set(session[Fruit]["id"])
+
+    sources: dict[str, Session] = {}
+    by_place = defaultdict(list)
+    for fruit in indexed:
+        problems = []
+        for place in copies.get(fruit.id, ()):
+            if isinstance(found := read(place), Problem):
+                problems.append(found)
+            elif fruit.id in found[1]:
+                sources[place] = found[0]
+                by_place[place].append(fruit.id)
+                break
+        else:
+            cause = problems[0] if problems else sessions.replaced(lab, fruit.place)
+            raise sessions.incomplete(lot, cause)
+    return [(at, in_lot(with_fruit(sources[at], ids), lot)) for at, ids in by_place.items()]
 
 
 def lot_fruit(lab: Lab, lot: str) -> Session | None:
     """Return every fruit that the lab's index has under this name, once, as one session."""
-    (indexed,) = lab.index.fruit_of([name_key(lot)]).values()
-    by_place = defaultdict(list)
-    for fruit in indexed if name_key(lot) else ():
-        by_place[fruit.place].append(fruit.id)
+    if problem := sessions.disagreement(lab, lot):
+        raise problem
     whole: Session | None = None
-    for ids in by_place.values():
-        while ids:
-            place, session = _read(lab, lot, ids[0])
-            part = in_lot(with_fruit(session, ids), lot)
-            ids = [one for one in ids[1:] if one not in set(part.tables["fruit"]["id"])]
-            if whole and not same_axis(whole.axis, part.axis):
-                raise InputError(
-                    "lot_on_two_axes",
-                    "The lot {lot} has fruit on another wavelength axis in {place}, so they cannot "
-                    "be judged together. Give one of the two another lot name.",
-                    lot=lot,
-                    place=place,
-                )
-            whole = whole.extended(*whole.lacking(part)) if whole else part
+    for place, part in _parts(lab, lot) if name_key(lot) else ():
+        if whole and not same_axis(whole.axis, part.axis):
+            raise InputError(
+                "lot_on_two_axes",
+                "The lot {lot} has fruit on another wavelength axis in {place}, so they cannot "
+                "be judged together. Give one of the two another lot name.",
+                lot=lot,
+                place=place,
+            )
+        whole = whole.extended(*whole.lacking(part)) if whole else part
     return whole
 
 

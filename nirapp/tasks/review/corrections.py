@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from nirapp.messages import InputError
+from nirapp.messages import InputError, Message
 from nirapp.records.rows import Edit, Fruit, Member, Point, ReferenceValue, Row
 from nirapp.records.session import Session, edit
 from nirapp.records.targets import MOISTURE, Target
+from nirapp.tasks import sessions
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab, Stored
 from nirapp.tasks.people import require_manager
@@ -60,7 +61,21 @@ class Corrections:
         require_manager(self._lab.register, self._actor)
         if not why.strip():
             raise InputError("no_reason", "Give a reason first. It is recorded with the change.")
-        return self._lab.append(self._path, rows_for)
+        stored = self._lab.append(self._path, rows_for)
+        return stored._replace(notes=stored.notes + self._disagreements(stored))
+
+    def _disagreements(self, stored: Stored) -> list[Message]:
+        """Say at once if the correction has set this session against a copy of it."""
+        edits = [row for row in stored.rows if isinstance(row, Edit)]
+        notes: list[Message] = []
+
+        def consult(_: object) -> None:
+            if lots := sessions.lots_changed_by(stored.session, edits):
+                sessions.refresh(self._lab)
+                notes.extend(filter(None, (sessions.disagreement(self._lab, one) for one in lots)))
+
+        problems = self._lab.remember(consult)
+        return notes + problems
 
     def relabel(self, fruit_id: str, sample: str, lot: str, why: str) -> Stored:
         def rows(session: Session) -> list[Row]:
