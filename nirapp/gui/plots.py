@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nirapp.formats.writing import csv_file
 from nirapp.gui.dialogs import ask_save, file_name, tell
 from nirapp.messages import Problem, tr
-from nirapp.reports.plot_files import plot_table, png_bytes, svg_bytes
+from nirapp.reports.plot_files import plot_image, plot_table, png_bytes, svg_bytes
 from nirapp.reports.plot_view import PlotView
 from nirapp.tasks.outputs import write_output
 
@@ -22,9 +22,10 @@ def save_plot(view: PlotView, path: Path) -> None:
     plot = replace(view.plot, title=view.title)
     if path.suffix.lower() == ".csv":
         write_output(path, csv_file(plot_table(plot)))
+    elif path.suffix.lower() == ".svg":
+        write_output(path, svg_bytes(plot, EXPORT_SIZE))
     else:
-        draw = svg_bytes if path.suffix.lower() == ".svg" else png_bytes
-        write_output(path, draw(plot, EXPORT_SIZE))
+        write_output(path, png_bytes(plot_image(plot, EXPORT_SIZE)))
 
 
 def mark_simulated(page: QWidget, simulated: bool) -> None:

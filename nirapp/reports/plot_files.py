@@ -48,13 +48,18 @@ def paint_plot(plot: Plot, size: QSize, painter: QPainter) -> None:
     view.deleteLater()
 
 
-def png_bytes(plot: Plot, size: QSize, dpi: int = 2 * SCREEN_DPI) -> bytes:
+def plot_image(plot: Plot, size: QSize, dpi: int = 2 * SCREEN_DPI) -> QImage:
     image = QImage(size * (dpi / SCREEN_DPI), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(dpi / SCREEN_DPI)
     with QPainter(image) as painter:
         paint_plot(plot, size, painter)
     image.setDotsPerMeterX(round(dpi * INCHES_A_METRE))
     image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def png_bytes(image: QImage) -> bytes:
+    """Unlike drawing, this may be done on any thread."""
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

@@ -144,6 +144,11 @@ class PlotView(QWidget):
     def colours(self) -> colours.Colours:
         return self._fixed or colours.current()
 
+    @property
+    def line_width(self) -> float:
+        """Pens count the device's pixels, so on a dense screen a line needs more of them."""
+        return self.pixels_a_line if self._fixed else self.devicePixelRatioF()
+
     def _paint_theme(self) -> None:
         for text, colour in (
             (self.header, self.colours.ink),
@@ -154,7 +159,7 @@ class PlotView(QWidget):
             return
         self.canvas.setBackground(self.colours.paper)
         for side in ("left", "bottom"):
-            self.item.getAxis(side).setPen(self.colours.faint, width=self.pixels_a_line)
+            self.item.getAxis(side).setPen(self.colours.faint, width=self.line_width)
             self.item.getAxis(side).setTextPen(self.colours.faint)
 
     def show_canvas(self, is_filled: bool) -> None:
@@ -259,5 +264,7 @@ class PlotView(QWidget):
         is_fine = len(curves) <= MAX_FINE_CURVES
         tint.setAlpha(255 if is_fine else 110)
         dashes = Qt.PenStyle.DashLine if series.style == "guide" else Qt.PenStyle.SolidLine
-        width = self.pixels_a_line * (1.6 if is_fine and series.style == "line" else 1)
+        width = self.line_width if is_fine else self.pixels_a_line
+        if is_fine and series.style == "line":
+            width *= 1.6
         return [curves_item(x, curves, pg.mkPen(tint, width=width, style=dashes), is_fine)]

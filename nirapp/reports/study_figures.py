@@ -1,8 +1,10 @@
 """The study's figures, in the paper's order."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -12,7 +14,7 @@ from chemometrics.recipes import pretreated
 from nirapp.formats.writing import csv_file
 from nirapp.messages import tr
 from nirapp.reports.figures import agreement_plot, axis_label, spectra_plot
-from nirapp.reports.plot_files import plot_table, png_bytes, svg_bytes
+from nirapp.reports.plot_files import plot_image, plot_table, png_bytes, svg_bytes
 from nirapp.reports.wording import figure, in_brackets, marked
 from nirapp.tasks.calibrate.study import (
     HIDDEN_SIZES,
@@ -127,7 +129,14 @@ def study_figures(study: Study) -> dict[str, Plot]:
     }
 
 
-def write_figure(folder: Path, name: str, plot: Plot) -> None:
-    write_output(folder / f"{name}.svg", svg_bytes(plot, MANUSCRIPT_SIZE))
-    write_output(folder / f"{name}.png", png_bytes(plot, MANUSCRIPT_SIZE, MANUSCRIPT_DPI))
+def write_figure(
+    folder: Path,
+    name: str,
+    plot: Plot,
+    run_step: Callable[[Callable[[], Any]], Any] = lambda step: step(),
+) -> None:
+    """`run_step` may hand the drawing to the window's thread."""
+    write_output(folder / f"{name}.svg", run_step(lambda: svg_bytes(plot, MANUSCRIPT_SIZE)))
+    image = run_step(lambda: plot_image(plot, MANUSCRIPT_SIZE, MANUSCRIPT_DPI))
+    write_output(folder / f"{name}.png", png_bytes(image))
     write_output(folder / f"{name}.csv", csv_file(plot_table(plot)))

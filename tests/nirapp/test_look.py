@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabWidget, QWidget
 
 from benchmarks.window import settle
+from chemometrics.plots import Plot, Series
 from nirapp.gui.load.preview import Preview
 from nirapp.gui.plots import ExportablePlot
 from nirapp.gui.tables import TableView
@@ -51,6 +52,13 @@ def test_a_table_shares_out_its_width(qtbot):
     for width in (900, 450):
         table.resize(width, 200)
         assert all(width / 4 < table.columnWidth(number) < width / 2 for number in range(3))
+
+
+def test_lines_keep_their_weight_on_a_dense_screen(qtbot, monkeypatch):
+    monkeypatch.setattr(PlotView, "devicePixelRatioF", lambda _: 2.0)
+    qtbot.addWidget(view := PlotView())
+    view.show_plot(Plot("", "", "", (Series("guide", np.arange(2.0), np.zeros(2)),)))
+    assert view.item.items[0].opts["pen"].widthF() == 2
 
 
 @pytest.mark.parametrize("language", ["en", "zh_CN"])

@@ -12,8 +12,9 @@ from nirapp.gui.dialogs import FormDialog
 from nirapp.gui.oven import page as oven_page
 from nirapp.gui.window import PAGES
 from nirapp.messages import InputError
-from nirapp.reports import document
+from nirapp.reports import document, study_figures
 from nirapp.reports.calibration import calibration_document
+from nirapp.reports.calibration_plots import error_plots
 from nirapp.reports.plot_view import PlotView
 from nirapp.tasks.lots import release
 
@@ -60,6 +61,21 @@ def test_the_window_gets_a_turn_between_a_reports_plots(
     settle(window)
     assert happened[:6] == ["plot", "turn"] * 3
     assert "RMSECV" in pdf_text(path) and window.bench.banner.code == "saved"
+
+
+def test_a_figure_is_drawn_on_the_windows_thread_and_compressed_off_it(
+    open_window, calibration, tmp_path, threads_of
+):
+    drawing, compressing = (threads_of(study_figures, one) for one in ("plot_image", "png_bytes"))
+    window, plot = open_window(), error_plots(calibration)[0]
+    saving = window.bench.saving
+    saving.run(
+        lambda: study_figures.write_figure(tmp_path, "figure", plot, saving.on_window_thread),
+        lambda _: None,
+    )
+    settle(window)
+    assert (drawing, compressing) == ([True], [False])
+    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_quitting_waits_for_what_is_being_saved(open_window, calibration, tmp_path):

@@ -49,9 +49,9 @@ class LivePlot(Card):
         self.view.item.setRange(xRange=(870, 2500), yRange=(0, 68000))
 
     def _restyle(self) -> None:
-        colours = self.view.colours
-        self._curve.setPen(pg.mkPen(colours.series[0]))
-        self._saturation.setPen(pg.mkPen(colours.bad, style=Qt.PenStyle.DashLine))
+        colours, width = self.view.colours, self.view.line_width
+        self._curve.setPen(pg.mkPen(colours.series[0], width=width))
+        self._saturation.setPen(pg.mkPen(colours.bad, width=width, style=Qt.PenStyle.DashLine))
         self._caption.setColor(colours.bad)
         self._saturation.setVisible(self._shown == Quantity.COUNTS)
         self.view.label_axes(WAVELENGTH, self._names[self._shown or Quantity.COUNTS])

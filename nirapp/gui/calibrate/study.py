@@ -78,7 +78,7 @@ class StudyDialog(QDialog):
 
         def write(folder: Path) -> Path:
             for name, plot in study_figures(study).items():
-                self.saving.on_window_thread(partial(write_figure, folder, name, plot))
+                write_figure(folder, name, plot, self.saving.on_window_thread)
             return folder
 
         for folder in ask_folder(self, self._workspace.folder):
