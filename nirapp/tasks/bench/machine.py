@@ -17,6 +17,7 @@ from nirapp.messages import InputError, Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.cells import texts
 from nirapp.records.dataset import Dataset
+from nirapp.records.labels import name_key
 from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.verdicts import Reason, Verdict
 from nirapp.tasks.actor import Actor
@@ -311,7 +312,7 @@ class Bench:
         if not any(self._points):
             self._begun_in = lot
             self._settled.clear()
-        elif lot.casefold() != self._begun_in.casefold() and Topic.LOT not in self._settled:
+        elif name_key(lot) != name_key(self._begun_in) and Topic.LOT not in self._settled:
             raise self._ask(doubts.changed_lot(self._begun_in, lot))
 
     def _net(self, white: TimedReading) -> Floats:

@@ -7,6 +7,7 @@ from nirapp.messages import InputError
 from nirapp.records.cells import blanks, distinct, folded, texts
 from nirapp.records.columns import Info, headings_of, text_columns
 from nirapp.records.dataset import Dataset
+from nirapp.records.labels import name_key
 from nirapp.tasks.calibrate.input_kinds import InputRules
 
 DAY_HEADINGS = ("day", "date", "日期")
@@ -24,7 +25,7 @@ def _days(samples: Dataset) -> Texts:
 
 
 def _filled(labels: Texts) -> Texts:
-    lots = texts(map(str.casefold, labels.tolist()))
+    lots = texts(map(name_key, labels.tolist()))
     return np.where(lots == "", UNNAMED, lots) if any(lots) else lots
 
 

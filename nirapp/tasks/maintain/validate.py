@@ -18,6 +18,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.cells import numbered
 from nirapp.records.dataset import Dataset
 from nirapp.records.history import History, Kind
+from nirapp.records.labels import name_key
 from nirapp.records.rows import Member, ReferenceValue
 from nirapp.records.session import Session
 from nirapp.records.targets import Target
@@ -194,7 +195,7 @@ def _tested(
     reference = reference[firsts]
     lots = samples.info.lot[firsts]
     errors = predicted - reference
-    by_lot = numbered(lot.casefold() or row for row, lot in enumerate(lots)) if any(lots) else None
+    by_lot = numbered(name_key(lot) or row for row, lot in enumerate(lots)) if any(lots) else None
     slope, tilt = slope_test(predicted, reference)
     tests = {
         "bias": bias_test(errors, by_lot, calibration.shared_error),
