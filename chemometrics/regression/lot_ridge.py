@@ -33,13 +33,14 @@ def combined_error(on_new_samples: ArrayLike, on_new_lots: ArrayLike) -> Floats:
 
 
 def _left_out(hat_root: Floats, residuals: Floats) -> Floats:
-    """Return (I − B Bᵀ)⁻¹ r, by whichever of the two forms is smaller."""
-    count, rank = hat_root.shape
+    """Return (I − B Bᵀ)⁻¹ r for a stack of each, by whichever of the two forms is smaller."""
+    _, count, rank = hat_root.shape
+    columns = residuals[..., None]
     if count <= rank:
-        outer = (1 + 1e-12) * np.eye(count) - hat_root @ hat_root.T
-        return np.asarray(np.linalg.solve(outer, residuals))
-    inner = (1 + 1e-12) * np.eye(rank) - hat_root.T @ hat_root
-    return np.asarray(residuals + hat_root @ np.linalg.solve(inner, hat_root.T @ residuals))
+        outer = (1 + 1e-12) * np.eye(count) - hat_root @ hat_root.mT
+        return np.asarray(np.linalg.solve(outer, columns)[..., 0])
+    inner = (1 + 1e-12) * np.eye(rank) - hat_root.mT @ hat_root
+    return np.asarray(columns + hat_root @ np.linalg.solve(inner, hat_root.mT @ columns))[..., 0]
 
 
 def _hat_root(gram: GramDecomposition, penalty: float) -> Floats:
@@ -54,8 +55,11 @@ def _residuals(hat_root: Floats, y: Floats) -> Floats:
 
 
 def _each_left_out(hat_root: Floats, residuals: Floats, groups: Indices) -> Floats:
-    apart = np.empty(len(groups))
-    for rows in (groups == group for group in np.unique(groups)):
+    apart, by_group = np.empty(len(groups)), groups.argsort(kind="stable")
+    sizes = np.unique(groups, return_counts=True)[1]
+    size_of_each = np.repeat(sizes, sizes)
+    for size in np.unique(sizes):  # groups of one size are solved together
+        rows = by_group[size_of_each == size].reshape(-1, size)
         apart[rows] = _left_out(hat_root[rows], residuals[rows])
     return apart
 

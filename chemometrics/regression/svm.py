@@ -20,7 +20,9 @@ USUAL = range(20, 61)  # the studies' part of it, from −10 to 10
 EPSILON = 0.05  # of the references' SD
 FOLDS = 5
 MAX_SEARCH_SAMPLES = 400
-EXPECTED_CELLS = 120
+EXPECTED_CELLS = 60
+SEARCH_TOLERANCE = 0.01  # libsvm's last digits take half its time
+HOPELESS_LAGS = (0.2, 0.08, 0.04, 0.02)  # after one fold, two folds, and so on
 
 Cell = tuple[int, int]  # positions of C and γ on the grid
 
@@ -35,25 +37,41 @@ class GridSearch:
         folds = interleaved_folds(y, FOLDS)
         self._held = [folds == fold for fold in range(folds.max() + 1)]
         self._kernels = lru_cache(maxsize=8)(self._fold_kernels)
+        self._fold_errors: dict[tuple[Cell, int], float] = {}
         self.errors: dict[Cell, float] = {}
 
     def _fold_kernels(self, gamma: int) -> list[tuple[Floats, Floats]]:
         kernel = np.exp(-(2 ** GRID[gamma]) * self._squared)
         return [(kernel[np.ix_(~h, ~h)], kernel[np.ix_(h, ~h)]) for h in self._held]
 
+    def _fold_error(self, cell: Cell, fold: int) -> float:
+        if (cell, fold) not in self._fold_errors:
+            held, (among, across) = self._held[fold], self._kernels(cell[1])[fold]
+            machine = SVR(
+                kernel="precomputed", C=2 ** GRID[cell[0]], epsilon=EPSILON, tol=SEARCH_TOLERANCE
+            )
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                machine.fit(among, self._y[~held])
+            predicted = across[:, machine.support_] @ machine.dual_coef_[0] + machine.intercept_
+            self._fold_errors[cell, fold] = float(np.mean((predicted - self._y[held]) ** 2))
+        return self._fold_errors[cell, fold]
+
+    def _mean_error(self, cell: Cell, folds: int) -> float:
+        return sum(self._fold_error(cell, fold) for fold in range(folds)) / folds
+
     def error(self, cell: Cell) -> float:
         """Return the mean over folds of the mean squared error."""
         if cell not in self.errors:
             self._progress(Event("svm", min(len(self.errors) / EXPECTED_CELLS, 0.95)))
-            machine = SVR(kernel="precomputed", C=2 ** GRID[cell[0]], epsilon=EPSILON)
-            total = 0.0
-            for held, (among, across) in zip(self._held, self._kernels(cell[1]), strict=True):
-                with config_context(assume_finite=True, skip_parameter_validation=True):
-                    machine.fit(among, self._y[~held])
-                predicted = across[:, machine.support_] @ machine.dual_coef_[0] + machine.intercept_
-                total += np.mean((predicted - self._y[held]) ** 2)
-            self.errors[cell] = float(total / len(self._held))
+            self.errors[cell] = self._mean_error(cell, len(self._held))
         return self.errors[cell]
+
+    def _may_beat(self, cell: Cell, rival: Cell) -> bool:
+        """A cell that is clearly behind on the first folds is not fitted on the rest."""
+        return all(
+            self._mean_error(cell, folds) <= (1 + lag) * self._mean_error(rival, folds)
+            for folds, lag in enumerate(HOPELESS_LAGS[: len(self._held) - 1], start=1)
+        )
 
     def _promising(self) -> list[Cell]:
         """Least-squares SVM scores every C at once, and has its valley in much the same place."""
@@ -66,23 +84,24 @@ class GridSearch:
             cells.append((errors.min(), USUAL[errors.argmin()], gamma))
         return [(c, gamma) for _, c, gamma in sorted(cells)[:4]]
 
-    def _descend(self, cell: Cell, within: range) -> None:
-        for stride in (4, 2, 1):
+    def _descend(self, cell: Cell, within: range, strides: tuple[int, ...], gain: float) -> None:
+        for stride in strides:
             while self.error(cell):
                 moves = stride * np.array(list(product((0, -1, 1), repeat=2)))
                 around = map(tuple, np.clip(cell + moves, within[0], within[-1]).tolist())
-                better: Cell = min(around, key=self.error)
-                # The valley floor is long and flat, and fits at its far end are slow.
-                if self.error(better) > 0.999 * self.error(cell):
+                rivals = [one for one in around if self._may_beat(one, cell)]
+                better: Cell = min(rivals, key=self.error)
+                if self.error(better) > (1 - gain) * self.error(cell):
                     break
                 cell = better
 
     def best(self) -> Cell:
         # The floor has several dips, and the best start need not lie above the deepest.
         for cell in self._promising():
-            self._descend(cell, USUAL)
+            self._descend(cell, USUAL, (4, 2, 1), gain=0.001)
         if {USUAL[0], USUAL[-1]}.intersection(cell := min(self.errors, key=self.error)):
-            self._descend(cell, range(len(GRID)))
+            # The valley floor is long and flat, and fits at its far end are slow.
+            self._descend(cell, range(len(GRID)), (4,), gain=0.02)
         return min(self.errors, key=self.error)
 
 

@@ -69,11 +69,16 @@ class GAPLS(Selector):
         binned, bins = bin_variables(X)
         rng, count = generator(self.random_state), binned.shape[1]
         runs, tried, last = 1 if self.published else self.runs, [], []
+        scored: dict[bytes, float] = {}
         with self.scorer(binned, y, self.max_components) as score:
 
             def fitness(members: Genes) -> Floats:
                 tried.append(members[..., 0].copy())
-                return score(tried[-1])
+                # Many children are copies of members that have been scored.
+                new = {one.tobytes(): one for one in tried[-1] if one.tobytes() not in scored}
+                if new:
+                    scored.update(zip(new, score(np.array(list(new.values()))), strict=True))
+                return np.array([scored[one.tobytes()] for one in tried[-1]])
 
             search = GeneticSearch(
                 fitness,

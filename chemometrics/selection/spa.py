@@ -57,6 +57,13 @@ def _grow_chains(columns: Floats, starts: Indices, length: int) -> tuple[Indices
     return chains, basis
 
 
+def _as_combinations(basis: Floats, chained: Floats) -> Floats:
+    """Return the weights that make each basis vector from its chain's columns."""
+    is_spent = ~basis.any(axis=2)[..., None]
+    triangle = np.tril(chained @ basis.mT) + is_spent * np.eye(basis.shape[1])
+    return np.where(is_spent, 0, np.linalg.inv(triangle))
+
+
 def _leave_one_out(basis: Floats, y: Floats) -> Floats:
     """Return the exact leave-one-out RMSE of least squares on each prefix of each basis."""
     residuals = np.tile(y, (len(basis), 1))
@@ -77,13 +84,13 @@ def search_chains(
     scaled = (X - X.mean(axis=0)) / spread(X)
     # Projections need only the columns' inner products, which a triangular factor keeps.
     is_tall = len(scaled) > 2 * scaled.shape[1]
-    lift, reduced = np.linalg.qr(scaled) if is_tall else (None, scaled)
-    columns, centred = np.ascontiguousarray(reduced.T), y - y.mean()
+    whole, centred = np.ascontiguousarray(scaled.T), y - y.mean()
+    columns = np.ascontiguousarray(np.linalg.qr(scaled, mode="r").T) if is_tall else whole
 
     def score(batch: Indices) -> tuple[Indices, Floats]:
         chains, basis = _grow_chains(columns, batch, length)
-        if lift is not None:
-            basis = (basis.reshape(-1, lift.shape[1]) @ lift.T).reshape(len(batch), length, -1)
+        if is_tall:
+            basis = _as_combinations(basis, columns[chains]) @ whole[chains]
         return chains, _leave_one_out(basis, centred)
 
     size = max(4, BATCH_VALUES // (length * len(y)))

@@ -65,10 +65,13 @@ class _Folds:
         return self._best(np.stack(list(path), axis=2) @ self._held.take(columns, axis=1))
 
     def masked(self, subsets: Mask) -> Floats:
-        mask = np.c_[subsets, np.zeros(len(subsets))]
-        covariances = self._covariances[:, None] * mask
-        path = pls_path(lambda r: (r @ self._grams) * mask, covariances, self._components)
-        return self._best(np.stack([coefficients @ self._held for coefficients in path], axis=2))
+        # As a search converges, ever more variables are in none of its subsets.
+        used = np.flatnonzero(np.r_[subsets.any(axis=0), True])
+        mask = np.c_[subsets, np.zeros(len(subsets))][:, used]
+        grams = self._grams.take(used, axis=1).take(used, axis=2)
+        covariances, held = self._covariances[:, None, used] * mask, self._held[:, used]
+        path = pls_path(lambda r: (r @ grams) * mask, covariances, self._components)
+        return self._best(np.stack([coefficients @ held for coefficients in path], axis=2))
 
 
 @contextmanager
