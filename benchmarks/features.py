@@ -22,11 +22,15 @@ from benchmarks.window import open_window, settle
 from nirapp.formats.writing import Output
 from nirapp.gui.load.preview import Preview
 from nirapp.gui.window import MainWindow
+from nirapp.records.index import LotFilter
 from nirapp.records.request import ReadOptions
 from nirapp.reports.calibration import calibration_document
 from nirapp.reports.certificate import certificate_pdf
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench.simulate import simulate
+from nirapp.tasks.calibrate.handing_on import hand_on
+from nirapp.tasks.keeping.backup import back_up
+from nirapp.tasks.keeping.settings import register_sessions
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load.exporting import exported, save
 from nirapp.tasks.load.importing import import_into
@@ -35,6 +39,9 @@ from nirapp.tasks.load.sheets import read_sheet
 from nirapp.tasks.lots import dispute
 from nirapp.tasks.lots.decision import Limits
 from nirapp.tasks.lots.issuing import LotRequest, issue
+from nirapp.tasks.lots.listing import lots_as_csv
+from nirapp.tasks.lots.products import define_product
+from nirapp.tasks.lots.release import close_lot, start_lot
 from nirapp.tasks.maintain.monitor import add_sessions
 from nirapp.tasks.oven.methods import METHODS
 from nirapp.tasks.oven.weighing import WetDish, put_in
@@ -43,6 +50,8 @@ from nirapp.tasks.review.suggest import suggest
 
 FRUIT, NEW, HARVEST = Path("fruit.h5"), Path("new.h5"), Path("harvest.h5")
 MODEL, FOLDER, SHEET, LOT = Path("model.h5"), Path("files"), Path("acid.csv"), "sim-lot-01"
+PRODUCT_LOT = "sim-lot-02"
+HANDED_ON = {"Export ONNX": ".onnx", "Copy without samples": "-copy.h5"}
 IMPORTS = {"CSV": Path("out.csv"), "xlsx": Path("out.xlsx"), "a file a point": FOLDER}
 Timed = Iterator[tuple[str, Callable[[], object]]]
 
@@ -51,7 +60,7 @@ COMMANDS = {
     "Predict": "predict model.h5 new.h5",
     "Validate": "validate model.h5 new.h5",
     "Adjust, with 44 fruit": "adjust model.h5 harvest.h5 -o adjusted.h5",
-    "Chart oven checks": "monitor model.h5 new.h5",
+    "Chart lab checks": "monitor model.h5 new.h5",
     "Suggest fruit": "suggest bare.h5",
     "Export CSV": "export fruit.h5 -o out.csv",
     "Export xlsx": "export fruit.h5 -o out.xlsx",
@@ -64,6 +73,11 @@ COMMANDS = {
     "Certificate": f"lot model.h5 new.h5 --lot {LOT} --max 40 --certificate lot.pdf",
     "Dispute file": f"lot model.h5 new.h5 --lot {LOT} --max 40 --dispute lot.zip",
     "Verify it": "info lot.zip",
+    "Export ONNX": "export model.h5 -o cli.onnx",
+    "Copy without samples": "export model.h5 -o cli-copy.h5",
+    "List the lots": "lots",
+    "Close a lot": f"close {PRODUCT_LOT}",
+    "Back up": "backup cli-lab.zip",
 }
 
 
@@ -90,6 +104,13 @@ def _import(path: Path, session: Path) -> None:
     import_into(Lab(), Actor.named(), session, nirapp.read(path), None)
 
 
+def open_a_lot(lab: Lab) -> None:
+    who, model = Actor.named(), nirapp.Calibration.load(MODEL)
+    register_sessions(lab, [FRUIT, NEW])
+    product = define_product(lab, who, "A", [model], {"moisture": Limits(high=40)})
+    start_lot(lab, who, PRODUCT_LOT, product, is_same_lot=True)
+
+
 def through_the_library() -> Timed:
     lab, who = Lab(Path("library")), Actor.named()
     yield "Calibrate", lambda: nirapp.calibrate(FRUIT, "moisture").save(MODEL)
@@ -98,7 +119,7 @@ def through_the_library() -> Timed:
     yield "Predict", lambda: nirapp.predict(MODEL, NEW)
     yield "Validate", lambda: nirapp.validate(model, NEW)
     yield "Adjust, with 44 fruit", lambda: nirapp.adjust(model, HARVEST)
-    yield "Chart oven checks", lambda: add_sessions(lab, who, model, [NEW])
+    yield "Chart lab checks", lambda: add_sessions(lab, who, model, [NEW])
     yield "Suggest fruit", lambda: suggest(lab, Review(lab.read(Path("bare.h5")), None), 20)
     for kind in ("CSV", "xlsx"):
         yield f"Export {kind}", partial(_export, IMPORTS[kind])
@@ -118,6 +139,12 @@ def through_the_library() -> Timed:
     yield "Certificate", lambda: certify(pdf=Path("library.pdf"))
     yield "Dispute file", lambda: certify(dispute=Path("library.zip"))
     yield "Verify it", lambda: dispute.verify(Path("library.zip"))
+    for feature, ending in HANDED_ON.items():
+        yield feature, partial(hand_on, model, Path(f"library{ending}"))
+    open_a_lot(lab)
+    yield "List the lots", lambda: lots_as_csv(lab, LotFilter())
+    yield "Close a lot", lambda: close_lot(lab, who, PRODUCT_LOT, lambda: certificate_pdf)
+    yield "Back up", lambda: back_up(lab, who, Path("library-lab.zip"))
 
 
 @contextlib.contextmanager
@@ -149,6 +176,9 @@ def through_the_window(window: MainWindow) -> Timed:
     yield "Predict", lambda: review.apply(MODEL)
     yield "Filter", lambda: review.filter.setText("moisture>26")
     review.filter.clear()
+    box = review.views.pretreatment
+    box.setCurrentText("snv")
+    yield "PCA after SNV", lambda: box.activated.emit(box.currentIndex())
     for kind in ("CSV", "xlsx"):
         with saving_as(f"window.{kind.lower()}"):
             yield f"Export {kind}", lambda: review.export(spectra=True)
@@ -162,7 +192,7 @@ def through_the_window(window: MainWindow) -> Timed:
     yield "Validate", lambda: maintain.validate.choose([NEW])
     yield "Adjust, with 44 fruit", lambda: maintain.adjust.choose([HARVEST])
     with mock.patch.object(QFileDialog, "getOpenFileNames", return_value=([str(NEW)], "")):
-        yield "Chart oven checks", maintain.monitor.add_sessions
+        yield "Chart lab checks", maintain.monitor.add_sessions
     bench = window.show_page("bench")
     bench.details.lot.setText(LOT)
     bench.details.confirm()
@@ -173,6 +203,20 @@ def through_the_window(window: MainWindow) -> Timed:
         with saving_as(name):
             yield feature, partial(bench.issue_certificate, dispute=name.endswith("zip"))
     yield "Verify it", lambda: window.open_path(Path("window.zip"))
+    for feature, ending in HANDED_ON.items():
+        with saving_as(f"window{ending}"):
+            yield feature, maintain._export
+    open_a_lot(window.workspace.lab)
+    yield "List the lots", partial(window.show_page, "lots")
+    lots = window.show_page("lots")
+    lots.search.setText(PRODUCT_LOT)
+    lots.refresh()
+    settle(window)
+    lots.table.selectRow(0)
+    settle(window)
+    yield "Close a lot", lots.close_lot
+    with saving_as("window-lab.zip"):
+        yield "Back up", window.office.back_up
 
 
 def _settled(window: MainWindow, work: Callable[[], object]) -> None:
@@ -190,9 +234,10 @@ def main(counts: list[int]) -> None:
             for feature, work in through_the_library():
                 table[feature]["library", count] = seconds(work, 1)
             for feature, words in COMMANDS.items():
-                may_fail = words.startswith(
-                    ("validate", "monitor", "lot")
-                )  # their verdict is status 1
+                if words == "lots":
+                    open_a_lot(Lab())
+                # Their verdict may be status 1.
+                may_fail = words.startswith(("validate", "monitor", "lot ", "close"))
                 table[feature]["command", count] = run_nirapp(*words.split(), may_fail=may_fail)[0]
             window = open_window(Path(folder) / "window")
             for feature, work in through_the_window(window):

@@ -59,7 +59,7 @@ def _grow_chains(columns: Floats, starts: Indices, length: int) -> tuple[Indices
 
 def _as_combinations(basis: Floats, chained: Floats) -> Floats:
     """Return the weights that make each basis vector from its chain's columns."""
-    is_spent = ~basis.any(axis=2)[..., None]
+    is_spent = ~basis.any(axis=2, keepdims=True)
     triangle = np.tril(chained @ basis.mT) + is_spent * np.eye(basis.shape[1])
     return np.where(is_spent, 0, np.linalg.inv(triangle))
 
@@ -85,7 +85,7 @@ def search_chains(
     # Projections need only the columns' inner products, which a triangular factor keeps.
     is_tall = len(scaled) > 2 * scaled.shape[1]
     whole, centred = np.ascontiguousarray(scaled.T), y - y.mean()
-    columns = np.ascontiguousarray(np.linalg.qr(scaled, mode="r").T) if is_tall else whole
+    columns = np.asarray(np.linalg.qr(scaled, mode="r")).T.copy() if is_tall else whole
 
     def score(batch: Indices) -> tuple[Indices, Floats]:
         chains, basis = _grow_chains(columns, batch, length)

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from nirapp.messages import InputError
 from nirapp.records.cells import folded
 
 MOISTURE = "moisture"
@@ -92,3 +93,11 @@ class Target:
             bool(other.basis),
         )
         return self.accepts(other) and states_alike
+
+
+def no_target() -> InputError:
+    return InputError(
+        "no_target",
+        "These spectra have no reference values. Attach a sheet of them.",
+        see="--references",
+    )

@@ -17,6 +17,7 @@ from nirapp.messages import InputError
 from nirapp.records.calibration import Calibration, InputKind
 from nirapp.records.dataset import Dataset, UnusableSamples
 from nirapp.records.request import CalibrationRequest
+from nirapp.records.targets import no_target
 from nirapp.tasks.calibrate.advice import usual_target
 from nirapp.tasks.calibrate.build import build
 from nirapp.tasks.calibrate.folds import names_a_column
@@ -24,7 +25,6 @@ from nirapp.tasks.calibrate.input_kinds import SPECTRAL_RECIPES
 from nirapp.tasks.calibrate.prepare import (
     Files,
     Prepared,
-    no_target,
     prepare,
     properties,
     read_rows,

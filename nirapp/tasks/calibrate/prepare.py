@@ -101,14 +101,6 @@ def properties(rows: Dataset) -> list[str]:
     return [name for name in target_names(rows).values() if name not in PHOTO_FEATURES]
 
 
-def no_target() -> InputError:
-    return InputError(
-        "no_target",
-        "These spectra have no reference values. Attach a sheet of them.",
-        see="--references",
-    )
-
-
 def describe_inputs(kind: InputKind, rows: Dataset, modelled_as: Quantity) -> Inputs:
     def setting(values: Floats) -> float:
         known = np.unique(values[~np.isnan(values)])

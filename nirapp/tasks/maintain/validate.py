@@ -21,11 +21,10 @@ from nirapp.records.history import History, Kind
 from nirapp.records.labels import name_key
 from nirapp.records.rows import Member, ReferenceValue
 from nirapp.records.session import Session
-from nirapp.records.targets import Target
+from nirapp.records.targets import Target, no_target
 from nirapp.records.verdicts import Verdict
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.apply import ready_for
-from nirapp.tasks.calibrate.prepare import no_target
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.folders import expand, sessions_among
