@@ -17,6 +17,8 @@ from tests.support.commands import Outcome
 from tests.support.standin import StandIn
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # offscreen, Qt would draw every letter there as a wide box
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 os.environ["LANGUAGE"] = "en"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
