@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer, SignalInstance
 from PySide6.QtTest import QTest
 
@@ -27,7 +28,7 @@ from nirapp.tasks.bench.station import Station
 from nirapp.tasks.bench.steps import Details
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.workspace import Workspace
-from tests.support.standin import StandIn
+from tests.support.standin import JUJUBE, StandIn
 
 FRUIT = 16
 BARE_LOOP = f"""
@@ -54,7 +55,11 @@ def wait(seconds: float, stop: SignalInstance | None = None) -> None:
 def press(window: MainWindow, standin: StandIn) -> float:
     """Return the time from the key press until the window shows the outcome."""
     page = window.bench
-    standin.show_for(page.state.step if page.state else "dark")
+    step = page.state.step if page.state else "dark"
+    if step == "point":  # the bench would ask about fruit that read exactly alike
+        standin.show(JUJUBE ** np.random.default_rng().uniform(0.8, 1.2))
+    else:
+        standin.show_for(step)
     wait(0.3 + time.time() % 0.018)  # the press falls anywhere in a live scan
     started = time.perf_counter()
     QTest.keyClick(page, Qt.Key.Key_Space)
