@@ -45,6 +45,7 @@ os._exit(9)
 class Plant:
     def __init__(self, window, qtbot, press):
         self.window, self.bench, self.qtbot, self.press = window, window.bench, qtbot, press
+        window.office.timer.stop()  # it follows the real clock, and could back up Friday too early
 
     def wait(self):
         settle(self.window)
