@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from instrument.mock import Orchard
 from nirapp.cli.main import main
 from nirapp.records.calibration import Calibration
 from nirapp.records.request import CalibrationRequest
@@ -37,6 +39,16 @@ def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("NIRAPP_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def seeded_orchards(monkeypatch):
+    """By chance, the simulator would now and then bring a fruit that is rejected."""
+    seeds = itertools.count(1000)
+    monkeypatch.setattr(
+        "nirapp.tasks.bench.devices.Orchard",
+        lambda seed: Orchard(next(seeds) if seed is None else seed),
+    )
 
 
 @pytest.fixture(scope="session")
