@@ -13,7 +13,7 @@ from nirapp.messages import InputError, Message, Question, word
 from nirapp.records.calibration import Calibration, InputKind
 from nirapp.records.cells import folded, numbered, texts
 from nirapp.records.dataset import Dataset
-from nirapp.records.quantities import CONVERTIBLE, Quantity
+from nirapp.records.quantities import CONVERTIBLE, Quantity, stated
 from nirapp.records.replicates import Replicates
 from nirapp.records.targets import Target
 from nirapp.records.verdicts import EXPLANATIONS, Reason, verdict_of
@@ -203,6 +203,8 @@ def in_known_quantity(calibration: Calibration, dataset: Dataset) -> Dataset:
             source=dataset.source,
             quantity=word(inputs.given_as),
         )
+        if inputs.given_as == Quantity.REFLECTANCE:  # which percentages cannot be
+            dataset = stated(dataset, inputs.given_as)
         return replace(dataset, quantity=inputs.given_as).noting(note)
     if dataset.quantity != Quantity.UNSTATED and inputs.quantity == Quantity.UNSTATED:
         if dataset.axis.shape == inputs.axis.shape:
