@@ -90,7 +90,10 @@ class JobBar(QWidget):
         *,
         cancellable: bool = True,
     ) -> None:
-        """A job that is still running is cancelled, and its outcome is dropped."""
+        """A job that is still running is cancelled, and its outcome is dropped.
+
+        One without a title runs unseen, so that it moves nothing under the user's eyes.
+        """
         if self._cancel:
             self._cancel.set()
         self._cancel = cancel = threading.Event()
@@ -99,7 +102,7 @@ class JobBar(QWidget):
         self.time_left.clear()
         self._bar.setRange(0, 0)
         self.cancel_button.setVisible(cancellable)
-        self.show()
+        self.setVisible(bool(title))
         self.busy_changed.emit(True)
         thread = threading.Thread(target=self._run, args=(work, done, cancel), daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]

@@ -70,6 +70,7 @@ def test_every_page_fits_a_small_screen_with_messages_showing(
     window = open_window(device="mock", calibration=str(calibration_file), points=1)
     press(window.bench, 4)
     assert window.bench.measured
+    window.office.timer.stop()  # its round would clear the banner
     for banner in (window.office.banner, window.bench.alarm, window.bench.banner):
         banner.say(*[Message("saved", "Saved as {path}.", path="lot.pdf")] * 3)
     for name in PAGES:
@@ -77,6 +78,18 @@ def test_every_page_fits_a_small_screen_with_messages_showing(
         settle(window)
         window.resize(*SIZE)
         assert window.size().toTuple() == SIZE, name
+
+
+def test_the_daily_round_moves_nothing(open_window):
+    window, heights = open_window(), []
+    settle(window)
+    before = window.office.sizeHint().height()
+    window.office.job.busy_changed.connect(
+        lambda _: heights.append(window.office.sizeHint().height())
+    )
+    window.office.make_round()
+    settle(window)
+    assert heights == [before, before]
 
 
 def test_each_empty_plot_says_what_will_fill_it(open_window):

@@ -12,6 +12,7 @@ from nirapp.gui.widgets import STRETCH, Card, choice, label, row
 from nirapp.messages import tr
 from nirapp.records.quantities import Quantity, convert
 
+MIN_HEIGHT = 90  # so that a small screen has room for an alarm above it, in any font
 RANGES = {Quantity.REFLECTANCE: (0, 1.15), Quantity.ABSORBANCE: (-0.1, 1.6)}
 
 
@@ -32,6 +33,7 @@ class LivePlot(Card):
         self.estimate = label(tone="faint")
         self.view = ExportablePlot(tr("The signal appears here once a spectrometer is connected."))
         self.view.header.hide()
+        self.view.setMinimumHeight(MIN_HEIGHT)
         self.view.redraw = self._restyle  # type: ignore[method-assign]
         self._curve = pg.PlotCurveItem(connect="finite")
         self._saturation = pg.InfiniteLine(angle=0)

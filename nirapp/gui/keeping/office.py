@@ -49,7 +49,6 @@ class Office(QWidget):
 
         if not self.job.busy:
             self.job.start("", work, lambda notes: self.banner.say(*notes, tone="caution"))
-            self.job.hide()  # it must not move the bench under the operator's eyes
 
     def _with_browsing(self, field: QLineEdit, choose: Callable[[], Path | None]) -> QWidget:
         def browse() -> None:
