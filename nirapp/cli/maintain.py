@@ -3,6 +3,7 @@
 import contextlib
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from nirapp.cli.bench import acquisition_settings, add_acquisition, ask_step
 from nirapp.cli.options import (
@@ -115,6 +116,9 @@ def _monitor_options(parser: ArgumentParser) -> None:
     add("--mark", choices=("lamp", "fibre", "tile"), help="record that this was changed today")
     add("--device", default="", metavar="SERIAL", help="on which instrument, if there are several")
     add("--acknowledge", metavar="NOTE", help="close the open alarms, saying what was done")
+    which: dict[str, Any] = {"nargs": "?", "const": "", "metavar": "WORDS"}
+    add("--same-method", **which, help="chart the values by the method with these words")
+    add("--other-method", **which, help="leave the values by that method off the chart")
     add("--report", type=Path, metavar="FILE.pdf")
     add_calibration_given(parser)
     add_operator(parser)
@@ -134,6 +138,10 @@ def _monitor(options: Namespace) -> bool:
         monitor.add_sessions(lab, who, calibration, options.sessions)
     if options.mark:
         say(monitor.mark_change(lab, who, calibration, options.mark, options.device))
+    for words, is_same in ((options.same_method, True), (options.other_method, False)):
+        if words is not None:
+            procedure = monitor.procedure_named(monitor.chart_of(lab, calibration), words)
+            monitor.answer_method(lab, who, calibration, procedure, is_same=is_same)
     if options.acknowledge is not None:
         monitor.acknowledge(lab, who, monitor.chart_of(lab, calibration), options.acknowledge)
     chart = monitor.chart_of(lab, calibration)
@@ -148,8 +156,7 @@ def _monitor(options: Namespace) -> bool:
         alarm = (point.rule, str(point.is_open).lower())
         print_rows([[time_text(point.time), point.label, *numbers, *alarm]])
     say(*(f"{change.time}: {change.details['part']} changed" for change in chart.changes))
-    if chart.alarm:
-        say(chart.alarm)
+    say(*chart.messages)
     return not chart.alarm
 
 

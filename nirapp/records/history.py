@@ -28,6 +28,7 @@ class Kind(StrEnum):
     CHARTED = "charted"  # all fruit of the session that the key names are its oven checks
     ALARM = "alarm"
     ACKNOWLEDGED = "acknowledged"  # the alarm with the same key
+    METHOD = "method"  # whether the procedure in the key is that of the target that it is about
     INSTRUMENT_CHECK = "instrument check"  # of the instrument with this serial number
     TILE = "tile"  # that instrument's last reference, or the one for the calibration in the key
     CHANGE = "change"  # of a part of that instrument, or of any if the subject is empty
@@ -51,6 +52,7 @@ class OvenCheck(NamedTuple):
     lot: str
     shared: str  # the determination, if other fruit share it
     error: float | None  # None once the fruit or its value has been withdrawn
+    procedure: str = ""  # of its value, if that is not worded as the calibration's
 
 
 class History(LabDatabase):
@@ -94,10 +96,8 @@ class History(LabDatabase):
             " WHERE calibration = ? ORDER BY time DESC LIMIT ?) ORDER BY rowid"
         )
         return [
-            OvenCheck(fruit, revision, sample, stored_time(time), lot, shared, error)
-            for _, fruit, revision, sample, time, lot, shared, error in self._select(
-                query, calibration_id, last
-            )
+            OvenCheck(fruit, revision, sample, stored_time(time), *rest)
+            for _, fruit, revision, sample, time, *rest in self._select(query, calibration_id, last)
         ]
 
     def calibrations_checked_by(self, fruit_ids: Iterable[str]) -> set[str]:
@@ -118,12 +118,13 @@ class History(LabDatabase):
                 one.lot,
                 one.shared,
                 one.error,
+                one.procedure,
             )
             for one in checks
         ]
         with self._database() as db:
             db.executemany(
-                "INSERT OR REPLACE INTO oven_checks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows
+                "INSERT OR REPLACE INTO oven_checks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
             )
 
     def path_of(self, calibration_id: str) -> Path:

@@ -137,14 +137,14 @@ def _history_2(db: "sqlite3.Connection") -> None:
     """Format 1 had no register, kept oven checks by session, and acknowledged a point for good."""
     db.execute(
         "CREATE TABLE oven_checks (calibration, fruit, revision, sample, time, lot, shared, error,"
-        " PRIMARY KEY (calibration, fruit))"
+        " procedure, PRIMARY KEY (calibration, fruit))"
     )
     for statement in _REGISTER_2:
         db.execute(statement)
     query = "SELECT subject, details FROM entries WHERE kind = 'checks' ORDER BY rowid"
     for calibration, details in db.execute(query).fetchall():
         db.executemany(
-            "INSERT OR REPLACE INTO oven_checks VALUES (?, ?, 1, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO oven_checks VALUES (?, ?, 1, ?, ?, ?, ?, ?, '')",
             [(calibration, *point) for point in json.loads(details)["points"]],
         )
     db.execute("DELETE FROM entries WHERE kind = 'checks'")
@@ -156,7 +156,7 @@ def _history_2(db: "sqlite3.Connection") -> None:
         db.execute("UPDATE entries SET details = ? WHERE rowid = ?", (json.dumps(check), row))
 
     errors = defaultdict(list)
-    for calibration, fruit, _, _, time, lot, shared, error in db.execute(
+    for calibration, fruit, _, _, time, lot, shared, error, _ in db.execute(
         "SELECT * FROM oven_checks"
     ):
         errors[calibration, f"{lot} {time[:10]}" if lot else shared or fruit].append(error)

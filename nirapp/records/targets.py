@@ -58,6 +58,9 @@ class Target:
     def way(self) -> str:
         return "; ".join(filter(None, (self.unit, self.method, self.basis))) or "method not stated"
 
+    def procedure(self) -> str:
+        return "; ".join(filter(None, (self.method, self.basis)))
+
     def is_dry_basis(self) -> bool:
         return "wet" not in folded(self.basis) and bool(_DRY_BASIS.search(folded(self.basis)))
 
@@ -85,6 +88,16 @@ class Target:
     def accepts(self, other: "Target") -> bool:
         """Return whether the other's values can be compared with this one's."""
         return self.key() == other.key() and not self.conflict(other)
+
+    def is_comparable(self, other: "Target") -> bool:
+        """Like `accepts`, for a calibration's target, which is on a wet basis unless it says."""
+        return self.accepts(other) and (self.is_dry_basis() or not other.is_dry_basis())
+
+    def differs_only_in_procedure(self, other: "Target") -> bool:
+        """Return whether the two are on one scale, and so may be one method in other words."""
+        is_on_scale = Target(self.property, self.unit).accepts(other)
+        is_on_scale &= self.is_dry_basis() == other.is_dry_basis()
+        return is_on_scale and self.conflict(other) is not None
 
     def is_same_way(self, other: "Target") -> bool:
         """Return whether the two differ at most in spelling, or in leaving the unit unstated."""

@@ -66,8 +66,8 @@ def chart_table(chart: Chart) -> tuple[list[str], list[list[str]]]:
 def chart_document(chart: Chart) -> Document:
     title = tr("Control chart") + f": {chart.calibration.name}"
     document = Document(title, simulated=chart.calibration.simulated)
-    if chart.alarm:
-        document.callout(render(chart.alarm), LIMIT_COLOUR)
+    for message in chart.messages:
+        document.callout(render(message), LIMIT_COLOUR)
     document.plots([control_plot(chart)], across=1, height=300)
     document.table(*chart_table(chart))
     return document

@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import reduce
 
 import numpy as np
 
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, Texts
 from chemometrics.errors import DataError
 from chemometrics.validation.control import alarms
 from nirapp.messages import Message, Problem, short_list
 from nirapp.records.calibration import Calibration
+from nirapp.records.cells import blanks
 from nirapp.records.history import Entry, History, Kind, OvenCheck
 from nirapp.records.references import ReferenceColumn, References
 from nirapp.records.rows import Edit, Fruit, Member, Point, Result
@@ -23,6 +23,7 @@ from nirapp.records.subsets import referenced_fruit, with_fruit
 from nirapp.records.targets import Target
 from nirapp.records.times import seconds
 from nirapp.records.verdicts import Verdict
+from nirapp.tasks import methods
 from nirapp.tasks.predict import is_learned, other_method, predict
 
 RECENT_CHECKS = 150
@@ -32,6 +33,7 @@ RULES = {
         Message("action", "a lab check is past the action limit"),
         Message("warning", "two of three lab checks in a row are past the warning limit"),
         Message("run", "nine lab checks in a row are on one side"),
+        Message("validation", "a validation failed"),
     )
 }
 
@@ -62,16 +64,52 @@ class Alarm:
 
 
 @dataclass(frozen=True)
+class OtherMethod:
+    """Lab checks whose procedure is not worded as the calibration's."""
+
+    procedure: str
+    count: int
+    is_same: bool | None  # None until someone has said
+    would_alarm: bool
+
+
+@dataclass(frozen=True)
 class Chart:
     calibration: Calibration
     points: list[ChartPoint]
     open_alarms: list[Alarm]
     changes: list[Entry]
+    other_methods: list[OtherMethod]
+
+    @property
+    def unanswered(self) -> list[OtherMethod]:
+        return [one for one in self.other_methods if one.is_same is None]
+
+    @property
+    def question(self) -> Message | None:
+        """Why some lab checks are not on the chart, until someone has said whether they belong."""
+        if not self.unanswered:
+            return None
+        return Message(
+            "same_method",
+            "Lab values by '{theirs}' are not on the control chart, because the calibration was "
+            "built on '{ours}'. Say under Maintain ▸ Monitor whether these are the same method.",
+            see="nirapp monitor --same-method",
+            theirs="', '".join(one.procedure for one in self.unanswered),
+            ours=self.calibration.target.procedure(),
+        )
 
     @property
     def alarm(self) -> Message | None:
+        """What holds a pass by this calibration."""
         if not self.open_alarms:
-            return None
+            if not any(one.would_alarm for one in self.unanswered):
+                return None
+            return Message(
+                "alarm_if_same",
+                "Lab values disagree with this calibration, so results may be wrong. {question}",
+                question=self.question,
+            )
         return Message(
             "alarm",
             "Calibration alarm at {label}: {rule}. Results may be wrong. Validate or adjust the "
@@ -79,6 +117,12 @@ class Chart:
             label=short_list(dict.fromkeys(alarm.label for alarm in self.open_alarms), 4),
             rule=RULES[self.open_alarms[-1].rule],
         )
+
+    @property
+    def messages(self) -> list[Message]:
+        if self.alarm and not self.open_alarms:  # it has the question in it
+            return [self.alarm]
+        return list(filter(None, (self.alarm, self.question)))
 
 
 def _expected_sd(calibration: Calibration, counts: Floats) -> Floats:
@@ -114,15 +158,39 @@ def _alarms_of_twins(history: History, calibration: Calibration) -> list[Entry]:
     return [one for one in twins if (one.subject, one.key) not in closed]
 
 
+def _judged(
+    calibration: Calibration, groups: Collection[list[OvenCheck]]
+) -> tuple[Floats, Floats, dict[int, str]]:
+    """Return each point's error and expected SD, and the rules that points break."""
+    errors = np.array([np.mean([one.error or 0.0 for one in group]) for group in groups])
+    sds = _expected_sd(calibration, np.array([len(group) for group in groups], float))
+    return errors, sds, dict(alarms(errors / sds))
+
+
+def _other_methods(
+    history: History, calibration: Calibration, checks: list[OvenCheck]
+) -> list[OtherMethod]:
+    by_procedure = defaultdict(list)
+    for check in checks:
+        if check.procedure and check.error is not None:
+            by_procedure[check.procedure].append(check)
+    answers = methods.answers(history, calibration.target) if by_procedure else {}
+    found = []
+    for procedure, own in by_procedure.items():
+        *_, broken = _judged(calibration, _grouped(own).values())
+        found.append(OtherMethod(procedure, len(own), answers.get(procedure), bool(broken)))
+    return found
+
+
 def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
     """Return the chart of all oven checks, or of the `last` so many. It has every open alarm."""
     subject = calibration.model_id
-    groups = _grouped(checks := history.oven_checks(subject, last))
+    others = _other_methods(history, calibration, checks := history.oven_checks(subject, last))
+    charted = {"", *(one.procedure for one in others if one.is_same)}
+    groups = _grouped([check for check in checks if check.procedure in charted])
     if len(checks) == last and len(groups) > 1:  # the first point may lack some of its fruit
         del groups[next(iter(groups))]
-    errors = np.array([np.mean([one.error or 0.0 for one in group]) for group in groups.values()])
-    sds = _expected_sd(calibration, np.array([len(group) for group in groups.values()], float))
-    rules = dict(alarms(errors / sds))
+    errors, sds, rules = _judged(calibration, groups.values())
     notes = {one.key: one.details["note"] for one in history.entries(Kind.ACKNOWLEDGED, subject)}
     raised = {
         entry.key: Alarm(entry.key, entry.details["label"], entry.details["rule"])
@@ -155,18 +223,29 @@ def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
         for entry in history.entries(Kind.CHANGE)
         if entry.subject in instruments and datetime.fromisoformat(entry.time) >= built
     ]
-    return Chart(calibration, points, [raised[key] for key in raised if key not in notes], changes)
+    still_open = [raised[key] for key in raised if key not in notes]
+    return Chart(calibration, points, still_open, changes, others)
 
 
-def _comparable_values(wanted: Target, references: References) -> ReferenceColumn | None:
-    """Return each fruit's value by the calibration's own method, or else by any that may be it."""
-    targets = sorted(filter(wanted.accepts, references), key=lambda t: not wanted.is_same_way(t))
-    if targets:
-        return reduce(ReferenceColumn.filled_from, (references[target] for target in targets))
-    for target in references:
-        if target.key() == wanted.key():
-            raise other_method(wanted, target)
-    return None
+def _lab_values(wanted: Target, references: References) -> tuple[ReferenceColumn, Texts] | None:
+    """Return each fruit's value, by the calibration's own method if it has one by that.
+
+    With each comes its procedure, if that is worded otherwise.
+    """
+    own = sorted(filter(wanted.is_comparable, references), key=lambda t: not wanted.is_same_way(t))
+    targets = [*own, *filter(wanted.differs_only_in_procedure, references)]
+    if not targets:
+        for target in references:
+            if target.key() == wanted.key():
+                raise other_method(wanted, target)
+        return None
+    column = references[targets[0]]
+    procedures = blanks(len(column.values))
+    for target in reversed(targets):
+        procedures[references[target].is_known] = "" if target in own else target.procedure()
+    for target in targets[1:]:
+        column = column.filled_from(references[target])
+    return column, procedures
 
 
 def oven_checks(
@@ -174,16 +253,17 @@ def oven_checks(
 ) -> list[OvenCheck]:
     """Return the checks among these fruit, but for those rejected or learned from.
 
-    Raises `InputError` if all their values were determined another way.
+    Raises `InputError` if all their values are in another unit, or on another basis.
     """
     checked = referenced_fruit(session, finished=True).intersection(ids)
     rows = session_dataset(with_fruit(session, checked), "", calibration.boxcar)
-    if not (len(rows) and _comparable_values(calibration.target, rows.references)):
+    if not (len(rows) and _lab_values(calibration.target, rows.references)):
         return []
     predictions = predict(calibration, rows)
     samples, info = predictions.samples, predictions.samples.info
-    reference = _comparable_values(calibration.target, samples.references)
-    assert reference
+    found = _lab_values(calibration.target, samples.references)
+    assert found
+    reference, procedures = found
     errors = predictions.predicted - reference.values
     used = ~np.isnan(errors) & (predictions.verdicts != Verdict.REJECTED)
     used &= ~is_learned(calibration, samples.values)
@@ -196,6 +276,7 @@ def oven_checks(
             lot=info.lot[row],
             shared=reference.shared[row],
             error=float(errors[row]),
+            procedure=procedures[row],
         )
         for row in np.flatnonzero(used)
     ]
@@ -218,13 +299,23 @@ def _revisions(session: Session) -> Counter[str]:
     return revisions
 
 
+def _record_alarm(history: History, calibration: Calibration, alarm: Alarm) -> None:
+    details = {"label": alarm.label, "rule": alarm.rule, "model": calibration.fingerprint}
+    history.record(Kind.ALARM, calibration.model_id, details, alarm.key)
+
+
 def record_alarms(history: History, calibration: Calibration) -> None:
     """Once recorded, an alarm outlives the point that raised it, until it is acknowledged."""
     recorded = {entry.key for entry in history.entries(Kind.ALARM, calibration.model_id)}
     for alarm in chart(history, calibration).open_alarms:
         if alarm.key not in recorded:
-            details = {"label": alarm.label, "rule": alarm.rule, "model": calibration.fingerprint}
-            history.record(Kind.ALARM, calibration.model_id, details, alarm.key)
+            _record_alarm(history, calibration, alarm)
+
+
+def record_failed_validation(
+    history: History, calibration: Calibration, key: str, source: str
+) -> None:
+    _record_alarm(history, calibration, Alarm(key, source, "validation"))
 
 
 def update_chart(
@@ -284,11 +375,12 @@ def update_charts(history: History, session: Session) -> list[Message]:
         charted = _charted_fruit(history, session)
     except Problem as problem:
         return [_not_charted(problem)]
-    notes = []
+    notes: list[Message] = []
     for calibration_id, ids in charted.items():
         try:
             calibration = history.stated_version(history.calibration(calibration_id))
             update_chart(history, calibration, session, ids)
+            notes += filter(None, [chart(history, calibration, RECENT_CHECKS).question])
         except (Problem, DataError) as problem:
             notes.append(_not_charted(Message(problem.code, problem.template, **problem.values)))
     return list({str(note): note for note in notes}.values())

@@ -164,7 +164,18 @@ def require_for_fruit(calibration: Calibration) -> None:
 
 
 def other_method(wanted: Target, found: Target) -> InputError:
-    ours, theirs = wanted.conflict(found) or ("", "")
+    ours, theirs = wanted.conflict(found) or ("wet basis", found.basis)
+    if wanted.differs_only_in_procedure(found):
+        return InputError(
+            "other_method",
+            "The calibration predicts {name} as '{ours}', but these values are '{theirs}'. "
+            "They cannot be compared. If the two are one method, add the session to the "
+            "calibration's control chart and say so there.",
+            see="nirapp monitor --same-method",
+            name=wanted.property,
+            ours=ours,
+            theirs=theirs,
+        )
     return InputError(
         "other_method",
         "The calibration predicts {name} as '{ours}', but these values are '{theirs}'. "

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from nirapp.gui.dialogs import FormDialog, ask_open_many, ask_question, confirm
 from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.maintain.panel import Panel
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
-from nirapp.gui.widgets import STRETCH, button, form, menu_button, row, text_field
+from nirapp.gui.widgets import STRETCH, button, choice, form, label, menu_button, row, text_field
 from nirapp.messages import Message, Problem, Question, tr
 from nirapp.records.calibration import Calibration
 from nirapp.reports.control_chart import chart_table, control_plot, part_names
@@ -25,10 +27,18 @@ class MonitorPanel(Panel):
             tr("Reference values of samples that this calibration predicted will appear here.")
         )
         self.settle = button(tr("Acknowledge the alarm…"), self.acknowledge)
+        self.methods = button(tr("Other methods…"), self.ask_about_methods)
+        self.methods.hide()
         changes = [(name, partial(self._ask_to_mark, part)) for part, name in part_names().items()]
         adding = button(tr("Add sessions…"), self.add_sessions)
         self.lay_out(
-            row(adding, menu_button(tr("Mark a change"), changes), self.settle, STRETCH),
+            row(
+                adding,
+                menu_button(tr("Mark a change"), changes),
+                self.settle,
+                self.methods,
+                STRETCH,
+            ),
             (self.plot, 3),
             (self.table, 2),
         )
@@ -41,8 +51,9 @@ class MonitorPanel(Panel):
         if not self.calibration:
             return
         self.chart = monitor.chart_of(self.workspace.lab, self.calibration, recent=True)
-        self.banner.say(self.chart.alarm, tone="bad")
-        self.settle.setEnabled(self.chart.alarm is not None)
+        self.banner.say(*self.chart.messages, tone="bad" if self.chart.alarm else "caution")
+        self.settle.setEnabled(bool(self.chart.open_alarms))
+        self.methods.setVisible(bool(self.chart.other_methods))
         mark_simulated(self, self.calibration.simulated)
         self.plot.show_plot(control_plot(self.chart))
         self.table.show_list(*chart_table(self.chart))
@@ -99,3 +110,29 @@ class MonitorPanel(Panel):
         FormDialog(
             self, tr("Acknowledge the alarm"), record, form((tr("What was done"), note))
         ).open()
+
+    def ask_about_methods(self) -> None:
+        seen, who = self.chart, as_manager(self, self.workspace)
+        answers = [
+            (tr("Not decided"), None),
+            (tr("The same method: chart its values"), True),
+            (tr("Another method: leave its values off the chart"), False),
+        ]
+        question = tr("The calibration was built on '{ours}'. Lab checks were also made by these:")
+        parts: list[QWidget] = [
+            label(question.format(ours=seen.calibration.target.procedure()), wrap=True)
+        ]
+        boxes = {}
+        for one in seen.other_methods:
+            boxes[one] = choice(answers if one.is_same is None else answers[1:], one.is_same)
+            parts += [label(one.procedure, bold=True, wrap=True), boxes[one]]
+
+        def record() -> None:
+            for one, box in boxes.items():
+                if (is_same := box.currentData()) != one.is_same:
+                    monitor.answer_method(
+                        self.workspace.lab, who, seen.calibration, one.procedure, is_same=is_same
+                    )
+            self._changed()
+
+        FormDialog(self, tr("Other methods"), record, *parts).open()

@@ -82,7 +82,7 @@ class Certificate:
             if problem.code != "other_method":
                 raise
             return []
-        return [check.error for check in checks if check.error is not None]
+        return [one.error for one in checks if one.error is not None and not one.procedure]
 
     def as_event(self, who: str) -> Event:
         return Event(kind="certificate", who=who, details=json.dumps(self.facts))

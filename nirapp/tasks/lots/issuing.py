@@ -221,6 +221,19 @@ def _comparable(facts: dict[str, object]) -> str:
     )
 
 
+def _certified_otherwise(record: LotRecord) -> list[Message]:
+    if not record.certificate:
+        return []
+    note = Message(
+        "certified_otherwise",
+        "These are not the figures of the lot's certificate {number}, whose decision was: "
+        "{decision}.",
+        number=record.certificate.number,
+        decision=DECISIONS[record.certificate.details["decision"]],
+    )
+    return [note]
+
+
 def quick_look(lab: Lab, request: LotRequest) -> tuple[Certificate, list[Message]]:
     """Return the decision on this one session's fruit. It has a number only if it was issued."""
     session = lab.read(request.session)
@@ -231,7 +244,10 @@ def quick_look(lab: Lab, request: LotRequest) -> tuple[Certificate, list[Message
         nonlocal part
         sessions.refresh(lab)
         notes.extend(_elsewhere(lab, request.lot, session))
-        part = _same_as_issued(lab.register.lot(request.lot), part) or part
+        record = lab.register.lot(request.lot)
+        part = _same_as_issued(record, part) or part
+        if not part.number:
+            notes.extend(_certified_otherwise(record))
 
     problems = lab.remember(consult)
     return part, notes + problems

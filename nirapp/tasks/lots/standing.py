@@ -11,7 +11,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import same_axis
 from nirapp.records.history import Kind
 from nirapp.records.labels import name_key
-from nirapp.records.rows import Fruit, Result
+from nirapp.records.rows import Fruit, Point, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, with_fruit
 from nirapp.tasks import sessions
@@ -127,6 +127,23 @@ def _parts(lab: Lab, lot: str) -> list[tuple[str, Session]]:
     return [(at, in_lot(with_fruit(sources[at], ids), lot)) for at, ids in by_place.items()]
 
 
+def _imported(session: Session) -> dict[str, frozenset[bytes]]:
+    """Return the spectra of each fruit that came from a file, and is not excluded."""
+    fruit, points = session[Fruit].where(excluded=""), session[Point]
+    found: dict[str, set[bytes]] = {id_: set() for id_ in fruit["id"][fruit["source"] != ""]}
+    for id_, values in zip(points["fruit"], points["values"], strict=True) if found else ():
+        if id_ in found:
+            found[id_].add(values.tobytes())
+    return {id_: frozenset(spectra) for id_, spectra in found.items()}
+
+
+def _without_twins(part: Session, whole: Session) -> Session:
+    """A file that is imported into two sessions gives its fruit new ids, but no new fruit."""
+    known = set(_imported(whole).values())
+    twins = {id_ for id_, spectra in _imported(part).items() if spectra in known}
+    return with_fruit(part, set(part[Fruit]["id"]) - twins) if twins else part
+
+
 def lot_fruit(lab: Lab, lot: str) -> Session | None:
     """Return every fruit that the lab's index has under this name, once, as one session."""
     if problem := sessions.disagreement(lab, lot):
@@ -141,7 +158,7 @@ def lot_fruit(lab: Lab, lot: str) -> Session | None:
                 lot=lot,
                 place=place,
             )
-        whole = whole.extended(*whole.lacking(part)) if whole else part
+        whole = whole.extended(*whole.lacking(_without_twins(part, whole))) if whole else part
     return whole
 
 

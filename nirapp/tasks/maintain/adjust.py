@@ -48,6 +48,7 @@ from nirapp.tasks.load import Source, rows_of
 from nirapp.tasks.load.importing import as_session
 from nirapp.tasks.maintain.new_samples import comparable_target
 from nirapp.tasks.maintain.pairing import covering, paired_transfer
+from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import in_known_quantity, require_real_calibration
 from nirapp.tasks.review.browse import Review
 from nirapp.tasks.review.suggest import USUAL_COUNT, suggest
@@ -315,6 +316,7 @@ def adjust(
             "the original.",
         )
     parent, rows = ready_for(lab, parent, data)
+    rows = in_its_words(lab.history, parent.target, rows)
     first = rows_of(primary, parent.boxcar) if primary else None
     try:
         return _adjusted(parent, rows, "".join(method.lower().split()), target, first, progress)

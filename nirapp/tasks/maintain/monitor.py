@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from nirapp.messages import InputError, Message, Question
+from chemometrics.translatable import N_
+from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.calibration import Calibration
+from nirapp.records.cells import folded
 from nirapp.records.history import Kind
 from nirapp.records.register import audit_line
 from nirapp.records.rows import Fruit
+from nirapp.tasks import methods
 from nirapp.tasks.actor import Actor
-from nirapp.tasks.control_chart import RECENT_CHECKS, Chart, chart, instruments_of, update_chart
+from nirapp.tasks.control_chart import (
+    RECENT_CHECKS,
+    Chart,
+    chart,
+    instruments_of,
+    record_alarms,
+    update_chart,
+)
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.people import require_manager
 
@@ -39,6 +49,38 @@ def acknowledge(lab: Lab, who: Actor, seen: Chart, note: str) -> None:
         lab.history.record(Kind.ACKNOWLEDGED, seen.calibration.model_id, details, alarm.key)
         subject = f"{seen.calibration.name}: {alarm.label}"
         lab.register.note(audit_line(who.name, "alarm acknowledged", subject, alarm.rule, why=note))
+
+
+def procedure_named(seen: Chart, words: str) -> str:
+    """Return the other procedure that has these words. Without any, it is the one in question."""
+    known = [one.procedure for one in seen.other_methods]
+    if words.strip():
+        found = [one for one in known if folded(words) == folded(one)]
+        found = found or [one for one in known if folded(words) in folded(one)]
+    else:
+        found = [one.procedure for one in seen.unanswered] or known
+    if len(found) != 1:
+        raise InputError(
+            "which_method",
+            "Give words that only one method has. This calibration's lab checks have these "
+            "other methods: {methods}.",
+            methods=short_list(known),
+        )
+    return found[0]
+
+
+def answer_method(
+    lab: Lab, who: Actor, calibration: Calibration, procedure: str, *, is_same: bool
+) -> None:
+    """Say whether lab values by this procedure are comparable with the calibration's own."""
+    require_manager(lab.register, who)
+    target = calibration.target
+    with lab.turn:
+        record_alarms(lab.history, calibration)  # taking checks off the chart closes no alarm
+        methods.record_answer(lab.history, target, procedure, is_same, who.name)
+        record_alarms(lab.history, calibration)
+    what = N_("same method") if is_same else N_("other method")
+    lab.register.note(audit_line(who.name, what, target.property, target.procedure(), procedure))
 
 
 def _only_instrument(lab: Lab, calibration: Calibration) -> str:

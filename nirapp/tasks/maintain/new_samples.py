@@ -1,17 +1,9 @@
 """Finding, among new samples, the reference values that a calibration predicts."""
 
-from dataclasses import replace
-
 from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import Dataset
 from nirapp.records.targets import Target
 from nirapp.tasks.predict import other_method
-
-
-def _basis_if_unstated(rows: Dataset, wanted: Target) -> str:
-    """Only beside values on a dry basis need it be said that a calibration's is wet."""
-    alike = (target for target in rows.references if target.key() == wanted.key())
-    return "wet basis" if any(target.is_dry_basis() for target in alike) else ""
 
 
 def comparable_target(
@@ -23,10 +15,9 @@ def comparable_target(
     values were determined another way, or in several that may be the calibration's.
     """
     wanted = calibration.target
-    if not wanted.basis:  # as for its limits, or an adjustment could change what they mean
-        wanted = replace(wanted, basis=_basis_if_unstated(rows, wanted))
     present = [target for target, column in rows.references.items() if column.is_known.any()]
-    comparable = list(filter(wanted.is_same_way, present)) or list(filter(wanted.accepts, present))
+    comparable = list(filter(wanted.is_comparable, present))
+    comparable = list(filter(wanted.is_same_way, comparable)) or comparable
     if not name and len(comparable) == 1:
         return rows, comparable[0]
     if not name and not comparable:
@@ -36,6 +27,6 @@ def comparable_target(
         if not rows.has(wanted.property):
             return rows, None
     rows, found = rows.with_target(name or wanted.property)
-    if wanted.conflict(found):
+    if wanted.conflict(found) or (found.is_dry_basis() and not wanted.is_dry_basis()):
         raise other_method(wanted, found)
     return rows, found

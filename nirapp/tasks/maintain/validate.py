@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,15 +26,22 @@ from nirapp.records.targets import Target, no_target
 from nirapp.records.verdicts import Verdict
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.apply import ready_for
+from nirapp.tasks.control_chart import record_failed_validation
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.folders import expand, sessions_among
 from nirapp.tasks.maintain.new_samples import comparable_target
+from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import is_learned, predict
 
 MIN_SAMPLES = 20
 MAX_REJECTED_SHARE = 0.2
 
+ALARM_RAISED = Message(
+    "validation_alarm",
+    "A failed validation is an alarm: this calibration passes no lot until it is acknowledged.",
+    see="nirapp monitor --acknowledge",
+)
 NEXT_STEPS = {
     message.code: message
     for message in (
@@ -107,6 +115,12 @@ class Validation:
     @property
     def passed(self) -> bool:
         return self.next_step.code == "passed"
+
+    @property
+    def raises_alarm(self) -> bool:
+        """Whether it showed the readings to be worse than their intervals say."""
+        is_evidence = self.calibration.simulated or not self.simulated
+        return is_evidence and not all(self.tests[one].passed for one in ("bias", "sep", "slope"))
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -237,7 +251,7 @@ def validate(
     is the laboratory's own limit on RMSEP. The same samples tried again replace their entry.
     """
     stated, rows = ready_for(lab, calibration, data)
-    rows, found = comparable_target(stated, rows, target)
+    rows, found = comparable_target(stated, in_its_words(lab.history, stated.target, rows), target)
     if found is None:
         if rows.references:
             rows.key(calibration.target.property)  # raises, naming the columns that there are
@@ -252,8 +266,10 @@ def validate(
         history.add(calibration, who.name)
         numbers = np.r_[validation.reference, validation.predicted].round(6)
         details = validation.facts | {"code": validation.next_step.code, "who": who.name}
-        history.record(
-            Kind.VALIDATION, calibration.id, details, hashlib.sha256(numbers.data).hexdigest()
-        )
+        key = hashlib.sha256(numbers.data).hexdigest()
+        if validation.raises_alarm:
+            record_failed_validation(history, calibration, key, Path(validation.source).name)
+        history.record(Kind.VALIDATION, calibration.id, details, key)
 
-    return replace(validation, notes=(*validation.notes, *lab.remember(record)))
+    notes = lab.remember(record) or [ALARM_RAISED] * validation.raises_alarm
+    return replace(validation, notes=(*validation.notes, *notes))

@@ -1,0 +1,112 @@
+"""Evidence against a calibration holds its lots, in whatever form it reached the lab."""
+
+import pytest
+from PySide6.QtWidgets import QComboBox
+
+import nirapp
+from nirapp.gui.dialogs import FormDialog
+from nirapp.records.history import OvenCheck
+from tests.support.commands import write_table
+
+OVEN = "oven at 105 °C to constant weight"
+
+
+@pytest.fixture
+def lot(run, tmp_path, monkeypatch, calibration_file):
+    """The rows of a lot that passes."""
+    monkeypatch.chdir(tmp_path)
+    run("product", "A", "--calibration", calibration_file, "--limit", "moisture=:40")
+    options = ("--device", "mock", "--seed", 1, "--fruit", 6, "--operator", "Li")
+    rows = run("measure", "s.h5", "--product", "A", "--lot", "L1", *options).rows
+    assert decision(run) == "pass"
+    return rows
+
+
+def decision(run):
+    return run("lots", "--lot", "L1").rows[0]["decision"]
+
+
+def dry(run, rows, error, *options):
+    values = [float(row["predicted"]) - error + 0.01 * n for n, row in enumerate(rows)]
+    ids = [row["sample"] for row in rows]
+    sheet = write_table("oven.csv", [], [[]] * len(rows), sample=ids, moisture=values)
+    return run("import", "s.h5", "--references", sheet, *options)
+
+
+def test_values_in_other_words_that_disagree_hold_a_pass(run, lot, calibration_file):
+    assert "whether these are the same method" in dry(run, lot, -8, "--method", OVEN).err
+    closing = run("close", "L1", "--operator", "Li")
+    assert (closing.status, decision(run), OVEN in closing.err) == (1, "held", True)
+    assert run("monitor", calibration_file, "--acknowledge", "seen").status == 1
+    assert "--same-method" in run("validate", calibration_file, "s.h5").err
+
+    charted = run("monitor", calibration_file, "--same-method")
+    assert ",L1,6,-8.025," in charted.out
+    validated = run("validate", calibration_file, "s.h5", "--json")
+    assert validated.json["bias"] == pytest.approx(-8, abs=0.05)
+    run("monitor", calibration_file, "--other-method", "105")
+    assert decision(run) == "held"
+    run("monitor", calibration_file, "--acknowledge", "the balance was wrong")
+    assert decision(run) == "pass"
+    assert {"same method", "other method"} <= {row["what"] for row in run("audit").rows}
+
+
+def test_values_in_other_words_that_agree_hold_nothing(run, lot, calibration_file):
+    dry(run, lot, 0, "--method", OVEN)
+    asked = run("monitor", calibration_file)
+    assert (asked.status, asked.rows, OVEN in asked.err) == (0, [], True)
+    assert decision(run) == "pass"
+    assert OVEN in run("monitor", calibration_file, "--same-method", "vacuum").err
+    assert OVEN not in run("monitor", calibration_file, "--other-method").err
+
+
+def test_values_on_a_dry_basis_are_never_compared(run, lot, calibration_file):
+    assert "cannot be compared" in dry(run, lot, -8, "--basis", "dry basis").err
+    assert run("monitor", calibration_file, "--same-method").status == 2
+    assert decision(run) == "pass"
+
+
+def test_the_window_asks_about_another_method(open_window, qtbot, calibration_file, calibration):
+    window = open_window(device="mock", calibration=str(calibration_file))
+    check = OvenCheck("f", 1, "7", None, "L0", "", 4.0, OVEN)
+    window.workspace.lab.history.record_oven_checks(calibration.id, [check])
+    window.bench.reload()
+    qtbot.waitUntil(lambda: window.bench.alarm.code == "alarm_if_same")
+    monitor = window.show_page("maintain").monitor
+    monitor.methods.click()
+    dialog = monitor.findChild(FormDialog)
+    dialog.findChild(QComboBox).setCurrentIndex(1)
+    dialog.accept()
+    qtbot.waitUntil(lambda: window.bench.alarm.code == "alarm")
+    assert [point.error for point in monitor.chart.points] == [4.0]
+
+
+@pytest.mark.parametrize(("bias", "tolerance", "expected"), [(3, 9, "held"), (0, 0.001, "pass")])
+def test_a_failed_validation_holds_a_pass(run, lot, calibration_file, bias, tolerance, expected):
+    run("simulate", "new.h5", "--fruit", 30, "--seed", 5)
+    fruit = nirapp.read("new.h5").averaged()
+    predicted = nirapp.predict(calibration_file, fruit).predicted
+    values = predicted - bias + [0.1, -0.1] * 15
+    table = write_table("new.csv", fruit.axis, fruit.values, sample=fruit.samples, moisture=values)
+    failed = run("validate", calibration_file, table, "--tolerance", tolerance)
+    assert (failed.status, "passes no lot" in failed.err) == (1, expected == "held")
+    assert decision(run) == expected
+    run("monitor", calibration_file, "--acknowledge", "the sheet was of another lot")
+    run("validate", calibration_file, table)
+    assert decision(run) == "pass"
+
+
+def test_a_file_imported_into_two_sessions_counts_once(run, lot, fruit_file):
+    fruit = nirapp.read(fruit_file).averaged()
+    about = {"sample": fruit.samples[:3], "lot": ["L1"] * 3, "simulated": ["true"] * 3}
+    table = write_table("three.csv", fruit.axis, fruit.values[:3], **about)
+    for name in ("a.h5", "b.h5"):
+        assert run("import", name, table, "--given", fruit.quantity).status == 0
+    assert run("lots", "--lot", "L1").rows[0]["n"] == "9"
+
+
+def test_a_quick_look_names_a_certificate_that_says_otherwise(run, lot, calibration_file):
+    run("product", "A", "--limit", "moisture=:10")
+    run("close", "L1", "--operator", "Li")
+    looked = run("lot", calibration_file, "s.h5", "--lot", "L1", "--min", 10)
+    assert "whose decision was: Fail" in looked.err
