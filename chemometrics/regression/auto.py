@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from chemometrics.arrays import Floats, Indices
-from chemometrics.base import Regressor, usable_lots
+from chemometrics.base import MAX_LOTS, Regressor, usable_lots
 from chemometrics.filters import savitzky_golay
 from chemometrics.inference.models import Blend, Chain, Linear, Model
 from chemometrics.inference.transforms import NormalVariate, Transform, apply_all
@@ -118,7 +118,9 @@ def _finalists(data: _Data, progress: Progress) -> list[_Entry]:
     """With very many samples, race on a few, and fit only the winners to them all."""
     X, y, lots = data
     rows = np.sort(np.random.default_rng(0).permutation(len(y))[:HEAT_SAMPLES])
-    some_lots = None if lots is None else usable_lots(lots[rows], len(rows))
+    # From very many lots, so few samples are as good as strangers to each other.
+    is_by_lot = lots is not None and lots.max() + 1 < MAX_LOTS
+    some_lots = usable_lots(lots[rows], len(rows)) if lots is not None and is_by_lot else None
     heat = _race((X[rows], y[rows], some_lots), PURSUED_IN_A_HEAT, part(progress, 0, 0.3))
     wanted, plan = max(MIN_FINALISTS, FINALIST_BUDGET // len(y)), defaultdict(list)
     # Kernels gain most from more samples, so they have places of their own.

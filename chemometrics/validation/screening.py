@@ -3,7 +3,7 @@
 It is fitted without the outliers among its own samples, or one of them would widen it for all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -151,15 +151,20 @@ def fit_screens(
     lot_folds: Indices | None = None,
     families: Indices | None = None,
     at_least: int = 1,
+    spread: Callable[..., Iterator[tuple[Screen, Floats]]] = map,
 ) -> Screening:
     """Fit one screen after each of the `views`' steps.
 
     With `lot_folds`, the limits also hold a lot that was left out. Samples of different `families`,
     such as two instruments, are not outliers to each other. `at_least` is a number of components.
+    `spread` is a `map` that may use several cores.
     """
     families = np.zeros(len(spectra), dtype=np.intp) if families is None else families
-    fitted = [_fit_screen(steps, spectra, folds, lot_folds, families, at_least) for steps in views]
-    screens, distances = zip(*fitted, strict=True)
+
+    def fit(steps: Steps) -> tuple[Screen, Floats]:
+        return _fit_screen(steps, spectra, folds, lot_folds, families, at_least)
+
+    screens, distances = zip(*spread(fit, views), strict=True)
     return Screening(screens, np.max(distances, axis=0))
 
 

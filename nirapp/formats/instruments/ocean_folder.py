@@ -18,6 +18,7 @@ from nirapp.records.dataset import Dataset
 LARGEST_BYTES = 2**16  # a detector of 2,048 pixels needs half of this
 FILES_AT_ONCE = 200
 _MARKER = MARKER.encode()
+_AS_ONE_LINE = bytes.maketrans(b",\r\n", b".  ")
 _MARKER_LINE = re.compile(rb"[\w ]*<<<<<\s*")
 
 
@@ -42,12 +43,21 @@ def _plain_file(path: Path) -> _File | None:
     return _File(path, lines, numbers.rstrip())
 
 
-def _tables(files: Sequence[_File], points: int) -> Floats:
-    if any(file.numbers.count(b"\n") + 1 != points for file in files):
-        raise ValueError("the files differ in length")
-    numbers = b"\n".join(file.numbers for file in files).replace(b",", b".")
-    table = np.loadtxt(io.BytesIO(numbers), comments=None, ndmin=2)
-    return table.reshape(len(files), points, 2)
+def _axis_of(file: _File) -> Floats:
+    table = np.loadtxt(io.BytesIO(file.numbers.replace(b",", b".")), comments=None, ndmin=2)
+    if table.shape[1] != 2:
+        raise ValueError("expected two columns")
+    return table[:, 0]
+
+
+def _spectra(files: Sequence[_File], first: _File, points: int) -> Floats:
+    """It is twice as quick to parse a file as one line, and to compare its wavelengths as text."""
+    lines = [file.numbers.translate(_AS_ONE_LINE).decode() for file in (first, *files)]
+    line_type = np.dtype([("pairs", [("wavelength", "S24"), ("value", float)], points)])
+    pairs = np.loadtxt(lines, dtype=line_type, comments=None)["pairs"]
+    if np.any(pairs["wavelength"][1:] != pairs["wavelength"][0]):
+        raise ValueError("the files differ in their wavelengths")
+    return np.array(pairs["value"][1:])
 
 
 def _read(paths: Sequence[Path], progress: Progress) -> tuple[list[Path], Dataset] | None:
@@ -58,12 +68,10 @@ def _read(paths: Sequence[Path], progress: Progress) -> tuple[list[Path], Datase
         files = list(filter(None, map(_plain_file, paths[start : start + FILES_AT_ONCE])))
         if not (files and all(file.numbers for file in files)):
             return None
-        tables = _tables(files, axis.size or files[0].numbers.count(b"\n") + 1)
-        axis = axis if axis.size else tables[0, :, 0]
-        if np.any(tables[:, :, 0] != axis):
-            return None
+        if not taken:
+            first, axis = files[0], _axis_of(files[0])
+        spectra.append(_spectra(files, first, axis.size))
         headers += [read_header(file.header, file.path.name) for file in files]
-        spectra.append(tables[:, :, 1])
         taken += [file.path for file in files]
     label = headers[0].axis_label
     if len(taken) < 2 or any(one.axis_label != label or one.points > axis.size for one in headers):

@@ -27,13 +27,15 @@ from nirapp.tasks.calibrate.suspects import by_sample, list_suspects, screen, su
 
 RANGE_OF_THREE = 5.06  # SDs that three normal values span once in a thousand
 MIN_REPLICATE_FREEDOM = 10
+MAX_REPLICATED = 1000  # samples; more would hardly change the variance between their rows
 MANY_LOTS = 7  # no lot holds more than one in so many of the samples
 MIN_RPD = 1.2
 
 
 def _replicates(predictor: Predictor, prepared: Prepared, chosen: Split) -> tuple[float, float]:
     """Return the variance between the predictions of a sample's rows, and their usual number."""
-    wanted = set(prepared.samples.samples[chosen.calibration])
+    labels = prepared.samples.samples[chosen.calibration]
+    wanted = set(labels[:: math.ceil(len(labels) / MAX_REPLICATED)])
     rows = prepared.rows.take(np.array([label in wanted for label in prepared.rows.samples]))
     each = predictor.predict(rows.converted(prepared.samples.quantity).values)
     groups = numbered(rows.samples[~np.isnan(each)].tolist())

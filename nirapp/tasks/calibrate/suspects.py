@@ -6,6 +6,7 @@ import numpy as np
 
 from chemometrics.arrays import Floats, Mask
 from chemometrics.inference.predictor import Predictor
+from chemometrics.parallel import thread_map
 from chemometrics.validation.screening import Screening, fit_screens
 from chemometrics.validation.suspects import Suspects, find_suspects
 from chemometrics.validation.training import Trained
@@ -48,12 +49,14 @@ def screen(prepared: Prepared, chosen: Split, trained: Trained) -> tuple[Screeni
     """Fit the bench's outlier screen, and measure the calibration set by it."""
     rows = chosen.calibration
     spectra = prepared.samples.values[rows]
-    screening = fit_screens(
-        prepared.rules.screen_views(trained, spectra),
-        spectra,
-        chosen.sample_folds[rows],
-        lot_folds=chosen.folds[rows] if chosen.is_by_lot else None,
-    )
+    with thread_map() as spread_over_cores:
+        screening = fit_screens(
+            prepared.rules.screen_views(trained, spectra),
+            spectra,
+            chosen.sample_folds[rows],
+            lot_folds=chosen.folds[rows] if chosen.is_by_lot else None,
+            spread=spread_over_cores,
+        )
     residuals = by_sample(trained) - prepared.reference[rows]
     return screening, find_suspects(screening.distances, spectra, residuals)
 

@@ -1,6 +1,6 @@
 """Bringing data in and out: sessions, any other files that hold samples, and folders of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -69,6 +69,60 @@ def _holds(folder: Path, files: Iterable[Path]) -> bool:
     return any(path.parent == folder for path in files)
 
 
+class _Parts:
+    """The samples of each file that has been read."""
+
+    def __init__(
+        self, read: Callable[[Path], Dataset], named: set[Path], progress: Progress
+    ) -> None:
+        self._read, self._named, self._progress = read, named, progress
+        self.by_file: dict[Path, Dataset] = {}
+        self._prose: list[Path] = []
+
+    def add(self, files: Iterable[Path]) -> None:
+        done = {*self.by_file, *self._prose}
+        wanted = [path for path in files if path not in done]
+        for number, path in enumerate(wanted):
+            self._progress(Event("reading", number / len(wanted)))
+            try:
+                self.by_file[path] = self._read(path)
+            except InputError as problem:
+                if path in self._named or isinstance(problem, Question) or not is_prose(path):
+                    raise
+                self._prose.append(path)
+
+    @property
+    def kept(self) -> dict[Path, Dataset]:
+        parts = self.by_file.items()
+        return {path: part for path, part in parts if part.axis.size or path in self._named}
+
+    @property
+    def passed_over(self) -> list[Path]:
+        kept = self.kept
+        return [*self._prose, *(path for path in self.by_file if path not in kept)]
+
+
+def _add_quickly(
+    parts: _Parts, files: list[Path], options: ReadOptions, progress: Progress
+) -> set[Path]:
+    """Read the files, Ocean's plain text all together if it can be. Returns those that were."""
+    alike, rows = _read_together(files, options, progress) or ([], None)
+    taken = set(alike)
+    parts.add(path for path in files if path not in taken)
+    if rows is None:
+        return set()
+    if parts.kept:  # there are others to stack with, in the files' order
+        parts.add(alike)
+        parts.by_file = {path: parts.by_file[path] for path in files if path in parts.by_file}
+        return set()
+    from nirapp.tasks.load.stacking import named_after_files
+
+    rows = named_after_files(rows, alike, options.numbered_files)
+    parts.by_file[alike[0]] = stated(rows, options.given)
+    protect(alike)
+    return taken
+
+
 def load_all(
     paths: Sequence[Path],
     options: ReadOptions = AS_FOUND,
@@ -86,48 +140,25 @@ def load_all(
 
         protect(files)
         return read_photographs(files, progress)
-    parts: dict[Path, Dataset] = {}
-    passed_over: list[Path] = []
 
-    def read(files: list[Path]) -> None:
-        for number, path in enumerate(files):
-            progress(Event("reading", number / len(files)))
-            try:
-                part = _read(path, options, boxcar, counts)
-            except InputError as problem:
-                if path in named or isinstance(problem, Question) or not is_prose(path):
-                    raise
-                passed_over.append(path)
-                continue
-            if not part.axis.size and path in named:
-                from nirapp.formats.photographs import with_photographs
+    def read(path: Path) -> Dataset:
+        part = _read(path, options, boxcar, counts)
+        if not part.axis.size and path in named:
+            from nirapp.formats.photographs import with_photographs
 
-                part = with_photographs(part, path.parent, progress)
-            if not len(part):
-                raise InputError("no_samples", "{source} holds no samples.", source=part.source)
-            parts[path] = stated(part if counts or as_given else _referenced(part), options.given)
+            part = with_photographs(part, path.parent, progress)
+        if not len(part):
+            raise InputError("no_samples", "{source} holds no samples.", source=part.source)
+        return stated(part if counts or as_given else _referenced(part), options.given)
 
-    alike, rows = _read_together(files, options, progress) or ([], None)
-    taken = set(alike)
-    read([path for path in files if path not in taken])
-    if rows is not None and any(part.axis.size or path in named for path, part in parts.items()):
-        parts.clear()  # there are others to stack with, in the files' order
-        passed_over.clear()
-        read(files)
-    elif rows is not None:
-        from nirapp.tasks.load.stacking import named_after_files
-
-        parts[alike[0]] = stated(
-            named_after_files(rows, alike, options.numbered_files), options.given
-        )
-        protect(alike)
+    parts = _Parts(read, named, progress)
+    with_spectra = _add_quickly(parts, files, options, progress)
+    with_spectra |= {path for path, part in parts.by_file.items() if part.axis.size}
     # A folder often holds the reference sheet too, and may keep the spectra in one folder a day.
-    with_spectra = taken | {path for path, part in parts.items() if part.axis.size}
     for folder in sorted(filter(Path.is_dir, paths)):
         if _holds(folder, files) and not _holds(folder, with_spectra):
-            read([path for path in files_below(folder, skip) if path not in parts])
-    kept = {path: part for path, part in parts.items() if part.axis.size or path in named}
-    passed_over += [path for path in parts if path not in kept]
+            parts.add(files_below(folder, skip))
+    kept, passed_over = parts.kept, parts.passed_over
     protect([*kept, *(path for path in passed_over if not is_results_table(path))])
     if not kept:
         raise Dataset.without_spectra(texts([]), source=files[0].name).no_spectra()
