@@ -4,10 +4,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from chemometrics.errors import DataError
@@ -53,6 +53,20 @@ class Mailbox(QObject):
 
         self.post(answer)
         return future
+
+
+def waited_for(work: Callable[[], Outcome]) -> Outcome:
+    """Run a short write on a thread. The window goes on painting, and keys wait their turn.
+
+    So a weight that is typed ahead is neither lost nor checked against what was there before.
+    """
+    loop = QEventLoop()
+    mailbox = Mailbox(loop)
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work)
+        future.add_done_callback(lambda _: mailbox.post(loop.quit))
+        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    return future.result()
 
 
 def report_bug(error: Exception) -> None:

@@ -1,5 +1,6 @@
 """A tab whose page is loaded when it is first wanted, so that the window starts quickly."""
 
+import gc
 import threading
 from collections.abc import Callable
 from importlib import import_module
@@ -41,3 +42,4 @@ class PageHolder(QWidget):
     def _import(self) -> None:
         with _importing:
             import_module(self._module)
+        gc.freeze()  # or each full collection walks the libraries, and stops the window for 0.15 s

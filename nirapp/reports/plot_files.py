@@ -17,13 +17,16 @@ MARGIN = QPointF(10, 6)
 
 
 def laid_out(plot: Plot, size: QSize, pixels_a_line: float = 1.0) -> PlotView:
-    """Return a hidden view of it for `paint_view`. This is the slow part of drawing."""
+    """Return a hidden view of it for `paint_view`."""
     view = PlotView(fixed_colours=colours.LIGHT, pixels_a_line=pixels_a_line)
     view.setFixedSize(size)
     view.show_plot(plot)
     view.item.hideButtons()
+    data = view.item.vb.childGroup
+    data.setOpacity(0)  # it still counts for the ranges, but is not painted
     for _ in range(3):  # ranges, tick widths and then the layout settle only by painting
         view.grab()
+    data.setOpacity(1)
     return view
 
 

@@ -1,6 +1,7 @@
 """Slow work stays off the window's thread, and nothing of it is lost."""
 
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -17,6 +18,8 @@ from nirapp.reports.calibration import calibration_document
 from nirapp.reports.calibration_plots import error_plots
 from nirapp.reports.plot_view import PlotView
 from nirapp.tasks.lots import release
+from nirapp.tasks.oven import weighing
+from nirapp.tasks.review.corrections import Corrections
 
 
 @pytest.fixture
@@ -126,3 +129,30 @@ def test_the_oven_is_listed_on_another_thread_but_never_used_out_of_date(
         field.setText(text)
     dialog.accept()  # before the new list has arrived
     assert "Dish 5 is still in the oven" in dialog.banner.text()
+
+
+def test_weighings_and_corrections_are_written_on_another_thread(
+    lab_commands, open_window, threads_of
+):
+    lab_commands.measure("s.h5", "L1")
+    window = open_window()
+    calls = [threads_of(weighing, "put_in"), threads_of(Corrections, "toggle_fruit")]
+
+    def submit(*texts):
+        (dialog,) = (one for one in window.findChildren(FormDialog) if one.isVisible())
+        for field, text in zip(dialog.findChildren(QLineEdit), texts, strict=True):
+            field.setText(text)
+        dialog.accept()
+        assert not dialog.isVisible(), dialog.banner.text()
+
+    window.show_page("oven").weigh_wet("1", Path("s.h5"))
+    submit("1", "5", "20", "30")
+    review = window.show_page("review")
+    review.open([Path("s.h5")])
+    settle(window)
+    review.table.selectRow(1)
+    review.exclude()
+    submit("bruised")
+    settle(window)
+    assert calls == [[False], [False]]
+    assert review.review.included.tolist()[:3] == [True, False, True]

@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import FormDialog, ask_open_many, confirm
-from nirapp.gui.jobs import JobBar
+from nirapp.gui.jobs import JobBar, waited_for
 from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.oven.collection import Collection
 from nirapp.gui.oven.weight_field import WeightEdit
@@ -129,7 +129,7 @@ class OvenPage(QWidget):
         """A weight must never be checked against an old list, so one that is typed ahead waits."""
         if not self._is_current:
             self.job.cancel()
-            self._show(self._reader()())
+            self._show(waited_for(self._reader()))
 
     def _balance(self) -> str:
         return self.workspace.lab.register.setting("balance")
@@ -192,11 +192,11 @@ class OvenPage(QWidget):
             dish, grams = self._named_dish(self._pending()), self.dry.required()
             record = partial(weighing.weigh_dry, lab, who, dish, grams, self.collection.wanted)
             try:
-                weighed = record()
+                weighed = waited_for(record)
             except weighing.TooSoon as question:
                 if not confirm(self, question):
                     return
-                weighed = record(from_notebook=True)
+                weighed = waited_for(partial(record, from_notebook=True))
         except Problem as problem:
             self.refresh()
             self.banner.say(problem)
@@ -221,7 +221,7 @@ class OvenPage(QWidget):
                 return
             is_pending = np.isnan(dish.reference.value)
             who = self.workspace.who if is_pending else as_manager(self, self.workspace)
-            weighed = weighing.take_back(self.workspace.lab, who, dish)
+            weighed = waited_for(partial(weighing.take_back, self.workspace.lab, who, dish))
         except Problem as problem:
             self.refresh()
             self.banner.say(problem)
@@ -272,7 +272,8 @@ class OvenPage(QWidget):
                 name, ids, empty.required(), wet.required(), METHODS[method.currentData()]
             )
             workspace = self.workspace
-            weighed = weighing.put_in(workspace.lab, workspace.who, chosen, entry, self._pending())
+            lab, who, pending = workspace.lab, workspace.who, self._pending()
+            weighed = waited_for(partial(weighing.put_in, lab, who, chosen, entry, pending))
             self._changed()
             self._last_dish = name
             workspace.prefer(oven_method=method.currentData())

@@ -1,16 +1,20 @@
 """The dialogs that correct a fruit."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from nirapp.gui.dialogs import FormDialog
+from nirapp.gui.jobs import waited_for
 from nirapp.gui.widgets import NumberEdit, choice, form, label, text_field
 from nirapp.messages import short_list, tr
 from nirapp.records.rows import Fruit, Point
 from nirapp.records.session import Session
 from nirapp.tasks.lab import Stored
 from nirapp.tasks.review.corrections import Corrections, determinations, known_targets
+
+Write = Callable[[], Stored]  # with all that it needs from the dialog
 
 
 class CorrectionDialogs:
@@ -22,20 +26,22 @@ class CorrectionDialogs:
         self._parent, self._corrections, self._done = parent, corrections, done
 
     def _open(
-        self, title: str, store: Callable[[str], Stored], *fields: tuple[str, QWidget]
+        self, title: str, store: Callable[[str], Write], *fields: tuple[str, QWidget]
     ) -> None:
         why = text_field(length=300)
         layout = form(*fields, (tr("Reason"), why))
-        FormDialog(
-            self._parent, title, lambda: self._done(store(why.text().strip())), layout
-        ).open()
+
+        def submit() -> None:
+            self._done(waited_for(store(why.text().strip())))
+
+        FormDialog(self._parent, title, submit, layout).open()
 
     def correct_id(self, fruit: Fruit) -> None:
         sample, lot = text_field(fruit.sample), text_field(fruit.lot)
 
-        def store(why: str) -> Stored:
-            return self._corrections.relabel(
-                fruit.id, sample.text().strip(), lot.text().strip(), why
+        def store(why: str) -> Write:
+            return partial(
+                self._corrections.relabel, fruit.id, sample.text().strip(), lot.text().strip(), why
             )
 
         self._open(tr("Correct the id"), store, (tr("Id"), sample), (tr("Lot"), lot))
@@ -45,8 +51,10 @@ class CorrectionDialogs:
         lot = text_field(lots.pop() if len(lots) == 1 else "")
         which = label(f"{len(fruit)}: {short_list((one.sample for one in fruit), 6)}", wrap=True)
 
-        def store(why: str) -> Stored:
-            return self._corrections.move_to_lot([one.id for one in fruit], lot.text().strip(), why)
+        def store(why: str) -> Write:
+            return partial(
+                self._corrections.move_to_lot, [one.id for one in fruit], lot.text().strip(), why
+            )
 
         self._open(tr("Correct the lot"), store, (tr("Samples"), which), (tr("Lot"), lot))
 
@@ -60,12 +68,16 @@ class CorrectionDialogs:
         which = choice((name, number) for number, name in enumerate(names))
         value = NumberEdit(tr("Value"), placeholder=tr("blank withdraws it"))
 
-        def store(why: str) -> Stored:
+        def store(why: str) -> Write:
             number = which.currentData()
             if number < len(own):
-                return self._corrections.change_value(own[number].id, value.value(), why)
-            return self._corrections.add_value(
-                fruit.id, targets[number - len(own)], value.required(), why
+                return partial(self._corrections.change_value, own[number].id, value.value(), why)
+            return partial(
+                self._corrections.add_value,
+                fruit.id,
+                targets[number - len(own)],
+                value.required(),
+                why,
             )
 
         fields = (fruit.sample.replace("&", "&&"), which), (tr("Value"), value)
@@ -83,9 +95,9 @@ class CorrectionDialogs:
             choices.append((name(text, bool(point.excluded)), point.id))
         which = choice(choices)
 
-        def store(why: str) -> Stored:
+        def store(why: str) -> Write:
             if point_id := which.currentData():
-                return self._corrections.toggle_point(point_id, why)
-            return self._corrections.toggle_fruit([one.id for one in fruit], why)
+                return partial(self._corrections.toggle_point, point_id, why)
+            return partial(self._corrections.toggle_fruit, [one.id for one in fruit], why)
 
         self._open(tr("Exclude or include"), store, (tr("What"), which))

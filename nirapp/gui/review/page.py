@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from chemometrics.arrays import Floats, Indices
 from chemometrics.progress import Progress
 from nirapp.gui.dialogs import ask_folder, ask_open, ask_open_many, ask_save
-from nirapp.gui.jobs import JobBar
+from nirapp.gui.jobs import JobBar, waited_for
 from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.load.preview import Preview
 from nirapp.gui.plots import mark_simulated
@@ -312,7 +312,7 @@ class ReviewPage(QWidget):
     def undo(self) -> None:
         if not self._undo:
             raise InputError("no_correction", "There is no correction to undo.")
-        stored = self._corrections().undo(self._undo[-1])
+        stored = waited_for(partial(self._corrections().undo, self._undo[-1]))
         self._undo = self._undo[:-1]
         self._show_stored(stored, UNDONE)
 
