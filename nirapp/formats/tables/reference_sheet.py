@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from chemometrics.arrays import Mask
 from nirapp.formats.columns import interpret_columns
 from nirapp.formats.tables.weights import DRY, WET, meaning, moisture_from, tare_heading
 from nirapp.messages import InputError, Message, Question, short_list
@@ -15,6 +16,7 @@ from nirapp.records.references import ReferenceColumn
 from nirapp.records.request import ReadOptions
 from nirapp.records.targets import MOISTURE, Target, property_and_unit
 
+ROUNDING = 0.6  # % moisture, by which a stated value may differ from its weights'
 _BASIS_HEADINGS = ("basis", "moisture basis", "基准", "计算基准", "干湿基")
 _PLAIN_WET = re.compile(r"(wet|fresh)( basis| weight)?|w\.?b\.?|as is|湿基|")
 
@@ -94,6 +96,37 @@ def interpret_table(table: Dataset, options: ReadOptions) -> Dataset:
     return typed
 
 
+def _weight_doubts(
+    table: Dataset,
+    headings: dict[str, str],
+    tare: str | None,
+    stated: ReferenceColumn,
+    is_stated: Mask,
+) -> list[Message]:
+    try:
+        computed = moisture_from(table, headings, tare)
+    except InputError:  # every moisture is stated, so the weights are only a record
+        return []
+    lacking = table.samples[np.isnan(computed) & ~is_stated]
+    differing = table.samples[abs(computed - stated.values) > ROUNDING]
+    notes = {
+        Message(
+            "weights_lacking",
+            "In {source}, these lack a weight, and so have no moisture: {samples}.",
+            source=table.source,
+            samples=short_list(lacking),
+        ): lacking,
+        Message(
+            "weights_differ",
+            "In {source}, the stated moisture of {samples} is not what the weights give on a wet "
+            "basis. The stated one was used.",
+            source=table.source,
+            samples=short_list(differing),
+        ): differing,
+    }
+    return [note for note, samples in notes.items() if samples.size]
+
+
 def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
     """Return a sheet of reference values typed, with any weights turned into moisture."""
     meanings = [meaning(heading) for heading in table.extra]
@@ -132,5 +165,5 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
             source=table.source,
             headings=short_list(heading for heading in table.extra if heading in weights),
         )
-        sheet = sheet.noting(note)
+        sheet = sheet.noting(note, *_weight_doubts(table, headings, tare, stated, is_stated))
     return replace(sheet, references=references)

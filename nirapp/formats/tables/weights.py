@@ -1,6 +1,7 @@
 """Moisture from a sheet's wet, dry and tare weights."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from nirapp.records.targets import MOISTURE, property_and_unit, split_unit
 
 WET, DRY, DISH = "wet weight", "dry weight", "dish weight"
 NO_TARE = "none"
-_WEIGHT = r"( (weight|wt|mass))?( with dish| \+ dish)?"
+_WEIGHT = r"( (weight|wt|mass))?"
 _VESSELS = r"dish|tin|pan|container|crucible|cup|tray|boat|can|vessel|铝?盒|称量[瓶皿]|皿|坩埚"
 WEIGHTS = {
     WET: rf"(wet|fresh|initial){_WEIGHT}|([湿鲜]|烘干?前)(质量|重量?)",
@@ -21,6 +22,9 @@ WEIGHTS = {
     DISH: rf"(empty |空)?({_VESSELS})( (weight|wt|mass)|质量|重量?)|tare( weight)?|"
     rf"empty( ({_VESSELS}|weight))?|皮重",
 }
+_THE_DISH = rf"(the )?({_VESSELS}|tare)"
+_NET = rf"\b(net|(without|excl(uding|\.)?|minus|w/o) {_THE_DISH})\b|净|去皮|不含{_THE_DISH}"
+_GROSS = rf"\b(gross|(with|incl(uding|\.)?|plus) {_THE_DISH})\b|毛|(\+ ?|含){_THE_DISH}"
 _WEIGHTY = re.compile(r"weigh|mass|\b(wt|dry|wet|tare)\b|重|质量", re.IGNORECASE)
 _NOT_WEIGHTS = re.compile(
     r"sugar|brix|protein|fat|oil|ash|starch|acid|\b(ph|aw|no|nr|number|id|replicate|day|year)\b"
@@ -29,10 +33,24 @@ _NOT_WEIGHTS = re.compile(
 _GRAMS = {"g": 1.0, "克": 1.0, "mg": 0.001, "kg": 1000.0}
 
 
+def _plain(heading: str) -> str:
+    return folded(unicodedata.normalize("NFKC", heading))
+
+
+def _is_net(heading: str) -> bool | None:
+    """Return whether it says that the dish is not in the weight; None if it says neither."""
+    if re.search(_NET, _plain(heading)):
+        return True
+    return False if re.search(_GROSS, _plain(heading)) else None
+
+
 def meaning(heading: str) -> str:
     """Return which weight, property or information a heading stands for."""
     name, unit = split_unit(heading)
     plain = folded(name).rstrip(".")
+    if _is_net(heading) is not None:
+        bare = folded(split_unit(re.sub(rf"{_NET}|{_GROSS}|[(\[,].*", "", _plain(heading)))[0])
+        plain = bare if re.fullmatch(f"{WEIGHTS[WET]}|{WEIGHTS[DRY]}", bare) else plain
     if re.fullmatch(_VESSELS, plain) and unit.casefold() in _GRAMS:
         return DISH
     for weight, pattern in WEIGHTS.items():
@@ -42,7 +60,21 @@ def meaning(heading: str) -> str:
 
 
 def _grams(table: Dataset, heading: str) -> Floats:
-    return table.numbers(heading) * _GRAMS.get(split_unit(heading)[1].casefold(), 1.0)
+    words = re.findall(r"[a-z]+|克", _plain(heading))
+    return table.numbers(heading) * next((_GRAMS[one] for one in words if one in _GRAMS), 1.0)
+
+
+def _without_dish(table: Dataset, heading: str, tare: str | None) -> Floats:
+    if _is_net(heading) is False and not tare:
+        raise InputError(
+            "no_tare",
+            "In {source}, {heading} includes the dish, but no column has the empty dish's weight. "
+            "Head that column 'tare'.",
+            source=table.source,
+            heading=heading,
+        )
+    grams = _grams(table, heading)
+    return grams - _grams(table, tare) if tare and not _is_net(heading) else grams
 
 
 def _could_be_tare(table: Dataset, heading: str, dry: Floats) -> bool:
@@ -70,6 +102,8 @@ def tare_heading(table: Dataset, headings: dict[str, str], answer: str) -> str |
         return str(table.key(answer))
     if DISH in headings:
         return headings[DISH]
+    if _is_net(headings[WET]) and _is_net(headings[DRY]):
+        return None
     dry = _grams(table, headings[DRY])
     others = [one for name, one in headings.items() if name not in (*WEIGHTS, MOISTURE)]
     possible = [heading for heading in others if _could_be_tare(table, heading, dry)]
@@ -105,9 +139,18 @@ def moisture_from(table: Dataset, headings: dict[str, str], tare: str | None) ->
             source=table.source,
             headings=short_list(others),
         )
-    wet, dry = _grams(table, headings[WET]), _grams(table, headings[DRY])
-    dish = _grams(table, tare) if tare else np.zeros(len(table))
-    if (impossible := (dry > wet) | (dry <= dish)).any():
+    said = [_is_net(headings[name]) for name in (WET, DRY)]
+    if tare and True in said and None in said:
+        raise InputError(
+            "half_net",
+            "In {source}, only one of {wet} and {dry} says whether it includes the dish. Add "
+            "(net) or (with dish) to the other.",
+            source=table.source,
+            wet=headings[WET],
+            dry=headings[DRY],
+        )
+    wet, dry = (_without_dish(table, headings[name], tare) for name in (WET, DRY))
+    if (impossible := (dry > wet) | (dry <= 0)).any():
         raise InputError(
             "impossible_weights",
             "In {source}, the dry weight of {samples} is above the wet one or not above the "
@@ -115,4 +158,4 @@ def moisture_from(table: Dataset, headings: dict[str, str], tare: str | None) ->
             source=table.source,
             samples=short_list(table.samples[impossible]),
         )
-    return np.round(100 * (wet - dry) / (wet - dish), 10)
+    return np.round(100 * (wet - dry) / wet, 10)

@@ -1,0 +1,50 @@
+"""A heading that says whether the dish is in a weight is believed."""
+
+import pytest
+
+from nirapp.messages import InputError
+from nirapp.records.request import ReadOptions
+from nirapp.tasks.load.sheets import read_sheet
+
+
+def sheet(tmp_path, *lines):
+    (path := tmp_path / "oven.csv").write_text("\n".join(lines), encoding="utf-8")
+    return read_sheet(path, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("headings", "weights"),
+    [
+        ("tare,wet (net),dry (net)", "2.1,10,7.5"),
+        ("Tare (g),Wet (without tin),Dry (with tin)", "2.1,10,9.6"),
+        ("tare,Net wet weight,Net dry weight (g)", "2.1,10,7.5"),
+        ("tare (g),wet weight (net; mg),gross dry weight (g)", "2.1,10000,9.6"),
+        ("tin,wet + tin,dry + tin", "2.1,12.1,9.6"),
+        ("tare,wet with dish,dry", "2.1,12.1,9.6"),
+        ("盒重,湿重（净）,干重（含盒）", "2.1,10,9.6"),
+        ("net wet weight,net dry weight", "10,7.5"),
+    ],
+)
+def test_the_dish_is_taken_off_only_where_it_is_in(tmp_path, headings, weights):
+    found = sheet(tmp_path, f"sample,{headings}", f"A,{weights}", f"B,{weights}")
+    assert found.numbers("moisture").tolist() == pytest.approx([25, 25])
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        (("sample,wet with dish,dry with dish", "A,12.1,9.6"), "no_tare"),
+        (("sample,tare,wet (net),dry", "A,2.1,10,9.6"), "half_net"),
+    ],
+)
+def test_what_stays_open_is_refused(tmp_path, lines, code):
+    with pytest.raises(InputError) as refusal:
+        sheet(tmp_path, *lines)
+    assert refusal.value.code == code
+
+
+def test_weights_that_are_missing_or_disagree_are_named(tmp_path):
+    lines = ("A,20,30,27.5,25.0", "B,20,30,27.5,33.3", "C,,30,27.5,")
+    notes = sheet(tmp_path, "sample,tare,wet,dry,moisture", *lines).notes
+    named = {note.code: note.values.get("samples") for note in notes}
+    assert (named["weights_differ"], named["weights_lacking"]) == ("B", "C")
