@@ -10,7 +10,7 @@ from chemometrics.inference.models import Blend, Chain, Linear, Model
 from chemometrics.inference.transforms import Banded
 from chemometrics.parallel import run_all
 from chemometrics.progress import Progress, part
-from chemometrics.validation.figures import rmse
+from chemometrics.validation.figures import correlation, rmse
 
 NONE, BIAS, SLOPE, PDS, REFIT = "none", "bias", "slope", "pds", "refit"
 PDS_WINDOWS = (5, 9)
@@ -18,6 +18,8 @@ PDS_PENALTIES = 10.0 ** np.arange(-5, -0.9, 0.5)  # of the window's total varian
 MIN_PAIRS = 6
 MIN_FOR_SLOPE = 8
 AVERAGES = ("pds+refit", "bias+refit", "slope+refit", "bias+pds")
+# A line that is fitted to weakly correlated values is too flat, so wet lots would read drier.
+MIN_SLOPE_CORRELATION = 0.9
 MIN_GAIN = 0.05  # below this share of the error, a method has not helped
 
 
@@ -85,6 +87,12 @@ class Transfer:
     def allowed(self) -> list[str]:
         can = {SLOPE: len(self.y) >= MIN_FOR_SLOPE, PDS: self.has_pair.sum() >= MIN_PAIRS}
         return [name for name in (NONE, BIAS, SLOPE, PDS, REFIT) if can.get(name, True)]
+
+    def advisable(self) -> list[str]:
+        """Return the methods among which the one with the lowest error can safely be taken."""
+        predicted = self.model(interpolation(self.axis, self.old_axis)(self.X))
+        is_firm = (correlation(predicted, self.y) or 0.0) >= MIN_SLOPE_CORRELATION
+        return [name for name in self.allowed() if name != SLOPE or is_firm]
 
     def _models(self, methods: Sequence[str], held: Mask, progress: Progress) -> dict[str, Model]:
         """Fit each method without the held samples, on either instrument."""

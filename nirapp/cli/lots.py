@@ -199,6 +199,19 @@ def _certificate_options(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.pdf")
 
 
+def _dispute_options(parser: ArgumentParser) -> None:
+    parser.add_argument("lot", metavar="LOT")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.zip")
+    parser.add_argument("--property", default="", metavar="NAME", help="(default: the first)")
+
+
+def _dispute(options: Namespace) -> None:
+    from nirapp.tasks.lab import Lab
+    from nirapp.tasks.lots.issuing import write_dispute_file
+
+    write_dispute_file(Lab(), options.lot, options.property, options.output)
+
+
 def _certificate(options: Namespace) -> None:
     from nirapp.tasks.lab import Lab
     from nirapp.tasks.lots.issuing import reprint
@@ -249,6 +262,7 @@ COMMANDS = (
     Command(
         "certificate", "write a certificate as it was issued", _certificate_options, _certificate
     ),
+    Command("dispute", "pack all that lies behind a certificate", _dispute_options, _dispute),
     Command("reopen", "open a closed lot again", _reopen_options, _reopen),
     Command("product", "define or revise a product", _product_options, _product),
     Command("products", "list the products", no_options, _products),

@@ -99,7 +99,7 @@ def add_reading(parser: ArgumentParser, *, where: bool = True) -> None:
         "--replicates",
         choices=("average", "separate"),
         default="",
-        help="in calibrating: rows that only look like replicates",
+        help="rows that only look like replicates",
     )
 
 

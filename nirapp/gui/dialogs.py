@@ -159,6 +159,8 @@ def ask_question(parent: QWidget, question: Question, answer: Callable[[str], No
         "points": tr("points"),
         "samples": tr("samples"),
         "none": tr("none"),
+        "average": tr("average"),
+        "separate": tr("different samples"),
         "dmy": tr("day, month, year"),
         "mdy": tr("month, day, year"),
     } | {quantity: tr(quantity) for quantity in Quantity}

@@ -77,7 +77,7 @@ def _fields(colours: Colours) -> str:
             background: {colours.window}; border-color: {colours.line}; color: {colours.faint};
         }}
         QSpinBox QLineEdit {{ border: none; padding: 0; }}
-        QComboBox {{ padding: 3px 6px; }}
+        QComboBox {{ padding: 3px 6px; combobox-popup: 0; }}
         QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button {{
             border: none; width: 18px;
         }}

@@ -71,12 +71,15 @@ class LotRecord(NamedTuple):
     is_closed: bool = False
     certificate: LotEvent | None = None  # the last
     events: int = 0
+    first_product: str = ""  # that it was started as
 
     def after(self, event: LotEvent) -> "LotRecord":
         record = self._replace(events=self.events + 1, name=self.name if self.events else event.lot)
         if event.kind == Happening.STARTED:
             return record._replace(
-                product=event.details["product"], supplier=event.details["supplier"]
+                product=event.details["product"],
+                supplier=event.details["supplier"],
+                first_product=self.first_product or event.details["product"],
             )
         if event.kind == Happening.ISSUED:  # an old session may be registered late
             return record if self.is_closed else record._replace(certificate=event)

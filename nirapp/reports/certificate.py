@@ -70,6 +70,9 @@ def _about(certificate: LotCertificate) -> list[tuple[str, str]]:
 
 def _history(certificate: LotCertificate) -> list[str]:
     lines = list(map(render, certificate.holds))
+    if (first := certificate.record.first_product) != certificate.record.product:
+        text = tr("The lot was started as the product '{product}'. That was corrected.")
+        lines.append(text.format(product=_short(first)))
     if earlier := certificate.record.certificate:
         text = tr("This supersedes certificate {number}, whose decision was: {decision}.")
         decision = render(lots.DECISIONS[earlier.details["decision"]])

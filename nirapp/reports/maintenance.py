@@ -31,6 +31,7 @@ def validation_table(validation: Validation) -> tuple[list[str], list[list[str]]
         "bias": tr("Bias, on lot means") if validation.by_lot else tr("Bias"),
         "sep": "SEP",
         "slope": tr("Slope {slope}, as t").format(slope=figure(validation.slope)),
+        "outside": tr("Share outside the 95 % interval"),
         "tolerance": tr("RMSEP, against your tolerance"),
     }
     rows = [

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -34,6 +34,7 @@ RULES = {
         Message("warning", "two of three lab checks in a row are past the warning limit"),
         Message("run", "nine lab checks in a row are on one side"),
         Message("validation", "a validation failed"),
+        Message("other_method", "lab values by a method in other words disagree with it"),
     )
 }
 
@@ -68,9 +69,8 @@ class OtherMethod:
     """Lab checks whose procedure is not worded as the calibration's."""
 
     procedure: str
-    count: int
     is_same: bool | None  # None until someone has said
-    would_alarm: bool
+    alarms: tuple[Alarm, ...]  # that they would raise on the chart
 
 
 @dataclass(frozen=True)
@@ -101,15 +101,8 @@ class Chart:
 
     @property
     def alarm(self) -> Message | None:
-        """What holds a pass by this calibration."""
         if not self.open_alarms:
-            if not any(one.would_alarm for one in self.unanswered):
-                return None
-            return Message(
-                "alarm_if_same",
-                "Lab values disagree with this calibration, so results may be wrong. {question}",
-                question=self.question,
-            )
+            return None
         return Message(
             "alarm",
             "Calibration alarm at {label}: {rule}. Results may be wrong. Validate or adjust the "
@@ -120,8 +113,6 @@ class Chart:
 
     @property
     def messages(self) -> list[Message]:
-        if self.alarm and not self.open_alarms:  # it has the question in it
-            return [self.alarm]
         return list(filter(None, (self.alarm, self.question)))
 
 
@@ -158,13 +149,23 @@ def _alarms_of_twins(history: History, calibration: Calibration) -> list[Entry]:
     return [one for one in twins if (one.subject, one.key) not in closed]
 
 
-def _judged(
-    calibration: Calibration, groups: Collection[list[OvenCheck]]
-) -> tuple[Floats, Floats, dict[int, str]]:
-    """Return each point's error and expected SD, and the rules that points break."""
-    errors = np.array([np.mean([one.error or 0.0 for one in group]) for group in groups])
-    sds = _expected_sd(calibration, np.array([len(group) for group in groups], float))
-    return errors, sds, dict(alarms(errors / sds))
+def _points(calibration: Calibration, groups: dict[str, list[OvenCheck]]) -> list[ChartPoint]:
+    """Return them with the rules that they break now, and without notes."""
+    errors = np.array([np.mean([one.error or 0.0 for one in group]) for group in groups.values()])
+    sds = _expected_sd(calibration, np.array([len(group) for group in groups.values()], float))
+    rules = dict(alarms(errors / sds))
+    return [
+        ChartPoint(
+            key=f"{name} {errors[number]:.4g}",
+            label=group[0].lot or group[0].sample,
+            time=group[0].time,
+            count=len(group),
+            error=float(errors[number]),
+            sd=float(sds[number]),
+            rule=rules.get(number, ""),
+        )
+        for number, (name, group) in enumerate(groups.items())
+    ]
 
 
 def _other_methods(
@@ -177,8 +178,9 @@ def _other_methods(
     answers = methods.answers(history, calibration.target) if by_procedure else {}
     found = []
     for procedure, own in by_procedure.items():
-        *_, broken = _judged(calibration, _grouped(own).values())
-        found.append(OtherMethod(procedure, len(own), answers.get(procedure), bool(broken)))
+        points = _points(calibration, _grouped(own))
+        raised = [Alarm(one.key, one.label, "other_method") for one in points if one.rule]
+        found.append(OtherMethod(procedure, answers.get(procedure), tuple(raised)))
     return found
 
 
@@ -190,7 +192,6 @@ def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
     groups = _grouped([check for check in checks if check.procedure in charted])
     if len(checks) == last and len(groups) > 1:  # the first point may lack some of its fruit
         del groups[next(iter(groups))]
-    errors, sds, rules = _judged(calibration, groups.values())
     notes = {one.key: one.details["note"] for one in history.entries(Kind.ACKNOWLEDGED, subject)}
     raised = {
         entry.key: Alarm(entry.key, entry.details["label"], entry.details["rule"])
@@ -199,23 +200,13 @@ def chart(history: History, calibration: Calibration, last: int = -1) -> Chart:
             *history.entries(Kind.ALARM, subject),
         )
     }
+    raised |= {alarm.key: alarm for one in others if one.is_same is None for alarm in one.alarms}
     points = []
-    for number, (name, group) in enumerate(groups.items()):
-        key, label = f"{name} {errors[number]:.4g}", group[0].lot or group[0].sample
-        if number in rules:
-            raised[key] = Alarm(key, label, rules[number])
-        points.append(
-            ChartPoint(
-                key=key,
-                label=label,
-                time=group[0].time,
-                count=len(group),
-                error=float(errors[number]),
-                sd=float(sds[number]),
-                rule=raised[key].rule if key in raised else "",
-                note=notes.get(key, ""),
-            )
-        )
+    for point in _points(calibration, groups):
+        if point.rule:
+            raised[point.key] = Alarm(point.key, point.label, point.rule)
+        rule = raised[point.key].rule if point.key in raised else ""
+        points.append(replace(point, rule=rule, note=notes.get(point.key, "")))
     instruments = {"", *instruments_of(history, calibration)}
     built = datetime.fromisoformat(calibration.created)
     changes = [

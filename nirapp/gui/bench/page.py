@@ -29,6 +29,7 @@ from nirapp.gui.widgets import STRETCH, Banner, button, column, row, scrolling
 from nirapp.messages import Message, Problem, Question, tr
 from nirapp.reports.wording import ABSENT, results_texts, with_error
 from nirapp.tasks.bench.choices import Choices
+from nirapp.tasks.bench.gates import mid_fruit
 from nirapp.tasks.bench.ledger import Measured
 from nirapp.tasks.bench.machine import State
 from nirapp.tasks.bench.station import Station
@@ -43,6 +44,15 @@ def _cells(measured: Measured) -> list[str]:
     fruit = measured.fruit
     cells = [fruit.sample, fruit.lot, fruit.time[11:19]]
     return cells + (results_texts(measured.results) or [ABSENT, ABSENT, tr("Stored")])
+
+
+def _correction_question(problem: NameInUse) -> Message:
+    return Message(
+        "correct_lot",
+        "The lot {lot} has {old}. Change it to {new}? All its fruit will then be judged and "
+        "certified as that.",
+        **{name: problem.values[name] for name in ("lot", "old", "new")},
+    )
 
 
 class BenchPage(QWidget):
@@ -240,6 +250,9 @@ class BenchPage(QWidget):
             self.product_wanted.emit()
             return
         view = self.view
+        if view.kept_points:
+            self.banner.say(mid_fruit())
+            return
         last = view.choices.lot or (view.closed.lot if view.closed else "")
         ask_for_a_lot(self, self.workspace.lab, view.choices, last, self.start_lot)
 
@@ -412,9 +425,7 @@ class BenchPage(QWidget):
         self.check.setVisible(isinstance(outcome, list) and OFFER_CHECK in outcome)
         if isinstance(report.problem, NameInUse) and (lot := self._lot_asked):
             self.banner.say(report.problem)
-            if confirm(
-                self, Message("same_lot", "{cause} Is it the same lot?", cause=report.problem)
-            ):
+            if confirm(self, _correction_question(report.problem)):
                 self.start_lot(lot, is_same_lot=True)
         elif isinstance(report.problem, Question) and path:
             ask_question(self, report.problem, lambda given: self.use_calibration(path, given))

@@ -17,6 +17,7 @@ from nirapp.records.columns import text_columns
 from nirapp.reports.wording import split_text, with_unit
 from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.calibrate.folds import LEAVE_ONE_OUT, MAX_FOLDS, USUAL_FOLDS, possible_lots
+from nirapp.tasks.calibrate.prepare import parting_lots
 from nirapp.tasks.calibrate.split import MAX_TEST_SHARE, Split
 from nirapp.tasks.calibrate.trust import NO_LOTS, ONE_LOT
 
@@ -118,7 +119,10 @@ class SplitStep(WizardStep):
             )
         )
         no_lots = None if split.is_by_lot else NO_LOTS if split.own_lots is None else ONE_LOT
-        self.banner.say(no_lots, FLATTERS if split.method in ("spxy", "kennard-stone") else None)
+        parting = parting_lots(prepared.lots_are) if prepared.parts_lots else None
+        self.banner.say(
+            parting, no_lots, FLATTERS if split.method in ("spxy", "kennard-stone") else None
+        )
         clouds = tuple(
             Series("points", scores[rows, 0], scores[rows, 1], name) for name, rows in sets
         )

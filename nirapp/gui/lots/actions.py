@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from nirapp.messages import Message
+from nirapp.messages import InputError
 from nirapp.tasks.lab import Lab
 
 if TYPE_CHECKING:
@@ -21,11 +21,12 @@ def certificate_drawing(on_window_thread: "RunStep") -> "Draw":
     return lambda certificate: certificate_document(certificate).pdf_bytes(on_window_thread)
 
 
-def print_certificate(lab: Lab, number: str) -> Message | None:
+def print_certificate(lab: Lab, number: str) -> None:
     """Show it in the PDF viewer, which can print it."""
     from nirapp.tasks.lots.issuing import viewing_copy
 
     path: Path = viewing_copy(lab, number)
-    if QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-        return None
-    return Message("no_viewer", "No PDF viewer was found. The certificate is in {path}.", path=path)
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+        raise InputError(
+            "no_viewer", "No PDF viewer was found. The certificate is in {path}.", path=path
+        )

@@ -67,7 +67,9 @@ class LotCard(Card):
             tr("So far: {decision}").format(decision=decision) if is_provisional else decision
         )
         set_tone(self.decision, TONES.get(found.decision, "caution"))
-        self.note.setText("\n".join(map(render, found.holds)))
+        # The bench's alarm has its own banner.
+        holds = [hold for hold in found.holds if str(hold) != str(view.alarm)]
+        self.note.setText("\n".join(map(render, holds)))
         rows = []
         for (calibration, limits), judgement in zip(found.criteria, found.judgements, strict=True):
             mean, interval, *_ = (text for _, text in lot_facts(judgement, ""))

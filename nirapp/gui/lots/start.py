@@ -24,7 +24,7 @@ def ask_for_a_lot(
 ) -> None:
     from nirapp.tasks.lots.listing import known_suppliers
     from nirapp.tasks.lots.products import require_name
-    from nirapp.tasks.lots.release import unused_name
+    from nirapp.tasks.lots.release import open_lot, unused_name
 
     products = [(one.name, one.name) for one in lab.register.products().values()]
     product = choice(products, choices.product)
@@ -35,6 +35,24 @@ def ask_for_a_lot(
     suppliers = QCompleter(known_suppliers(lab), supplier)
     suppliers.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     supplier.setCompleter(suppliers)
+
+    usual = (product.currentIndex(), supplier.text())
+    is_taken_up = False
+
+    def take_up(text: str) -> None:
+        """An open lot brings its own product and supplier, in place of the last lot's."""
+        nonlocal is_taken_up, usual
+        if record := open_lot(lab, text):
+            if not is_taken_up:
+                usual = (product.currentIndex(), supplier.text())
+            product.setCurrentIndex(product.findData(record.product))
+            supplier.setText(record.supplier)
+        elif is_taken_up:  # L1 was only on the way to L12
+            product.setCurrentIndex(usual[0])
+            supplier.setText(usual[1])
+        is_taken_up = record is not None
+
+    name.textChanged.connect(take_up)
 
     def submit() -> None:
         start(NewLot(product.currentData(), require_name(name.text()), supplier.text()))

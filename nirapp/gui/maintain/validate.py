@@ -23,7 +23,7 @@ class ValidatePanel(DataPanel):
         self.tolerance.returnPressed.connect(self.rerun)
         self.report = button(tr("Report…"), lambda: self.banner.attempt(self.save_report))
         self.table = TableView(tr("Choose 20 or more new samples that have reference values."))
-        self.table.setFixedHeight(6 * self.table.verticalHeader().defaultSectionSize() - 12)
+        self.table.setFixedHeight(7 * self.table.verticalHeader().defaultSectionSize() - 12)
         self.summary = label(wrap=True)
         self.plots = [
             ExportablePlot(tr("The predictions will appear here.")),

@@ -290,3 +290,7 @@ def odd_point(points: Sequence[FruitPoint]) -> int | None:
         if apart[odd, others].min() > max(1, min(ODD_RATIO * among, among + 2)):
             return odd
     return None
+
+
+def mid_fruit() -> Refused:
+    return Refused("mid_fruit", "Finish or undo the fruit under way first.")

@@ -20,13 +20,15 @@ class LotDesk:
         self._lab = lab
         self._key: object = None  # what the results were computed from
         self._lot, self._results = "", list[list[Result]]()
-        self._holds: list[Message] = []
+        self._instruments: list[str] = []
+        self._holds: list[Message] | None = None
 
     def forget(self) -> None:
         """Call when anything else may have changed the lab."""
         self._key = None
 
     def add(self, measured: Measured) -> None:
+        self._holds = None  # another program may have raised an alarm
         if name_key(measured.fruit.lot) == self._lot and len(measured.results) == len(
             self._results
         ):
@@ -61,9 +63,10 @@ class LotDesk:
                 else None
             )
             self._results = [lot_results(fruit, lot, one) if fruit else [] for one in calibrations]
-            instruments = [serial, *(fruit[Point]["instrument"] if fruit else ())]
-            self._holds = holds_on(self._lab, calibrations, instruments)
-            self._lot, self._key = name_key(lot), key
+            self._instruments = list({serial, *(fruit[Point]["instrument"] if fruit else ())})
+            self._lot, self._key, self._holds = name_key(lot), key, None
+        if self._holds is None:
+            self._holds = holds_on(self._lab, calibrations, self._instruments)
         return standing(
             criteria, self._results, self._holds, product.fruit if product else MIN_FRUIT
         )

@@ -24,7 +24,7 @@ from nirapp.tasks.actor import Actor
 from nirapp.tasks.bench import doubts, gates
 from nirapp.tasks.bench.devices import Device
 from nirapp.tasks.bench.doubts import CAUTIONS, Doubt, Topic
-from nirapp.tasks.bench.gates import Refused
+from nirapp.tasks.bench.gates import Refused, mid_fruit
 from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.bench.repeats import repeats
 from nirapp.tasks.bench.steps import Details, FruitPoint, Step, TimedReading, instruction
@@ -157,7 +157,7 @@ class Bench:
 
     def require_between_fruit(self) -> None:
         if any(self._points):
-            raise Refused("mid_fruit", "Finish or undo the fruit under way first.")
+            raise mid_fruit()
 
     def configure(self, wanted: Settings, calibrations: Sequence[Calibration], count: int) -> None:
         if count not in range(1, MAX_POINTS + 1):

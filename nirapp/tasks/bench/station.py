@@ -398,7 +398,15 @@ class Station:
     def _counted(self, measured: Measured | None) -> Measured | None:
         if measured:
             self._desk.add(measured)
+            self._check_alarm()
+            with contextlib.suppress(Problem):  # the fruit is stored, and must be shown
+                self._take_newest_product()
         return measured
+
+    def _take_newest_product(self) -> None:
+        """Another program may have revised it."""
+        if self.product and product_named(self.lab, self.product.name) != self.product:
+            self.use_product(self.product.name)
 
     def undo(self, who: Actor) -> list[Message]:
         if self.bench and any(self.bench.state.done):

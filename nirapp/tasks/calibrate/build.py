@@ -103,6 +103,9 @@ def _predictor(
     X, y = prepared.samples.values[chosen.calibration], prepared.reference[chosen.calibration]
     columns = prepared.rules.committee_columns(trained)
     uncertainty, half_width = fit_uncertainty(X, y, columns, _evidence(trained, chosen))
+    if prepared.parts_lots:
+        whole = math.sqrt(uncertainty.variance)
+        uncertainty = replace(uncertainty, shared_sd=max(uncertainty.shared_sd, whole))
     predictor = Predictor(
         trained.model, screens, half_width, float(y.min()), float(y.max()), np.inf
     )

@@ -1,5 +1,7 @@
 """What a request's `folds` means: which samples count as one lot, and how many folds there are."""
 
+from collections import Counter
+
 import numpy as np
 
 from chemometrics.arrays import Texts
@@ -58,6 +60,14 @@ def lots_of(samples: Dataset, rules: InputRules, folds: str) -> tuple[str, Texts
             "one_fold", "Every sample has the same {name}, so it cannot give folds.", name=folds
         )
     return "lots" if key == Info("lot") else headings_of(samples)[key], lots
+
+
+def parts_known_lots(samples: Dataset, lots: Texts) -> bool:
+    """Return whether these lots, such as the numbers of tins, cut across the data's own."""
+    known = lots_or_days(samples)[1]
+    pairs = Counter(own for own, _ in set(zip(known.tolist(), lots.tolist(), strict=True)))
+    is_parted = [pairs[own] > 1 for own in known.tolist()]
+    return any(known) and any(lots) and bool(np.mean(is_parted) > 0.5)
 
 
 def fold_count(folds: str, samples: int) -> int:

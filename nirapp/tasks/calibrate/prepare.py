@@ -21,12 +21,12 @@ from nirapp.records.files import reading
 from nirapp.records.quantities import CONVERTIBLE, Quantity
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.targets import Target
-from nirapp.tasks.calibrate.folds import fold_count, lots_of
+from nirapp.tasks.calibrate.folds import fold_count, lots_of, names_a_column, parts_known_lots
 from nirapp.tasks.calibrate.input_kinds import InputRules, rules_for
-from nirapp.tasks.calibrate.lookalikes import AVERAGE, as_replicates, lookalikes, lookalikes_note
 from nirapp.tasks.calibrate.noisy_ends import cropping_notes, without_noisy_ends
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.folders import expand
+from nirapp.tasks.load.lookalikes import AVERAGE, as_replicates, lookalikes, lookalikes_note
 
 MIN_SAMPLES = 10
 MAX_HASHED_FILES = 50
@@ -51,6 +51,7 @@ class Prepared:
     lookalikes: Texts  # a label common to samples that look like replicates
     lots: Texts  # all blank if the data names none, or they are to be ignored
     lots_are: str  # "lots", "days", a column's heading, or else "samples"
+    parts_lots: bool  # those are a column that cuts across the lots or days that the data names
     fold_count: int
     exclusions: Texts  # each sample's reason, or nothing
     target: Target
@@ -153,6 +154,15 @@ def _exclusions(samples: Dataset, known: Dataset, request: CalibrationRequest) -
     return texts(reasons.get(label, "") for label in samples.samples)
 
 
+def parting_lots(column: str) -> Message:
+    return Message(
+        "parts_lots",
+        "The folds by {column} part the samples of one lot or day, so their error is too hopeful "
+        "for a new one. Decisions on lots allow at least a whole sample's error for that.",
+        column=column,
+    )
+
+
 def prepare(request: CalibrationRequest, rows: Dataset, files: Files | None = None) -> Prepared:
     """Average the replicates and choose the variables. Raises `InputError` if that cannot be."""
     rows, target = rows.with_target(request.target)
@@ -201,6 +211,8 @@ def prepare(request: CalibrationRequest, rows: Dataset, files: Files | None = No
             )
         )
     kind, lots = lots_of(samples, rules, request.folds)
+    if parts_lots := names_a_column(request.folds) and parts_known_lots(samples, lots):
+        samples = samples.noting(parting_lots(kind))
     alike = blanks(len(samples))
     if not request.reading.replicates:
         alike = lookalikes(samples.samples, column.values, lots)
@@ -219,6 +231,7 @@ def prepare(request: CalibrationRequest, rows: Dataset, files: Files | None = No
         alike,
         lots,
         kind,
+        parts_lots,
         fold_count(request.folds, len(samples)),
         exclusions,
         target,

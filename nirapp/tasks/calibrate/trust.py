@@ -29,8 +29,8 @@ PREDICTS_NOTHING = Message(
 )
 NO_LOTS = Message(
     "no_lots",
-    "The data names no lots. Its errors and intervals hold for samples like these, and do not "
-    "cover what a new lot, year or origin adds, which is often as much again.",
+    "No lots were left out in turn. The errors and intervals hold for samples like these, and do "
+    "not cover what a new lot, year or origin adds, which is often as much again.",
 )
 ONE_LOT = Message(
     "one_lot",

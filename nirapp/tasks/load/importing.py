@@ -26,6 +26,7 @@ from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab, Stored
 from nirapp.tasks.load import load_all
 from nirapp.tasks.load.folders import expand, sessions_among
+from nirapp.tasks.load.lookalikes import AVERAGE, as_replicates, numbered_points, which_replicates
 from nirapp.tasks.load.merging import require_mergeable
 from nirapp.tasks.load.sheets import match, new_values
 
@@ -215,7 +216,20 @@ def read_spectra(
     rows = load_all(paths, options, skip=skip, progress=progress)
     if not rows.axis.size:
         raise rows.no_spectra()
-    return rows
+    return rows if options.numbered_files else _as_fruit(rows, options.replicates)
+
+
+def _as_fruit(rows: Dataset, answer: str) -> Dataset:
+    """Points that were stored as fruit would each count towards a lot's decision.
+
+    With reference values, the rows are for calibrating, which keeps such points together.
+    """
+    ids = texts(dict.fromkeys(rows.samples.tolist()))
+    if not any(stems := numbered_points(ids)) or rows.info.is_known("uuid").any():
+        return rows
+    if not (answer or rows.references):
+        raise which_replicates(ids, stems)
+    return as_replicates(rows, ids, stems) if answer == AVERAGE else rows
 
 
 def of_lot(spectra: Dataset, lot: str) -> Dataset:

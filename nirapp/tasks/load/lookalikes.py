@@ -1,19 +1,21 @@
 """Samples with different ids that look like replicates, which would flatter any test."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Texts
-from nirapp.messages import Message, short_list
+from nirapp.messages import Message, Question, short_list
 from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset
 
 AVERAGE = "average"
 BY_CHANCE = 0.2  # neighbours with equal values are worth a word once they are this share of all
 _LAST_PART = r"(?:[-_. /#]+(?:rep|scan|r)?[-_ ]?(?:\d{1,3}|[a-z])| ?\(\d+\)|(?<=\d)(?:r\d|[a-z]))"
+USUAL_POINTS = 3
+_POINT = re.compile(r"(.+)[-_. ][1-3]")
 _STEMS = (
     re.compile(rf"(.+?){_LAST_PART}{{2}}", re.IGNORECASE),
     re.compile(rf"(.+?){_LAST_PART}", re.IGNORECASE),
@@ -46,9 +48,13 @@ def lookalikes(ids: Texts, reference: Floats, lots: Texts) -> Texts:
     return labels
 
 
+def are_common(labels: Texts) -> bool:
+    return bool(np.sum(labels != "") > BY_CHANCE * len(labels))
+
+
 def lookalikes_note(ids: Texts, labels: Texts) -> list[Message]:
     is_tied = labels != ""
-    if is_tied.sum() <= BY_CHANCE * len(labels):
+    if not are_common(labels):
         return []
     first = labels[is_tied][0]
     note = Message(
@@ -62,6 +68,25 @@ def lookalikes_note(ids: Texts, labels: Texts) -> list[Message]:
         ids=short_list(ids[labels == first], 3),
     )
     return [note]
+
+
+def which_replicates(ids: Texts, labels: Texts) -> Question:
+    return Question(
+        "replicates",
+        "Samples such as {ids} look like replicates, or like parts of one composite sample. They "
+        "may be averaged, or count as separate samples.",
+        choices=(AVERAGE, "separate"),
+        ids=short_list(ids[labels == labels[labels != ""][0]], 3),
+    )
+
+
+def numbered_points(ids: Texts) -> Texts:
+    """Return each id's stem if they all run like A_1, A_2, A_3, B_1 …; otherwise blanks."""
+    matches = [_POINT.fullmatch(label) for label in ids.tolist()]
+    stems = texts(match[1] if match else "" for match in matches)
+    sizes = Counter(stems.tolist())
+    is_regular = all(stems) and len(sizes) > 1 and set(sizes.values()) == {USUAL_POINTS}
+    return stems if is_regular else blanks(len(ids))
 
 
 def as_replicates(rows: Dataset, ids: Texts, labels: Texts) -> Dataset:

@@ -323,14 +323,14 @@ def issue(
 
 
 def write_dispute_file(lab: Lab, lot: str, property_name: str, path: Path) -> None:
-    """Pack what lies behind one property of the lot's last certificate."""
+    """Pack what lies behind one property of the lot's last certificate; by default its first."""
     from nirapp.tasks.lots.dispute import dispute_bytes
 
     require_safe_output(path)
     record, fruit = lab.register.lot(lot), current_fruit(lab, lot, thoroughly=True)
     issued = None
     for facts in record.certificate.details["parts"] if record.certificate and fruit else ():
-        if fruit and facts["property"] == property_name:
+        if fruit and not issued and name_key(property_name) in ("", name_key(facts["property"])):
             calibration = lab.history.calibration(facts["calibration"])
             limits = Limits(facts["limit_low"], facts["limit_high"])
             part = certify(fruit, record.name, calibration, limits, rule=facts["rule"])

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from chemometrics.translatable import N_
 from nirapp.messages import InputError, Message
 from nirapp.records.history import Kind
 from nirapp.records.labels import following, name_key
@@ -64,6 +65,12 @@ class Closing(NamedTuple):
         )
 
 
+def open_lot(lab: Lab, name: str) -> LotRecord | None:
+    """Return the lot of this name, if it has been started with a product and is not closed."""
+    record = lab.register.lot(name)
+    return record if record.product and not record.is_closed else None
+
+
 def unused_name(lab: Lab, last: str) -> str:
     """Return the name after the last lot's, or today's first, that no lot has."""
     name = following(last) if last else f"{date.today():%y%m%d}-01"
@@ -95,6 +102,31 @@ def _is_first_of_the_day(lab: Lab) -> bool:
     )
 
 
+def described(product: str, supplier: str) -> Message:
+    if not product:
+        return Message("no_product", "no product")
+    if not supplier:
+        return Message("of_product", "the product '{product}'", product=product)
+    return Message(
+        "of_product_from",
+        "the product '{product}' from '{supplier}'",
+        product=product,
+        supplier=supplier,
+    )
+
+
+def _name_in_use(record: LotRecord, product: str, supplier: str) -> NameInUse:
+    return NameInUse(
+        "lot_name_in_use",
+        "There is already a lot {lot}, with {old}, but you have given {new}. If this is another "
+        "lot, give it another name. To go on with that lot, give what it has, or correct it.",
+        see="--same-lot",
+        lot=record.name,
+        old=described(record.product, record.supplier),
+        new=described(product, supplier),
+    )
+
+
 def start_lot(
     lab: Lab,
     who: Actor,
@@ -106,7 +138,8 @@ def start_lot(
 ) -> tuple[LotRecord, list[Message]]:
     """Start a lot, or go on with an open one. A blank supplier is the one that it has.
 
-    Raises `NameInUse` if it has another product or supplier, unless it is said to be the same lot.
+    Raises `NameInUse` if it has another product or supplier, unless `is_same_lot` says that the
+    lot's own were wrong. Correcting them needs a manager.
     """
     earlier = known_fruit(lab, name := require_name(name))
     record = lab.register.lot(name)
@@ -118,17 +151,9 @@ def start_lot(
         return record, notes
     is_new = not (record.product or earlier or record.certificate)
     if not (is_new or is_same_lot or (is_same_product and not record.supplier)):
-        raise NameInUse(
-            "lot_name_in_use",
-            "There is already a lot {lot}, of the product '{product}' from '{supplier}'. If this "
-            "is another lot, give it another name. If it is the same, its product and supplier can "
-            "be corrected.",
-            see="--same-lot",
-            lot=record.name,
-            product=record.product or "-",
-            supplier=record.supplier or "-",
-        )
-    if record.product and not is_same_product:  # its limits change with it
+        raise _name_in_use(record, product.name, supplier)
+    is_correction = bool(record.product and (record.supplier or not is_same_product))
+    if is_correction:
         require_manager(lab.register, who)
     if _is_first_of_the_day(lab):
         notes.append(OFFER_CHECK)
@@ -144,7 +169,8 @@ def start_lot(
         "; ".join(filter(None, pair))
         for pair in ((record.product, record.supplier), (product.name, supplier))
     )
-    lab.register.add_lot_event(record, event, audit_line(who.name, "lot started", name, old, new))
+    what = N_("lot corrected") if is_correction else N_("lot started")
+    lab.register.add_lot_event(record, event, audit_line(who.name, what, name, old, new))
     return record.after(event), notes
 
 

@@ -21,6 +21,7 @@ from chemometrics.transfer import (
     NONE,
     PDS,
     REFIT,
+    SLOPE,
     Transfer,
     averaged,
     best_method,
@@ -31,22 +32,33 @@ from chemometrics.translatable import N_
 from chemometrics.validation.figures import conformal_half_width, rmse
 from chemometrics.validation.intervals import MAX_SAMPLES, Validated, fit_committees
 from chemometrics.validation.screening import fit_screens, spectral_views
+from chemometrics.validation.suspects import find_suspects
 from nirapp.messages import InputError, Message, short_list
-from nirapp.records.calibration import Calibration, InputKind, Role, Samples
+from nirapp.records.calibration import Calibration, InputKind, Inputs, Role, Samples
 from nirapp.records.cells import blanks, distinct, texts
-from nirapp.records.dataset import Dataset, UnusableSamples
-from nirapp.records.facts import Adjusted
+from nirapp.records.dataset import Dataset, UnusableSamples, same_axis
+from nirapp.records.facts import Adjusted, StoredSuspect
 from nirapp.records.ids import new_id
+from nirapp.records.replicates import Replicates
+from nirapp.records.targets import Target
 from nirapp.records.times import now
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.apply import ready_for
+from nirapp.tasks.calibrate.build import MIN_RPD
 from nirapp.tasks.calibrate.folds import lots_or_days
 from nirapp.tasks.calibrate.prepare import describe_inputs
 from nirapp.tasks.calibrate.split import MIN_LOTS_TO_HOLD_OUT, linked
+from nirapp.tasks.calibrate.suspects import stored_suspects
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source, rows_of
 from nirapp.tasks.load.importing import as_session
-from nirapp.tasks.maintain.new_samples import comparable_target
+from nirapp.tasks.load.lookalikes import as_replicates, which_replicates
+from nirapp.tasks.maintain.new_samples import (
+    comparable_target,
+    replicates_answer,
+    sets_of_lookalikes,
+    with_replicates,
+)
 from nirapp.tasks.maintain.pairing import covering, paired_transfer
 from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import in_known_quantity, require_real_calibration
@@ -105,6 +117,14 @@ class Adjustment:
     @property
     def summary(self) -> Message:
         before, after = self.errors[NONE], self.errors[self.method]
+        if self.calibration.facts.predicts_nothing:
+            return Message(
+                "adjusted_to_nothing",
+                "Even after adjusting, the error is {after:.3g}, hardly better than guessing the "
+                "mean, so no lot passes on this version. Check that the reference values belong "
+                "to these spectra.",
+                after=after,
+            )
         if self.method == NONE:
             return Message(
                 "nothing_helps",
@@ -172,7 +192,7 @@ def _renewed(
 def _methods(transfer: Transfer, method: str) -> list[str]:
     allowed = transfer.allowed()
     if method == "auto":
-        return allowed
+        return transfer.advisable()
     if not set(method.split("+")) <= set(allowed):
         raise InputError(
             "method_unavailable",
@@ -210,25 +230,81 @@ def _samples(
     )
 
 
+def _observations(rows: Dataset, target: Target | None, replicates: str) -> Dataset:
+    """Return one row for each reference value.
+
+    Fitting several fruit to their composite's one value would flatten the model.
+    """
+    if not target:
+        return rows.averaged()
+    samples = with_replicates(rows, target, replicates).averaged([target])
+    if not replicates and any(alike := sets_of_lookalikes(samples, target)):
+        raise which_replicates(samples.samples, alike)
+    shared = samples.references[target].shared
+    if not any(shared):
+        return samples
+    names = {
+        label: f"{own} …" for label, own in zip(shared[::-1], samples.samples[::-1], strict=True)
+    }
+    labels = texts(label and names[label] for label in shared)
+    composites = as_replicates(samples, samples.samples, labels)
+    # A composite of several lots is filed under the first.
+    firsts = Replicates(composites.samples)
+    lots = composites.info.lot[firsts.firsts][firsts.groups]
+    return replace(composites, info=replace(composites.info, lot=lots)).averaged([target])
+
+
+def _predicts_nothing(
+    parent: Calibration, transfer: Transfer, method: str, validated: Floats
+) -> bool:
+    """The new samples may span little, so their error is set against the spread of all."""
+    spread = np.r_[transfer.old_y, transfer.y].std(ddof=1)
+    if SLOPE in method:  # it has made the model as flat as these samples allow
+        spread = min(spread, transfer.y.std(ddof=1))
+    return parent.facts.predicts_nothing or bool(spread <= MIN_RPD * rmse(validated, transfer.y))
+
+
+def _suspects(samples: Dataset, validated: Floats, y: Floats) -> tuple[StoredSuspect, ...]:
+    is_odd = abs(find_suspects(np.zeros(len(y)), samples.values, validated - y).residual) > 1
+    pairs = zip(samples.samples[is_odd], validated[is_odd].tolist(), strict=True)
+    return tuple(StoredSuspect(label, "odd_reference", value) for label, value in pairs)
+
+
+def _doubts(calibration: Calibration) -> list[Message]:
+    return [
+        Message("suspect", "Sample {sample}: {reason}", sample=sample, reason=reason)
+        for sample, reason in stored_suspects(calibration)
+    ]
+
+
+def _inputs(parent: Calibration, rows: Dataset, transfer: Transfer) -> Inputs:
+    """A plain table says nothing of the instrument. If its axis is the parent's, so is the rest."""
+    old, new = parent.inputs, describe_inputs(InputKind.SPECTRA, rows, parent.inputs.quantity)
+    says_nothing = not new.instrument and np.isnan([new.integration_ms, new.boxcar]).all()
+    if says_nothing and same_axis(new.axis, old.axis) and not transfer.has_pair.any():
+        return replace(old, given_as=new.given_as)
+    return new
+
+
 def _adjusted(
     parent: Calibration,
     rows: Dataset,
     method: str,
     heading: str,
     primary: Dataset | None,
+    replicates: str,
     progress: Progress,
 ) -> Adjustment:
     require_real_calibration(parent, rows)
     rows, target = comparable_target(
         parent, in_known_quantity(parent, covering(parent, rows)), heading
     )
-    averaged_rows = rows.averaged([target] if target else []).converted(parent.inputs.quantity)
+    averaged_rows = _observations(rows, target, replicates).converted(parent.inputs.quantity)
     transfer, samples = paired_transfer(parent, averaged_rows, target, primary)
     (kind, lots), y = lots_or_days(samples), transfer.y
     if len(distinct(lots)) < MIN_LOTS_TO_HOLD_OUT:  # an adjustment is meant for these very lots
         kind, lots = "samples", blanks(len(samples))
-    shared = samples.references[target].shared if target else blanks(len(samples))
-    groups = linked([shared.tolist(), lots.tolist()])
+    groups = linked([lots.tolist()])
     folds = assign_folds(groups, parent.request.seed)
     with one_blas_thread():
         models, predictions = transfer.cross_validate(_methods(transfer, method), folds, progress)
@@ -260,7 +336,8 @@ def _adjusted(
         is_restated=False,
         split="none",
         folds_by=kind,
-        suspects=(),
+        suspects=_suspects(samples, predictions[method], y),
+        predicts_nothing=_predicts_nothing(parent, transfer, method, predictions[method]),
         new_sample_error=None,
         compared=(),
         components=None if REFIT in method else parent.facts.components,
@@ -271,7 +348,7 @@ def _adjusted(
         parent=parent.id,
         created=now(),
         software=nirapp.__version__,
-        inputs=describe_inputs(InputKind.SPECTRA, rows, parent.inputs.quantity),
+        inputs=_inputs(parent, rows, transfer),
         predictor=predictor,
         samples=_samples(parent, samples, transfer, inherited, **columns),
         plots=(
@@ -282,8 +359,9 @@ def _adjusted(
         facts=facts,
         simulated=parent.simulated or rows.simulated,
     )
+    notes = (*rows.notes, *_doubts(calibration))
     return Adjustment(
-        parent, calibration, y, predictions, rows.notes, _differences(transfer, models, method)
+        parent, calibration, y, predictions, notes, _differences(transfer, models, method)
     )
 
 
@@ -319,12 +397,23 @@ def adjust(
     rows = in_its_words(lab.history, parent.target, rows)
     first = rows_of(primary, parent.boxcar) if primary else None
     try:
-        return _adjusted(parent, rows, "".join(method.lower().split()), target, first, progress)
+        return _adjusted(
+            parent,
+            rows,
+            "".join(method.lower().split()),
+            target,
+            first,
+            replicates_answer(data),
+            progress,
+        )
     except InputError as problem:
         if problem.code != "too_few_to_adjust" or len(set(rows.samples)) < USUAL_COUNT:
             raise
         review = Review(as_session(rows), None)
-        samples = review.facts.samples[suggest(lab, review, USUAL_COUNT, parent)]
+        try:
+            samples = review.facts.samples[suggest(lab, review, USUAL_COUNT, parent)]
+        except InputError:  # they all have values already, but of a few composites
+            raise problem from None
         raise NeedsOvenValues(
             "oven_these",
             "{cause} Send these for reference analysis, then adjust again: {ids}.",

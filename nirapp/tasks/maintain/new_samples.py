@@ -1,8 +1,12 @@
-"""Finding, among new samples, the reference values that a calibration predicts."""
+"""New samples: which reference values a calibration predicts, and which samples count once."""
 
+from chemometrics.arrays import Texts
 from nirapp.records.calibration import Calibration
+from nirapp.records.cells import blanks
 from nirapp.records.dataset import Dataset
 from nirapp.records.targets import Target
+from nirapp.tasks.load import Source
+from nirapp.tasks.load.lookalikes import AVERAGE, are_common, as_replicates, lookalikes
 from nirapp.tasks.predict import other_method
 
 
@@ -30,3 +34,30 @@ def comparable_target(
     if wanted.conflict(found) or (found.is_dry_basis() and not wanted.is_dry_basis()):
         raise other_method(wanted, found)
     return rows, found
+
+
+def replicates_answer(data: Source | Dataset) -> str:
+    return data.options.replicates if isinstance(data, Source) else ""
+
+
+def sets_of_lookalikes(samples: Dataset, target: Target) -> Texts:
+    """Return a label common to samples that look like replicates, or like one composite.
+
+    A few equal neighbours are chance, and get none.
+    """
+    column = samples.references[target]
+    is_own = column.is_known & (column.shared == "")
+    labels = blanks(len(samples))
+    labels[is_own] = lookalikes(
+        samples.samples[is_own], column.values[is_own], samples.info.lot[is_own]
+    )
+    return labels if are_common(labels[is_own]) else blanks(len(samples))
+
+
+def with_replicates(rows: Dataset, target: Target, answer: str) -> Dataset:
+    """Return the rows with one id for each set of lookalikes, if the user says to average them."""
+    if answer != AVERAGE:
+        return rows
+    samples = rows.averaged([target])
+    labels = lookalikes(samples.samples, samples.references[target].values, samples.info.lot)
+    return as_replicates(rows, samples.samples, labels)

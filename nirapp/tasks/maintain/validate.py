@@ -5,7 +5,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,28 +13,34 @@ from chemometrics.arrays import Floats, Texts, group_means
 from chemometrics.validation.acceptance import Test, bias_test, sep_test, slope_test
 from chemometrics.validation.figures import rmse
 from nirapp.formats.writing import flat
-from nirapp.messages import InputError, Message
+from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration
-from nirapp.records.cells import numbered
+from nirapp.records.cells import blanks, numbered
 from nirapp.records.dataset import Dataset
 from nirapp.records.history import History, Kind
-from nirapp.records.labels import name_key
 from nirapp.records.rows import Member, ReferenceValue
 from nirapp.records.session import Session
 from nirapp.records.targets import Target, no_target
 from nirapp.records.verdicts import Verdict
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.apply import ready_for
+from nirapp.tasks.calibrate.folds import lots_or_days
 from nirapp.tasks.control_chart import record_failed_validation
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.folders import expand, sessions_among
-from nirapp.tasks.maintain.new_samples import comparable_target
+from nirapp.tasks.maintain.new_samples import (
+    comparable_target,
+    replicates_answer,
+    sets_of_lookalikes,
+    with_replicates,
+)
 from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import is_learned, predict
 
 MIN_SAMPLES = 20
 MAX_REJECTED_SHARE = 0.2
+MAX_OUTSIDE_SHARE = 0.2  # of the reference values, outside their 95 % intervals
 
 ALARM_RAISED = Message(
     "validation_alarm",
@@ -69,6 +74,11 @@ NEXT_STEPS = {
             "may be enough.",
         ),
         Message(
+            "outside",
+            "Too many reference values lie outside their 95 % intervals. Adjust the calibration "
+            "with these samples.",
+        ),
+        Message(
             "tolerance",
             "The calibration works as well as it did, but not within your tolerance. Build a "
             "better one.",
@@ -92,6 +102,7 @@ class Validation:
     reference: Floats
     predicted: Floats
     counts: dict[str, int]  # of samples left out or rejected
+    independent: int  # samples, with each set of lookalikes counted once
     slope: float
     tests: dict[str, Test]
     by_lot: bool
@@ -106,7 +117,7 @@ class Validation:
     @property
     def next_step(self) -> Message:
         failed = {name for name, test in self.tests.items() if not test.passed}
-        if len(self.samples) < MIN_SAMPLES:
+        if self.independent < MIN_SAMPLES:
             failed.add("too_few")
         if self.counts["n_rejected"] > MAX_REJECTED_SHARE * len(self.samples):
             failed.add("rejected")
@@ -120,7 +131,10 @@ class Validation:
     def raises_alarm(self) -> bool:
         """Whether it showed the readings to be worse than their intervals say."""
         is_evidence = self.calibration.simulated or not self.simulated
-        return is_evidence and not all(self.tests[one].passed for one in ("bias", "sep", "slope"))
+        failed = {name for name, test in self.tests.items() if not test.passed}
+        if self.independent < MIN_SAMPLES:  # so few must be plainly off
+            return is_evidence and {"bias", "outside"} <= failed
+        return is_evidence and bool(failed - {"tolerance"})
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -173,9 +187,28 @@ def laboratory_error(sessions: Sequence[Session], target: Target) -> float:
     return math.sqrt(squares / freedom) if freedom else math.nan
 
 
+def _counted_once(ids: Texts, alike: Texts) -> list[Message]:
+    if not any(alike):
+        return []
+    note = Message(
+        "counted_once",
+        "Samples such as {ids} look like replicates, so each such set counts once towards the "
+        "20 that are needed.",
+        see="--replicates",
+        ids=short_list(ids[alike == alike[alike != ""][0]], 3),
+    )
+    return [note]
+
+
 def _tested(
-    calibration: Calibration, rows: Dataset, target: Target, tolerance: float | None, sel: float
+    calibration: Calibration,
+    rows: Dataset,
+    target: Target,
+    tolerance: float | None,
+    sel: float,
+    replicates: str,
 ) -> Validation:
+    rows = with_replicates(rows, target, replicates)
     predictions = predict(calibration, rows, must_agree=[target])
     samples = predictions.samples
     reference = samples.references[target].values
@@ -206,14 +239,18 @@ def _tested(
     firsts = np.flatnonzero(used)[np.unique(units, return_index=True)[1]]
     predicted = group_means(predictions.predicted[used], units)
     reference = reference[firsts]
-    lots = samples.info.lot[firsts]
+    own = samples.take(firsts)
+    lots = lots_or_days(own)[1]
+    alike = blanks(len(own)) if replicates else sets_of_lookalikes(own, target)
     errors = predicted - reference
-    by_lot = numbered(name_key(lot) or row for row, lot in enumerate(lots)) if any(lots) else None
+    by_lot = numbered(lots.tolist()) if any(lots) else None
+    half_widths = group_means(predictions.half_widths[used], units)
     slope, tilt = slope_test(predicted, reference)
     tests = {
         "bias": bias_test(errors, by_lot, calibration.shared_error),
         "sep": sep_test(errors, *calibration.secv),
         "slope": tilt,
+        "outside": Test(float(np.mean(abs(errors) > half_widths)), MAX_OUTSIDE_SHARE),
     }
     if tolerance is not None:
         if not tolerance > 0:
@@ -224,15 +261,16 @@ def _tested(
         calibration,
         rows.source,
         simulated,
-        samples.samples[firsts],
+        own.samples,
         reference,
         predicted,
         counts,
+        len({label or row for row, label in enumerate(alike)}),
         slope,
         tests,
         by_lot is not None,
         sel,
-        samples.notes,
+        (*samples.notes, *_counted_once(own.samples, alike)),
     )
 
 
@@ -260,7 +298,8 @@ def validate(
         [] if isinstance(data, Dataset) else expand(data.paths, [data.sheet] if data.sheet else [])
     )
     sel = laboratory_error([lab.read(path) for path in sessions_among(files)], found)
-    validation = _tested(stated, rows, found, tolerance, sel)
+    validation = _tested(stated, rows, found, tolerance, sel, replicates_answer(data))
+    source = data.paths[0].name if isinstance(data, Source) else data.source
 
     def record(history: History) -> None:
         history.add(calibration, who.name)
@@ -268,7 +307,7 @@ def validate(
         details = validation.facts | {"code": validation.next_step.code, "who": who.name}
         key = hashlib.sha256(numbers.data).hexdigest()
         if validation.raises_alarm:
-            record_failed_validation(history, calibration, key, Path(validation.source).name)
+            record_failed_validation(history, calibration, key, source)
         history.record(Kind.VALIDATION, calibration.id, details, key)
 
     notes = lab.remember(record) or [ALARM_RAISED] * validation.raises_alarm

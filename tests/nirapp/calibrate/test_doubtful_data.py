@@ -7,8 +7,8 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 import nirapp
 from nirapp.records.request import CalibrationRequest
-from nirapp.tasks.calibrate.lookalikes import lookalikes
 from nirapp.tasks.calibrate.prepare import prepare
+from nirapp.tasks.load.lookalikes import lookalikes
 from tests.support.commands import write_table
 from tests.support.spectra import mixtures
 

@@ -1,11 +1,17 @@
 """Evidence against a calibration holds its lots, in whatever form it reached the lab."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtWidgets import QComboBox
 
 import nirapp
 from nirapp.gui.dialogs import FormDialog
 from nirapp.records.history import OvenCheck
+from nirapp.records.rows import Fruit
+from nirapp.tasks.actor import Actor
+from nirapp.tasks.lab import Lab
+from nirapp.tasks.review.corrections import Corrections
 from tests.support.commands import write_table
 
 OVEN = "oven at 105 °C to constant weight"
@@ -36,8 +42,7 @@ def dry(run, rows, error, *options):
 def test_values_in_other_words_that_disagree_hold_a_pass(run, lot, calibration_file):
     assert "whether these are the same method" in dry(run, lot, -8, "--method", OVEN).err
     closing = run("close", "L1", "--operator", "Li")
-    assert (closing.status, decision(run), OVEN in closing.err) == (1, "held", True)
-    assert run("monitor", calibration_file, "--acknowledge", "seen").status == 1
+    assert (closing.status, decision(run), "in other words" in closing.err) == (1, "held", True)
     assert "--same-method" in run("validate", calibration_file, "s.h5").err
 
     charted = run("monitor", calibration_file, "--same-method")
@@ -71,13 +76,13 @@ def test_the_window_asks_about_another_method(open_window, qtbot, calibration_fi
     check = OvenCheck("f", 1, "7", None, "L0", "", 4.0, OVEN)
     window.workspace.lab.history.record_oven_checks(calibration.id, [check])
     window.bench.reload()
-    qtbot.waitUntil(lambda: window.bench.alarm.code == "alarm_if_same")
+    qtbot.waitUntil(lambda: "in other words" in window.bench.alarm.text())
     monitor = window.show_page("maintain").monitor
     monitor.methods.click()
     dialog = monitor.findChild(FormDialog)
     dialog.findChild(QComboBox).setCurrentIndex(1)
     dialog.accept()
-    qtbot.waitUntil(lambda: window.bench.alarm.code == "alarm")
+    qtbot.waitUntil(lambda: "action limit" in window.bench.alarm.text())
     assert [point.error for point in monitor.chart.points] == [4.0]
 
 
@@ -110,3 +115,10 @@ def test_a_quick_look_names_a_certificate_that_says_otherwise(run, lot, calibrat
     run("close", "L1", "--operator", "Li")
     looked = run("lot", calibration_file, "s.h5", "--lot", "L1", "--min", 10)
     assert "whose decision was: Fail" in looked.err
+
+
+def test_undoing_the_fruit_lifts_no_hold(run, lot):
+    dry(run, lot[-1:], -12, "--method", OVEN)
+    fruit = Lab().read(Path("s.h5"))[Fruit]["id"][-1]
+    Corrections(Lab(), Actor.named(), Path("s.h5")).toggle_fruit([fruit], "undone")
+    assert decision(run) == "held"
