@@ -25,7 +25,7 @@ from nirapp.cli import (
     window,
 )
 
-YOUNG_OBJECTS = 50_000
+YOUNG_OBJECTS = 300_000
 DONE, FAILED, BAD_INPUT, FAULT, BUG, INTERRUPTED = 0, 1, 2, 3, 4, 130
 GROUPS = {
     "at the bench": (window, bench, oven),

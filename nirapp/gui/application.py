@@ -1,5 +1,6 @@
 """Running the window until it is closed."""
 
+import gc
 import signal
 import sys
 import threading
@@ -18,6 +19,8 @@ from nirapp.language import is_chinese, use_language
 from nirapp.messages import Templated
 from nirapp.tasks.log import log_bug, start_log
 from nirapp.tasks.workspace import Workspace
+
+YOUNG_OBJECTS = 50_000  # between collections; more would make each a pause that shows
 
 
 def show_unexpected_errors(window: MainWindow) -> None:
@@ -68,5 +71,6 @@ def run(workspace: Workspace, file: Path | None) -> None:
     heartbeat = QTimer(window, interval=250)
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
+    gc.set_threshold(YOUNG_OBJECTS)
     application.exec()
     window.shut_down()

@@ -34,7 +34,7 @@ RULES = {
         Message("warning", "two of three lab checks in a row are past the warning limit"),
         Message("run", "nine lab checks in a row are on one side"),
         Message("validation", "a validation failed"),
-        Message("other_method", "lab values by a method in other words disagree with it"),
+        Message("other_method", "lab values by a differently named method disagree with it"),
     )
 }
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
 from chemometrics.arrays import Floats, Texts, group_means
-from chemometrics.inference.predictor import Predictor, Screen
+from chemometrics.inference.predictor import Predictor
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import ROW, Diagnostic, Listing
 from chemometrics.progress import Progress, silent
@@ -97,18 +98,15 @@ def _needs_sample_folds(chosen: Split) -> bool:
     return bool(sizes.max() > len(lots) / MANY_LOTS or len(lots) < 2 * len(sizes))
 
 
-def _predictor(
-    trained: Trained, prepared: Prepared, chosen: Split, screens: tuple[Screen, ...]
-) -> Predictor:
+def _predictor(trained: Trained, prepared: Prepared, chosen: Split) -> Predictor:
+    """Return it without its screens."""
     X, y = prepared.samples.values[chosen.calibration], prepared.reference[chosen.calibration]
     columns = prepared.rules.committee_columns(trained)
     uncertainty, half_width = fit_uncertainty(X, y, columns, _evidence(trained, chosen))
     if prepared.parts_lots:
         whole = math.sqrt(uncertainty.variance)
         uncertainty = replace(uncertainty, shared_sd=max(uncertainty.shared_sd, whole))
-    predictor = Predictor(
-        trained.model, screens, half_width, float(y.min()), float(y.max()), np.inf
-    )
+    predictor = Predictor(trained.model, (), half_width, float(y.min()), float(y.max()), np.inf)
     point_variance, points = _replicates(predictor, prepared, chosen)
     return replace(
         predictor,
@@ -151,9 +149,10 @@ def build(
         seed=request.seed,
         progress=progress,
     )
-    with one_blas_thread():
+    with one_blas_thread(), ThreadPoolExecutor(1) as other_core:
+        unscreened = other_core.submit(_predictor, trained, prepared, chosen)
         screening, measures = screen(prepared, chosen, trained)
-        predictor = _predictor(trained, prepared, chosen, screening.screens)
+        predictor = replace(unscreened.result(), screens=screening.screens)
         predicted = predictor.predict(samples.values)
         suspects = list_suspects(prepared, kept, by_sample(trained), measures)
         suspects += suspects_in_the_test(prepared, chosen, trained, predictor)

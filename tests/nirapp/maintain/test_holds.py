@@ -42,7 +42,7 @@ def dry(run, rows, error, *options):
 def test_values_in_other_words_that_disagree_hold_a_pass(run, lot, calibration_file):
     assert "whether these are the same method" in dry(run, lot, -8, "--method", OVEN).err
     closing = run("close", "L1", "--operator", "Li")
-    assert (closing.status, decision(run), "in other words" in closing.err) == (1, "held", True)
+    assert (closing.status, decision(run), "differently named" in closing.err) == (1, "held", True)
     assert "--same-method" in run("validate", calibration_file, "s.h5").err
 
     charted = run("monitor", calibration_file, "--same-method")
@@ -76,7 +76,7 @@ def test_the_window_asks_about_another_method(open_window, qtbot, calibration_fi
     check = OvenCheck("f", 1, "7", None, "L0", "", 4.0, OVEN)
     window.workspace.lab.history.record_oven_checks(calibration.id, [check])
     window.bench.reload()
-    qtbot.waitUntil(lambda: "in other words" in window.bench.alarm.text())
+    qtbot.waitUntil(lambda: "differently named" in window.bench.alarm.text())
     monitor = window.show_page("maintain").monitor
     monitor.methods.click()
     dialog = monitor.findChild(FormDialog)
