@@ -8,12 +8,14 @@ import numpy as np
 from nirapp.formats.axis import heading_value, names_axis
 from nirapp.formats.numbers import is_number
 from nirapp.formats.tables.cells import clean, filled, id_rank
+from nirapp.records.targets import Target
 
 SEARCHED_ROWS = 100
 MAX_PREAMBLE_ROWS = 1000
 AXIS_ROWS = 10  # so many wavelengths in a row are no part of a preamble
 
-_UNIT = re.compile(r"units?|单位|nm|cm-1|abs|au|a\.u\.|%[rt]?|[rt]%|m?g|°c|counts|-")
+_BASIS = r"%? ?\(?([dw]\.?[bm]\.?|(dry|wet) (basis|matter)|[干湿]基)"
+_UNIT = re.compile(rf"units?|单位|nm|cm-1|abs|au|a\.u\.|%[rt]?|[rt]%|m?g|°c|counts|-|{_BASIS}")
 _REPLICATE = re.compile(r"(rep(licate)?|det|no|平行|重复)?[ .#]*([1-9a-d]|i{1,3})", re.IGNORECASE)
 
 Rows = list[list[str]]
@@ -22,6 +24,15 @@ Rows = list[list[str]]
 def is_units_row(row: list[str]) -> bool:
     cells = [cell.strip(" ()[]").casefold() for cell in row if cell.strip()]
     return all(_UNIT.fullmatch(cell) for cell in cells)
+
+
+def with_dry_basis(headings: list[str], units: list[str]) -> list[str]:
+    """Return the headings with any unit from the row below that makes them another property."""
+    below = [re.sub(r"[()\[\]]", "", clean(cell)) for cell in units] + [""] * len(headings)
+    return [
+        f"{heading} ({unit})" if heading and Target("", basis=unit).is_dry_basis() else heading
+        for heading, unit in zip(headings, below, strict=False)
+    ]
 
 
 def _first_wavelength_row(rows: Rows) -> int | None:

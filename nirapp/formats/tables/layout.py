@@ -11,7 +11,12 @@ from nirapp.formats.numbers import is_number
 from nirapp.formats.tables.bare_matrix import bare_layout, is_data_row
 from nirapp.formats.tables.cells import Layout, clean, filled, id_rank
 from nirapp.formats.tables.delimited import Grid
-from nirapp.formats.tables.heading_row import heading_row, is_units_row, with_subheadings
+from nirapp.formats.tables.heading_row import (
+    heading_row,
+    is_units_row,
+    with_dry_basis,
+    with_subheadings,
+)
 from nirapp.messages import InputError, Question
 from nirapp.records.cells import folded
 
@@ -131,6 +136,7 @@ def _below_headings(grid: Grid) -> tuple[Layout, int]:
         body = [row for row in body if grid.rows[row] != grid.rows[top]]
     if len(body) > 1 and is_units_row(grid.rows[body[0]]):
         unused.append(grid.rows[body.pop(0)])
+        headings = with_dry_basis(headings, unused[-1])
     elif len(body) > 1 and (joined := with_subheadings(headings, grid.rows[body[0]])):
         headings, body = joined, body[1:]
     rows = [grid.rows[row] for row in body]

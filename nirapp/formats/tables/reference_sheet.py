@@ -7,7 +7,7 @@ import numpy as np
 
 from chemometrics.arrays import Mask
 from nirapp.formats.columns import interpret_columns
-from nirapp.formats.tables.weights import DRY, WET, meaning, moisture_from, tare_heading
+from nirapp.formats.tables.weights import DRY, WET, meaning, moisture_from, tare_heading, with_dish
 from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.cells import folded, texts
 from nirapp.records.columns import qualifier_heading
@@ -87,9 +87,28 @@ def _with_basis(table: Dataset) -> Dataset:
     return replace(table, extra=table.extra | {heading: cells}).noting(note)
 
 
+def _with_lots_filled_down(table: Dataset) -> Dataset:
+    """People write a lot's name only on its first row."""
+    lots = table.info.lot
+    starts = np.flatnonzero(lots != "")
+    is_once_each = len(set(lots[starts])) == len(starts) > 1
+    if not (is_once_each and starts[0] == 0 and 2 * len(starts) < len(lots)):
+        return table
+    if np.median(np.diff(starts)) == 1 or table.info.is_known("uuid").any():
+        return table  # only its first samples have lots, or nirapp wrote it
+    filled = np.repeat(lots[starts], np.diff([*starts, len(lots)]))
+    note = Message(
+        "lots_filled_down",
+        "In {source}, each lot is named only once, so the rows below its name were taken as its "
+        "own.",
+        source=table.source,
+    )
+    return replace(table, info=replace(table.info, lot=filled)).noting(note)
+
+
 def interpret_table(table: Dataset, options: ReadOptions) -> Dataset:
     """Return a file's columns typed, and its moisture in percent unless it states its own unit."""
-    typed = interpret_columns(_with_basis(table), options.dates)
+    typed = _with_lots_filled_down(interpret_columns(_with_basis(table), options.dates))
     for target in typed.references:
         if target.property == MOISTURE and target.unit in ("", "%"):
             typed = _in_percent(typed, target, options.moisture_as)
@@ -165,5 +184,13 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
             source=table.source,
             headings=short_list(heading for heading in table.extra if heading in weights),
         )
+        if tare and (gross := with_dish(headings)):
+            note = Message(
+                "weights_used",
+                "{note} {tare} is subtracted from {headings}.",
+                note=note,
+                tare=tare,
+                headings=short_list(gross),
+            )
         sheet = sheet.noting(note, *_weight_doubts(table, headings, tare, stated, is_stated))
     return replace(sheet, references=references)

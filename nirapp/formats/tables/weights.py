@@ -14,17 +14,23 @@ from nirapp.records.targets import MOISTURE, property_and_unit, split_unit
 
 WET, DRY, DISH = "wet weight", "dry weight", "dish weight"
 NO_TARE = "none"
-_WEIGHT = r"( (weight|wt|mass))?"
+_WEIGHT = r"( sample)?( (weight|wt|mass))?"
 _VESSELS = r"dish|tin|pan|container|crucible|cup|tray|boat|can|vessel|铝?盒|称量[瓶皿]|皿|坩埚"
 WEIGHTS = {
-    WET: rf"(wet|fresh|initial){_WEIGHT}|([湿鲜]|烘干?前)(质量|重量?)",
-    DRY: rf"(dry|dried|final){_WEIGHT}|(干|烘干?后)(质量|重量?)",
+    WET: rf"(wet|fresh|initial){_WEIGHT}|([湿鲜]|烘干?前)(样品?)?(质量|重量?)",
+    DRY: rf"(dry|dried|final){_WEIGHT}|(干|烘干?后)(样品?)?(质量|重量?)",
     DISH: rf"(empty |空)?({_VESSELS})( (weight|wt|mass)|质量|重量?)|tare( weight)?|"
     rf"empty( ({_VESSELS}|weight))?|皮重",
 }
 _THE_DISH = rf"(the )?({_VESSELS}|tare)"
-_NET = rf"\b(net|(without|excl(uding|\.)?|minus|w/o) {_THE_DISH})\b|净|去皮|不含{_THE_DISH}"
-_GROSS = rf"\b(gross|(with|incl(uding|\.)?|plus) {_THE_DISH})\b|毛|(\+ ?|含){_THE_DISH}"
+_NET = (
+    rf"\b(net|tared|(sample|fruit|flesh) only)\b|净|去皮|不含{_THE_DISH}"
+    rf"|\b(without|excl(uding|\.)?|less|minus|w/o|no) {_THE_DISH}\b"
+)
+_GROSS = (
+    rf"\b(gross|(with|incl(uding|\.)?|plus|in) {_THE_DISH})\b|毛|(\+ ?|含){_THE_DISH}"
+    rf"|{_THE_DISH} ?\+"
+)
 _WEIGHTY = re.compile(r"weigh|mass|\b(wt|dry|wet|tare)\b|重|质量", re.IGNORECASE)
 _NOT_WEIGHTS = re.compile(
     r"sugar|brix|protein|fat|oil|ash|starch|acid|\b(ph|aw|no|nr|number|id|replicate|day|year)\b"
@@ -121,6 +127,25 @@ def tare_heading(table: Dataset, headings: dict[str, str], answer: str) -> str |
     )
 
 
+def _require_plain(source: str, wet: str, dry: str) -> None:
+    """Many labs tare the dish for the wet weight, and weigh it with the dry sample."""
+    unsaid = [heading for heading in (wet, dry) if _is_net(heading) is None]
+    hints = rf"\b({_VESSELS}|tar\w+|only|alone)\b"
+    if len(unsaid) == 1 or any(re.search(hints, _plain(heading)) for heading in unsaid):
+        raise InputError(
+            "dish_unclear",
+            "In {source}, it is not clear whether the dish is included in {headings}. Add (net) "
+            "or (with dish) to each such heading.",
+            source=source,
+            headings=short_list(unsaid),
+        )
+
+
+def with_dish(headings: dict[str, str]) -> list[str]:
+    """Return the headings of the weights that the tare is subtracted from."""
+    return [headings[name] for name in (WET, DRY) if not _is_net(headings[name])]
+
+
 def moisture_from(table: Dataset, headings: dict[str, str], tare: str | None) -> Floats:
     # A later weighing that went unrecognised would give a wrong moisture.
     if others := [
@@ -139,16 +164,8 @@ def moisture_from(table: Dataset, headings: dict[str, str], tare: str | None) ->
             source=table.source,
             headings=short_list(others),
         )
-    said = [_is_net(headings[name]) for name in (WET, DRY)]
-    if tare and True in said and None in said:
-        raise InputError(
-            "half_net",
-            "In {source}, only one of {wet} and {dry} says whether it includes the dish. Add "
-            "(net) or (with dish) to the other.",
-            source=table.source,
-            wet=headings[WET],
-            dry=headings[DRY],
-        )
+    if tare:
+        _require_plain(table.source, headings[WET], headings[DRY])
     wet, dry = (_without_dish(table, headings[name], tare) for name in (WET, DRY))
     if (impossible := (dry > wet) | (dry <= 0)).any():
         raise InputError(

@@ -1,4 +1,4 @@
-"""A heading that says whether the dish is in a weight is believed."""
+"""What an oven sheet says of its weights, basis and lots is believed."""
 
 import pytest
 
@@ -20,7 +20,11 @@ def sheet(tmp_path, *lines):
         ("tare,Net wet weight,Net dry weight (g)", "2.1,10,7.5"),
         ("tare (g),wet weight (net; mg),gross dry weight (g)", "2.1,10000,9.6"),
         ("tin,wet + tin,dry + tin", "2.1,12.1,9.6"),
-        ("tare,wet with dish,dry", "2.1,12.1,9.6"),
+        ("Tare (g),Wet (sample only),Dry (with dish)", "2.1,10,9.6"),
+        ("tare,Wet (tared),Dry (less tare)", "2.1,10,7.5"),
+        ("Dish (g),Dish + wet (g),Dish + dry (g)", "2.1,12.1,9.6"),
+        ("Fresh sample weight,Dry sample weight", "10,7.5"),
+        ("盒重,烘干前盒+样重,烘干后盒+样重", "2.1,12.1,9.6"),
         ("盒重,湿重（净）,干重（含盒）", "2.1,10,9.6"),
         ("net wet weight,net dry weight", "10,7.5"),
     ],
@@ -34,7 +38,9 @@ def test_the_dish_is_taken_off_only_where_it_is_in(tmp_path, headings, weights):
     ("lines", "code"),
     [
         (("sample,wet with dish,dry with dish", "A,12.1,9.6"), "no_tare"),
-        (("sample,tare,wet (net),dry", "A,2.1,10,9.6"), "half_net"),
+        (("sample,tare,wet (net),dry", "A,2.1,10,9.6"), "dish_unclear"),
+        (("sample,tare,wet,dry with dish", "A,2.1,10,9.6"), "dish_unclear"),
+        (("sample,tare,wet (dish zeroed),dry (dish zeroed)", "A,2.1,10,7.5"), "dish_unclear"),
     ],
 )
 def test_what_stays_open_is_refused(tmp_path, lines, code):
@@ -48,3 +54,24 @@ def test_weights_that_are_missing_or_disagree_are_named(tmp_path):
     notes = sheet(tmp_path, "sample,tare,wet,dry,moisture", *lines).notes
     named = {note.code: note.values.get("samples") for note in notes}
     assert (named["weights_differ"], named["weights_lacking"]) == ("B", "C")
+
+
+@pytest.mark.parametrize("unit", ["% d.b.", "(% db)", "% (dry basis)"])
+def test_a_dry_basis_in_a_row_of_units_makes_another_property(tmp_path, unit):
+    (target,) = sheet(tmp_path, "sample,moisture", f",{unit}", "A,33.3", "B,30.1").references
+    assert target.key() != "moisture"
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("K..L...", "KKKLLLL"),
+        ("KL.....", "KL....."),
+        (".K..L..", ".K..L.."),
+        ("K..K..L", "K..K..L"),
+    ],
+)
+def test_a_lot_that_is_named_once_has_the_rows_below(tmp_path, written, read):
+    lines = [f"S{row},{lot.strip('.')},2{row}" for row, lot in enumerate(written)]
+    lots = sheet(tmp_path, "sample,lot,moisture", *lines).info.lot
+    assert "".join(lot or "." for lot in lots) == read
