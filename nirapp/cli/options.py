@@ -5,7 +5,7 @@ The modules of this package import nothing heavy until a command runs, so that `
 
 import argparse
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -75,9 +75,24 @@ def add_calibration_given(parser: ArgumentParser) -> None:
     )
 
 
+class _Once(Action):
+    """By default the last of several would silently replace the rest."""
+
+    def __call__(
+        self, parser: ArgumentParser, options: Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if getattr(options, self.dest):
+            parser.error(f"{flag} takes one sheet. Import several into a session, one at a time.")
+        setattr(options, self.dest, value)
+
+
 def add_sheet(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--references", type=Path, metavar="SHEET", help="reference values, joined on sample id"
+        "--references",
+        type=Path,
+        action=_Once,
+        metavar="SHEET",
+        help="reference values, joined on sample id",
     )
 
 

@@ -22,7 +22,7 @@ from nirapp.records.cells import numbered
 from nirapp.records.facts import Facts
 from nirapp.records.files import reading
 from nirapp.records.ids import new_id
-from nirapp.records.quantities import Quantity
+from nirapp.records.quantities import Quantity, looks_like_percent, percent_reflectance
 from nirapp.records.request import CalibrationRequest
 from nirapp.records.targets import Target
 from nirapp.records.times import now
@@ -294,6 +294,8 @@ class Calibration:
         """
         if self.inputs.quantity != Quantity.UNSTATED or quantity == Quantity.UNSTATED:
             return self
+        if quantity == Quantity.REFLECTANCE and looks_like_percent(self.samples.typical):
+            raise percent_reflectance(self.name)
         return replace(
             self,
             id=hashlib.sha256(f"{self.checksum} {quantity}".encode()).hexdigest()[:32],

@@ -89,6 +89,11 @@ class History(LabDatabase):
         )
         return self._entries(query, str(kind))
 
+    def latest(self, kind: Kind) -> object:
+        """Return what changes whenever an entry of this kind is recorded."""
+        query = "SELECT count(*), max(rowid), max(time) FROM entries WHERE kind = ?"
+        return self._select(query, str(kind))[0]
+
     def oven_checks(self, calibration_id: str, last: int = -1) -> list[OvenCheck]:
         """Return all of them, or the `last` so many."""
         query = (

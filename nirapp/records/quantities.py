@@ -78,16 +78,20 @@ def looks_like_percent(values: Floats) -> bool:
     )
 
 
+def percent_reflectance(source: str) -> InputError:
+    return InputError(
+        "percent_reflectance",
+        "The values in {source} are too large for a reflectance from 0 to 1. "
+        "Give them as percent-reflectance.",
+        source=source,
+    )
+
+
 def stated(dataset: "Dataset", given: str) -> "Dataset":
     """Return the dataset with the quantity that the user gave, unless it states its own."""
     if not given or dataset.quantity != Quantity.UNSTATED:
         return dataset
     quantity = quantity_named(given)
     if quantity == Quantity.REFLECTANCE and looks_like_percent(dataset.values):
-        raise InputError(
-            "percent_reflectance",
-            "The values in {source} are too large for a reflectance from 0 to 1. "
-            "Give them as percent-reflectance.",
-            source=dataset.source,
-        )
+        raise percent_reflectance(dataset.source)
     return replace(dataset, quantity=quantity)

@@ -11,7 +11,7 @@ import numpy as np
 from chemometrics.arrays import Floats, Texts
 from chemometrics.errors import DataError
 from chemometrics.validation.control import alarms
-from nirapp.messages import Message, Problem, short_list
+from nirapp.messages import InputError, Message, Problem, short_list
 from nirapp.records.calibration import Calibration
 from nirapp.records.cells import blanks
 from nirapp.records.history import Entry, History, Kind, OvenCheck
@@ -273,6 +273,18 @@ def oven_checks(
     ]
 
 
+def comparable_checks(
+    calibration: Calibration, session: Session, ids: Collection[str]
+) -> list[OvenCheck]:
+    """Like `oven_checks`, but values on another scale are simply no checks."""
+    try:
+        return oven_checks(calibration, session, ids)
+    except InputError as problem:
+        if problem.code != "other_method":
+            raise
+        return []
+
+
 def _revisions(session: Session) -> Counter[str]:
     """Count the rows that have borne on each fruit with a reference value. Rows are only added."""
     edits, points = session[Edit], session[Point]
@@ -335,6 +347,28 @@ def update_chart(
             record_alarms(history, calibration)
 
 
+def contradiction(history: History, calibration: Calibration, lot: Session) -> Message | None:
+    """Return a hold if a lot's own lab checks are past the action limit, and not on the chart.
+
+    They are on it, and so raise an alarm, unless it was measured with another calibration or none.
+    """
+    ids = referenced_fruit(lot, finished=True)
+    if ids:
+        ids -= {check.fruit for check in history.oven_checks(calibration.model_id)}
+    checks = comparable_checks(calibration, lot, ids) if ids else []
+    answers = methods.answers(history, calibration.target) if checks else {}
+    groups = _grouped([check for check in checks if answers.get(check.procedure, True)])
+    if not any(point.rule == "action" for point in _points(calibration, groups)):
+        return None
+    return Message(
+        "contradicted",
+        "The lot's own lab values are far from what the calibration '{name}' reads. Add the lot's "
+        "sessions to its control chart, under Maintain ▸ Monitor, and deal with the alarm there.",
+        see="nirapp monitor",
+        name=calibration.name,
+    )
+
+
 def _is_same(check: OvenCheck, earlier: OvenCheck | None) -> bool:
     """The last bits of a prediction depend on what else was in its batch."""
     if earlier is None or check.error is None or earlier.error is None:
@@ -359,7 +393,7 @@ def _charted_fruit(history: History, session: Session) -> dict[str, set[str]]:
 
 
 def update_charts(history: History, session: Session) -> list[Message]:
-    """Bring every chart up to date with the session. Returns why any could not be."""
+    """Bring every chart up to date with the session. Returns their alarms, and any failure."""
     if not len(session[Member]):
         return []
     try:
@@ -371,7 +405,7 @@ def update_charts(history: History, session: Session) -> list[Message]:
         try:
             calibration = history.stated_version(history.calibration(calibration_id))
             update_chart(history, calibration, session, ids)
-            notes += filter(None, [chart(history, calibration, RECENT_CHECKS).question])
+            notes += chart(history, calibration, RECENT_CHECKS).messages
         except (Problem, DataError) as problem:
             notes.append(_not_charted(Message(problem.code, problem.template, **problem.values)))
     return list({str(note): note for note in notes}.values())

@@ -109,6 +109,16 @@ class Guide(Card):
         self.title.setText(titles.get(state.step, point))
         self.instruction.setText(render(state.instruction))
 
+    def show_between_lots(self, *, is_complete: bool) -> None:
+        """Space takes no reading now, so no fruit must be asked for."""
+        self.picture.state = None
+        self.title.setText(tr("The lot is complete") if is_complete else tr("No lot is open"))
+        self.instruction.setText(
+            tr("It has enough fruit. Press Space to close it.")
+            if is_complete
+            else tr("Press Space to start one.")
+        )
+
     def show_progress(self, done: int, total: int) -> None:
         self.progress.setRange(0, total)
         self.progress.setValue(done)

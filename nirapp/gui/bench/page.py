@@ -55,6 +55,15 @@ def _correction_question(problem: NameInUse) -> Message:
     )
 
 
+def _undo_question(last: Measured) -> Message:
+    sample, lot = last.fruit.sample, last.fruit.lot
+    if not lot:
+        return Message("undo", "Undo the stored fruit {sample}?", sample=sample)
+    return Message(
+        "undo", "Undo the stored fruit {sample} of the lot {lot}?", sample=sample, lot=lot
+    )
+
+
 class BenchPage(QWidget):
     oven_wanted = Signal(str)  # a sample id
     check_wanted = Signal()
@@ -303,13 +312,13 @@ class BenchPage(QWidget):
             self.submit(lambda station: station.connected.redo_point())
 
     def undo(self) -> None:
-        if self.measured and not (self.state and any(self.state.done)) and not self._is_reading:
-            sample = self.measured[-1].fruit.sample
-            if not confirm(self, Message("undo", "Undo the stored fruit {sample}?", sample=sample)):
-                return
-        if not self._is_reading:
-            who = self.workspace.who
-            self.submit(lambda station: station.undo(who))
+        if self._is_reading:
+            return
+        is_stored = self.measured and not (self.state and any(self.state.done))
+        if is_stored and not confirm(self, _undo_question(self.measured[-1])):
+            return
+        who = self.workspace.who
+        self.submit(lambda station: station.undo(who))
 
     def choose_calibration(self) -> None:
         if path := ask_open(self, tr("Load a calibration"), self.workspace.folder):
@@ -411,6 +420,8 @@ class BenchPage(QWidget):
         self._show_messages(report)
         self._show_action()
         self.guide.show_state(view.state, view.kept_points)
+        if self._lot_step():
+            self.guide.show_between_lots(is_complete=bool(view.choices.lot))
         self.answers.show_doubt(view.state.doubt if view.state else None)
         self.live.use_device(view.state.info if view.state else None)
         self.top.show_station(view, self.top.device.currentData() or "")

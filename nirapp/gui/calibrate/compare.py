@@ -27,6 +27,7 @@ from nirapp.tasks.calibrate.draft import Draft
 from nirapp.tasks.calibrate.merit import figures_of_merit
 from nirapp.tasks.calibrate.trust import findings, grade_of
 
+ROWS_IN_VIEW = 6
 TERMS = {"RMSECV": "rmsecv", "RPD": "rpd_cv", "RMSEC": "rmsec", "Rc": "rc"}
 BY_LOT = {N_("New lot"): "rmsecv", N_("New sample"): "rmsecv_samples"}
 
@@ -44,7 +45,6 @@ class CompareStep(WizardStep):
         self.target.activated.connect(self._show_table)
         self.table = TableView()
         self.tested, self.grade = label(wrap=True), label(bold=True, wrap=True)
-        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() + 4)
         self.table.setAlternatingRowColors(False)
         self.agreement, self.residuals = (ExportablePlot(tr("Working…")) for _ in range(2))
         self.why = Diagnostics(tr("Working…"))
@@ -96,6 +96,8 @@ class CompareStep(WizardStep):
         about = [tr("Run"), tr("Samples"), tr("Excluded")] * has_runs
         headings = [*about, tr("Recipe"), *map(tr, terms), tr("Components"), tr("Cross-validated")]
         self.table.show_list(headings, rows)
+        lines = min(len(rows), ROWS_IN_VIEW) + 2  # with the heading and a scroll bar
+        self.table.setFixedHeight(lines * self.table.verticalHeader().defaultSectionSize() + 4)
         self.table.selectRow(selected)
 
     def _selected(self) -> None:

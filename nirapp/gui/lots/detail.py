@@ -8,10 +8,12 @@ from chemometrics.plots import Plot
 from nirapp.gui.plots import ExportablePlot, mark_simulated
 from nirapp.gui.tables import TableView
 from nirapp.messages import tr
+from nirapp.records.rows import Fruit
 from nirapp.records.session import Session
-from nirapp.records.session_dataset import session_dataset
+from nirapp.records.session_dataset import fruit_references, session_dataset
+from nirapp.records.targets import Target
 from nirapp.reports.figures import spectra_plot, trend_plot
-from nirapp.reports.wording import ABSENT, moment, quantity_text, results_texts
+from nirapp.reports.wording import ABSENT, figure, moment, quantity_text, results_texts
 from nirapp.tasks.bench.ledger import measured_fruit
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.lots.listing import trend
@@ -26,6 +28,16 @@ class Contents(NamedTuple):
 
 def contents_of(lab: Lab, row: Row) -> Contents:
     return Contents(trend(lab, row), current_fruit(lab, row["lot"]))
+
+
+def _reference_texts(session: Session, property_name: str) -> dict[str, str]:
+    """Return the lab's value for each fruit that has one, by whichever method."""
+    found: dict[str, str] = {}
+    for target, column in fruit_references(session).items():
+        if target.key() == Target(property_name).key():
+            ids, values = session[Fruit]["id"][column.is_known], column.values[column.is_known]
+            found |= {id_: figure(value, 4) for id_, value in zip(ids, values, strict=True)}
+    return found
 
 
 class LotDetail(QTabWidget):
@@ -50,13 +62,16 @@ class LotDetail(QTabWidget):
             tr("Result"),
             tr("95 % interval"),
             tr("Reading"),
+            tr("Reference value"),
         ]
+        values = _reference_texts(session, row["property"]) if session else {}
         rows = [
             [
                 one.fruit.sample,
                 moment(one.fruit.time),
                 one.fruit.operator,
                 *(results_texts(one.results) or [ABSENT] * 3),
+                values.get(one.fruit.id, ABSENT),
             ]
             for one in measured
         ]

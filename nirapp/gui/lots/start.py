@@ -37,11 +37,17 @@ def ask_for_a_lot(
     supplier.setCompleter(suppliers)
 
     usual = (product.currentIndex(), supplier.text())
-    is_taken_up = False
+    is_taken_up = is_chosen = False
+
+    def keep_choices() -> None:
+        nonlocal is_chosen
+        is_chosen = True
 
     def take_up(text: str) -> None:
         """An open lot brings its own product and supplier, in place of the last lot's."""
         nonlocal is_taken_up, usual
+        if is_chosen:  # what was entered stays, and is asked about if it differs
+            return
         if record := open_lot(lab, text):
             if not is_taken_up:
                 usual = (product.currentIndex(), supplier.text())
@@ -53,6 +59,8 @@ def ask_for_a_lot(
         is_taken_up = record is not None
 
     name.textChanged.connect(take_up)
+    product.activated.connect(keep_choices)
+    supplier.textEdited.connect(keep_choices)
 
     def submit() -> None:
         start(NewLot(product.currentData(), require_name(name.text()), supplier.text()))

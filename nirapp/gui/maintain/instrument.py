@@ -87,7 +87,10 @@ class InstrumentPanel(QWidget):
         rows = [
             [
                 names[one.name][0],
-                *(figure(round(value * names[one.name][1], 2)) for value in (one.value, one.usual)),
+                *(
+                    figure(round(value * names[one.name][1], 2) + 0.0)
+                    for value in (one.value, one.usual)
+                ),
                 outcome_text(one.passed),
             ]
             for one in checkup.findings

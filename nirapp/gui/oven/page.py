@@ -60,6 +60,7 @@ class OvenPage(QWidget):
         self.dry = WeightEdit(tr("Dry weight"))
         self.dry.setFixedWidth(140)
         self.dish.returnPressed.connect(self.dry.setFocus)
+        self.dish.returnPressed.connect(self.dry.selectAll)
         self.dry.returnPressed.connect(self.record_dry)
         self.banner = Banner()
         self.job, self.adding = JobBar(self.banner.say), SavingBar(self.banner)
@@ -200,6 +201,7 @@ class OvenPage(QWidget):
         except Problem as problem:
             self.refresh()
             self.banner.say(problem)
+            self.dry.selectAll()  # the next weight must not be appended to it
             return
         self._changed()
         self._say(weighed, "good" if weighed.answer.code == "dried" else "")

@@ -10,7 +10,7 @@ from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.lots.decision import MIN_FRUIT, lot_results, require_plausible
 from nirapp.tasks.lots.products import Criterion
-from nirapp.tasks.lots.standing import Standing, current_fruit, holds_on, standing
+from nirapp.tasks.lots.standing import Standing, contradictions, current_fruit, holds_on, standing
 
 
 class LotDesk:
@@ -21,6 +21,7 @@ class LotDesk:
         self._key: object = None  # what the results were computed from
         self._lot, self._results = "", list[list[Result]]()
         self._instruments: list[str] = []
+        self._contradictions: list[Message] = []
         self._holds: list[Message] | None = None
 
     def forget(self) -> None:
@@ -64,9 +65,9 @@ class LotDesk:
             )
             self._results = [lot_results(fruit, lot, one) if fruit else [] for one in calibrations]
             self._instruments = list({serial, *(fruit[Point]["instrument"] if fruit else ())})
+            self._contradictions = contradictions(self._lab, calibrations, fruit if lot else None)
             self._lot, self._key, self._holds = name_key(lot), key, None
         if self._holds is None:
             self._holds = holds_on(self._lab, calibrations, self._instruments)
-        return standing(
-            criteria, self._results, self._holds, product.fruit if product else MIN_FRUIT
-        )
+        holds = self._holds + self._contradictions
+        return standing(criteria, self._results, holds, product.fruit if product else MIN_FRUIT)

@@ -274,6 +274,8 @@ class Station:
             self.choices = replace(self.choices, settings=self.bench.settings)
         else:
             self.bench = None  # the next device may be another kind
+        if self.product and not product:  # its lot goes with it
+            self.choices, self._closed = replace(self.choices, lot=""), None
         self.calibrations, self.product = calibrations, product
         self.choices = replace(self.choices, product=product.name if product else "")
         self._check_alarm()
@@ -300,8 +302,6 @@ class Station:
 
     def use_calibration(self, who: Actor, path: Path | None, given: str = "") -> list[Message]:
         """`given` says what its spectra were, if it does not; without it that is a `Question`."""
-        if self.product:
-            self.choices, self._closed = replace(self.choices, lot=""), None
         if not path:
             self._use([], None)
             self.choices = replace(self.choices, calibration=None, given="")

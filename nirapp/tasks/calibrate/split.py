@@ -11,6 +11,7 @@ from chemometrics.arrays import Indices, Mask, Texts
 from chemometrics.splitting import SPXY, TEST_SHARE, KennardStone, assign_folds, random_holdout
 from nirapp.messages import InputError
 from nirapp.records.cells import distinct, numbered
+from nirapp.tasks.calibrate.folds import UNNAMED
 from nirapp.tasks.calibrate.prepare import MIN_SAMPLES, Prepared
 
 MIN_LOTS_TO_HOLD_OUT = 5
@@ -85,6 +86,7 @@ def split(prepared: Prepared, test: str, seed: int, share: float = 0.0) -> Split
     kind, lots = prepared.lots_are, prepared.lots
     whole = "days" if kind == "days" else "lots"
     has_enough = len(distinct(lots[prepared.included])) >= MIN_LOTS_TO_HOLD_OUT
+    has_enough &= bool(np.mean(lots == UNNAMED) < 0.5)  # or those that are held out are not whole
     method = test if "=" in test else test.casefold() or (whole if has_enough else "spxy")
     methods = (whole, *METHODS) if has_enough else METHODS
     if "=" not in method and method not in methods:

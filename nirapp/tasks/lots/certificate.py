@@ -13,7 +13,7 @@ from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot
 from nirapp.records.times import seconds, stored_time
-from nirapp.tasks.control_chart import oven_checks
+from nirapp.tasks.control_chart import comparable_checks
 from nirapp.tasks.lots import decision
 from nirapp.tasks.lots.decision import (
     DECISIONS,
@@ -76,12 +76,7 @@ class Certificate:
     @property
     def oven_errors(self) -> list[float]:
         """Predicted less reference, for the lot's fruit that have a comparable value."""
-        try:
-            checks = oven_checks(self.calibration, self.fruit, self.fruit[Fruit]["id"])
-        except InputError as problem:
-            if problem.code != "other_method":
-                raise
-            return []
+        checks = comparable_checks(self.calibration, self.fruit, self.fruit[Fruit]["id"])
         return [one.error for one in checks if one.error is not None and not one.procedure]
 
     def as_event(self, who: str) -> Event:

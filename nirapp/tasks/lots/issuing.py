@@ -28,7 +28,7 @@ from nirapp.tasks.lab import Lab
 from nirapp.tasks.lots.certificate import Certificate, LotCertificate, SettledAlarm, certify
 from nirapp.tasks.lots.decision import DECISIONS, MIN_FRUIT, PASS, Limits
 from nirapp.tasks.lots.products import Criterion
-from nirapp.tasks.lots.standing import Standing, current_fruit, holds_on, standing
+from nirapp.tasks.lots.standing import Standing, contradictions, current_fruit, holds_on, standing
 from nirapp.tasks.outputs import require_safe_output, write_output
 from nirapp.tasks.people import require_manager
 from nirapp.tasks.predict import require_for_fruit
@@ -183,6 +183,7 @@ def _standing_of(lab: Lab, request: LotRequest, fruit: Session) -> tuple[Certifi
     require_for_fruit(request.calibration)
     part = certify(fruit, request.lot, request.calibration, request.limits)
     holds = holds_on(lab, [request.calibration], distinct(part.fruit[Point]["instrument"]))
+    holds += contradictions(lab, [request.calibration], part.fruit)
     found = standing(
         [Criterion(request.calibration, request.limits)], [part.results], holds, MIN_FRUIT
     )

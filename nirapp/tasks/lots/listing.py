@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nirapp.messages import Message, Problem
+from nirapp.records.history import Kind
 from nirapp.records.index import IndexedFruit, LotEntry, LotFilter
 from nirapp.records.labels import name_key
 from nirapp.records.register import Change, LotRecord, Product
@@ -31,7 +32,10 @@ class Listed(NamedTuple):
 
 def _basis(lab: Lab, product: Product) -> str:
     calibrations = (one.calibration for one in criteria_of(lab, product))
-    return f"{product.version} {len(holds_on(lab, calibrations, ()))} {sorted(failed_checks(lab))}"
+    holds, failed = len(holds_on(lab, calibrations, ())), sorted(failed_checks(lab))
+    # Either may settle a lot that its own lab values contradict.
+    settled = [lab.history.latest(kind) for kind in (Kind.CHARTED, Kind.METHOD)]
+    return f"{product.version} {holds} {failed} {settled}"
 
 
 def _open_lot(

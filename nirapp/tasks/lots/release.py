@@ -26,7 +26,7 @@ from nirapp.tasks.lots.issuing import (
 )
 from nirapp.tasks.lots.lims import send_waiting
 from nirapp.tasks.lots.products import criteria_of, product_named, require_name
-from nirapp.tasks.lots.standing import Standing, holds_on, lot_fruit, standing
+from nirapp.tasks.lots.standing import Standing, contradictions, holds_on, lot_fruit, standing
 from nirapp.tasks.outputs import require_safe_output, write_output
 from nirapp.tasks.people import require_manager
 
@@ -179,7 +179,8 @@ def judged(lab: Lab, lot: str, product: Product, fruit: Session | None) -> Stand
     criteria = criteria_of(lab, product)
     results = [lot_results(fruit, lot, one.calibration) if fruit else [] for one in criteria]
     instruments = fruit[Point]["instrument"].tolist() if fruit else []
-    holds = holds_on(lab, (one.calibration for one in criteria), instruments)
+    calibrations = [one.calibration for one in criteria]
+    holds = holds_on(lab, calibrations, instruments) + contradictions(lab, calibrations, fruit)
     return standing(criteria, results, holds, product.fruit)
 
 

@@ -15,7 +15,7 @@ from nirapp.records.rows import Fruit, Point, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, with_fruit
 from nirapp.tasks import sessions
-from nirapp.tasks.control_chart import RECENT_CHECKS, chart
+from nirapp.tasks.control_chart import RECENT_CHECKS, chart, contradiction
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.lots.decision import (
     FAIL,
@@ -95,6 +95,14 @@ def holds_on(
         for serial in sorted(failed_checks(lab).intersection(instruments))
     ]
     return [*filter(None, alarms), *failed]
+
+
+def contradictions(
+    lab: Lab, calibrations: Iterable[Calibration], fruit: Session | None
+) -> list[Message]:
+    """Return what a lot's own lab values say against a pass."""
+    found = (contradiction(lab.history, one, fruit) for one in calibrations) if fruit else ()
+    return list(filter(None, found))
 
 
 def _parts(lab: Lab, lot: str) -> list[tuple[str, Session]]:

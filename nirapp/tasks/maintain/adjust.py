@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import nirapp
-from chemometrics.arrays import Floats
+from chemometrics.arrays import Floats, Indices
 from chemometrics.inference.models import Chain, Model
 from chemometrics.inference.predictor import Predictor
 from chemometrics.inference.transforms import apply_all
@@ -31,11 +31,12 @@ from chemometrics.transfer import (
 from chemometrics.translatable import N_
 from chemometrics.validation.figures import conformal_half_width, rmse
 from chemometrics.validation.intervals import MAX_SAMPLES, Validated, fit_committees
+from chemometrics.validation.lots import new_lot_error
 from chemometrics.validation.screening import fit_screens, spectral_views
 from chemometrics.validation.suspects import find_suspects
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration, InputKind, Inputs, Role, Samples
-from nirapp.records.cells import blanks, distinct, texts
+from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset, UnusableSamples, same_axis
 from nirapp.records.facts import Adjusted, StoredSuspect
 from nirapp.records.ids import new_id
@@ -47,7 +48,7 @@ from nirapp.tasks.apply import ready_for
 from nirapp.tasks.calibrate.build import MIN_RPD
 from nirapp.tasks.calibrate.folds import lots_or_days
 from nirapp.tasks.calibrate.prepare import describe_inputs
-from nirapp.tasks.calibrate.split import MIN_LOTS_TO_HOLD_OUT, linked
+from nirapp.tasks.calibrate.split import linked
 from nirapp.tasks.calibrate.suspects import stored_suspects
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source, rows_of
@@ -59,7 +60,7 @@ from nirapp.tasks.maintain.new_samples import (
     sets_of_lookalikes,
     with_replicates,
 )
-from nirapp.tasks.maintain.pairing import covering, paired_transfer
+from nirapp.tasks.maintain.pairing import MIN_SAMPLES, covering, paired_transfer
 from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import in_known_quantity, require_real_calibration
 from nirapp.tasks.review.browse import Review
@@ -189,6 +190,19 @@ def _renewed(
     return Predictor(model, screening.screens, half_width, low, high, old.spread_limit, uncertainty)
 
 
+def _with_lot_error(
+    predictor: Predictor, errors: Floats, lots: Indices | None, *, is_changed: bool
+) -> Predictor:
+    """Allow for what the new lots erred by when left out. `lots` is None if there is only one."""
+    old = predictor.uncertainty
+    assert old
+    if lots is not None:
+        shared_sd = max(old.shared_sd, new_lot_error(errors, lots, old.shared_sd**2)[0])
+    else:  # the adjustment has taken that lot's own error for the season's
+        shared_sd = old.shared_sd * (math.sqrt(2) if is_changed else 1.0)
+    return replace(predictor, uncertainty=replace(old, shared_sd=shared_sd))
+
+
 def _methods(transfer: Transfer, method: str) -> list[str]:
     allowed = transfer.allowed()
     if method == "auto":
@@ -302,9 +316,9 @@ def _adjusted(
     averaged_rows = _observations(rows, target, replicates).converted(parent.inputs.quantity)
     transfer, samples = paired_transfer(parent, averaged_rows, target, primary)
     (kind, lots), y = lots_or_days(samples), transfer.y
-    if len(distinct(lots)) < MIN_LOTS_TO_HOLD_OUT:  # an adjustment is meant for these very lots
-        kind, lots = "samples", blanks(len(samples))
     groups = linked([lots.tolist()])
+    if len(y) - np.bincount(groups).max() < MIN_SAMPLES:  # too few to fit to without that lot
+        kind, groups = "samples", np.arange(len(y))
     folds = assign_folds(groups, parent.request.seed)
     with one_blas_thread():
         models, predictions = transfer.cross_validate(_methods(transfer, method), folds, progress)
@@ -322,8 +336,12 @@ def _adjusted(
         predictor = _renewed(
             parent, model, inherited, transfer, Validated(folds, predictions[method])
         )
+        if any(lots):
+            errors = predictions[method] - y
+            own_lots = None if kind == "samples" else groups
+            predictor = _with_lot_error(predictor, errors, own_lots, is_changed=method != NONE)
         columns = {
-            "lot": lots,
+            "lot": lots if kind != "samples" else blanks(len(y)),
             "group": groups,
             "fold": folds,
             "predicted": model(transfer.X),

@@ -21,6 +21,8 @@ SHOWN_FINISHED, SHOWN_REJECTED, COLLECTED_VALUES = 30, 50, 500
 
 def find_dish(among: Sequence[Dish], name: str) -> Dish:
     """Return the pending dish of this name, or else the last finished one."""
+    if not name.strip():
+        raise InputError("no_dish_named", "Select a dish, or enter its number.")
     named = [dish for dish in among if dish.reference.dish.casefold() == name.strip().casefold()]
     if len(pending := [dish for dish in named if math.isnan(dish.reference.value)]) > 1:
         raise InputError(

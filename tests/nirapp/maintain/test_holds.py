@@ -122,3 +122,15 @@ def test_undoing_the_fruit_lifts_no_hold(run, lot):
     fruit = Lab().read(Path("s.h5"))[Fruit]["id"][-1]
     Corrections(Lab(), Actor.named(), Path("s.h5")).toggle_fruit([fruit], "undone")
     assert decision(run) == "held"
+
+
+def test_a_lots_own_values_hold_it_under_any_calibration(run, lot, fruit_file):
+    dry(run, lot, -8)
+    run("calibrate", fruit_file, "--target", "moisture", "--recipe", "snv+pls", "-o", "pls.h5")
+    looked = run("lot", "pls.h5", "s.h5", "--lot", "L1", "--max", 40, "--json")
+    assert looked.json["decision"] == "held"
+    run("calibrate", fruit_file, "--target", "moisture", "--recipe", "sg1+pls", "-o", "sg.h5")
+    run("product", "A", "--calibration", "sg.h5")
+    assert (run("close", "L1").status, decision(run)) == (1, "held")
+    run("monitor", "sg.h5", "s.h5", "--acknowledge", "the dishes were mixed up")
+    assert decision(run) == "pass"

@@ -133,3 +133,18 @@ def test_points_are_not_imported_as_fruit_unasked(run, table, tmp_path):
     words = ("import", tmp_path / "s.h5", table(slice(6), sample=ids), "--lot", "L1")
     assert "--replicates average|separate" in run(*words).err
     assert "6 spectra of 2 samples" in run(*words, "--replicates", "average").err
+
+
+def test_a_harvest_of_three_lots_is_judged_on_lots_left_out(table, read_as, calibration):
+    lots = np.arange(63) // 21
+    values = read_as + np.array([2.0, -1.5, 0.5])[lots] + noise(63)
+    path = table(lot=[f"L{n}" for n in lots], moisture=values)
+    adjusted = nirapp.adjust(calibration, path, method="refit")
+    assert adjusted.calibration.facts.folds_by == "lots"
+    assert min(adjusted.errors["refit"], 1.4 * adjusted.calibration.shared_error.sd) > 1.4
+
+
+def test_a_harvest_of_one_lot_may_be_off_by_itself(table, read_as, calibration):
+    path = table(lot=["L1"] * 63, moisture=read_as + 2 + noise(63))
+    shared = nirapp.adjust(calibration, path, method="bias").calibration.shared_error
+    assert shared.sd == pytest.approx(2**0.5 * calibration.shared_error.sd)
