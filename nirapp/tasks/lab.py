@@ -136,7 +136,7 @@ class Lab:
         return []
 
     def update_charts(self, session: "Session") -> list[Message]:
-        from nirapp.tasks.control_chart import update_charts
+        from nirapp.tasks.lab_checks import update_charts
 
         with self.turn:
             return update_charts(self.history, session)

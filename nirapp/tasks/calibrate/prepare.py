@@ -26,7 +26,11 @@ from nirapp.tasks.calibrate.input_kinds import InputRules, rules_for
 from nirapp.tasks.calibrate.noisy_ends import cropping_notes, without_noisy_ends
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.folders import expand
-from nirapp.tasks.load.lookalikes import AVERAGE, as_replicates, lookalikes, lookalikes_note
+from nirapp.tasks.load.lookalikes import (
+    lookalikes,
+    lookalikes_note,
+    with_replicates,
+)
 
 MIN_SAMPLES = 10
 MAX_HASHED_FILES = 50
@@ -169,11 +173,8 @@ def prepare(request: CalibrationRequest, rows: Dataset, files: Files | None = No
     rules = rules_for(request, rows)
     rows = rules.variables(request, rows)
     test_column = keys_named(rows, request.test.partition("=")[0]) if "=" in request.test else []
+    rows = with_replicates(rows, target, request.reading.replicates)
     averaged = rows.averaged([target, *test_column])
-    if request.reading.replicates == AVERAGE:
-        labels = lookalikes(averaged.samples, averaged.references[target].values, averaged.info.lot)
-        rows = as_replicates(rows, averaged.samples, labels)
-        averaged = rows.averaged([target, *test_column])
     if not (known := averaged.references[target].is_known).any():
         if any(note.code == "which_twin" for note in rows.notes):
             raise InputError(

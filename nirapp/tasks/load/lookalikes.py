@@ -10,6 +10,7 @@ from chemometrics.arrays import Floats, Texts
 from nirapp.messages import Message, Question, short_list
 from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset
+from nirapp.records.targets import Target
 
 AVERAGE = "average"
 BY_CHANCE = 0.2  # neighbours with equal values are worth a word once they are this share of all
@@ -97,3 +98,12 @@ def as_replicates(rows: Dataset, ids: Texts, labels: Texts) -> Dataset:
         # A stem that is another sample's id must not draw that sample in.
         names[own] = firsts.setdefault(label, own if label in taken else label)
     return replace(rows, samples=texts(names.get(own, own) for own in rows.samples.tolist()))
+
+
+def with_replicates(rows: Dataset, target: Target, answer: str) -> Dataset:
+    """Return the rows with one id for each set of lookalikes, if the user says to average them."""
+    if answer != AVERAGE:
+        return rows
+    samples = rows.averaged([target])
+    labels = lookalikes(samples.samples, samples.references[target].values, samples.info.lot)
+    return as_replicates(rows, samples.samples, labels)

@@ -13,7 +13,7 @@ from nirapp.records.rows import Event, Fruit, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot
 from nirapp.records.times import seconds, stored_time
-from nirapp.tasks.control_chart import comparable_checks
+from nirapp.tasks.lab_checks import comparable_checks
 from nirapp.tasks.lots import decision
 from nirapp.tasks.lots.decision import (
     DECISIONS,

@@ -15,8 +15,9 @@ from nirapp.records.rows import Fruit, Point, Result
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, with_fruit
 from nirapp.tasks import sessions
-from nirapp.tasks.control_chart import RECENT_CHECKS, chart, contradiction
+from nirapp.tasks.control_chart import RECENT_CHECKS, chart
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import contradiction
 from nirapp.tasks.lots.decision import (
     FAIL,
     HELD,

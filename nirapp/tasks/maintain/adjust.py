@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import nirapp
-from chemometrics.arrays import Floats, Indices
+from chemometrics.arrays import Floats
 from chemometrics.inference.models import Chain, Model
-from chemometrics.inference.predictor import Predictor
 from chemometrics.inference.transforms import apply_all
-from chemometrics.inference.uncertainty import NORMAL_975, Uncertainty
 from chemometrics.parallel import one_blas_thread
 from chemometrics.plots import Listing
 from chemometrics.progress import Progress, silent
@@ -21,7 +19,6 @@ from chemometrics.transfer import (
     NONE,
     PDS,
     REFIT,
-    SLOPE,
     Transfer,
     averaged,
     best_method,
@@ -29,23 +26,17 @@ from chemometrics.transfer import (
     with_averages,
 )
 from chemometrics.translatable import N_
-from chemometrics.validation.figures import conformal_half_width, rmse
-from chemometrics.validation.intervals import MAX_SAMPLES, Validated, fit_committees
-from chemometrics.validation.lots import new_lot_error
-from chemometrics.validation.screening import fit_screens, spectral_views
-from chemometrics.validation.suspects import find_suspects
+from chemometrics.validation.figures import rmse
+from chemometrics.validation.intervals import Validated
 from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration, InputKind, Inputs, Role, Samples
 from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset, UnusableSamples, same_axis
-from nirapp.records.facts import Adjusted, StoredSuspect
+from nirapp.records.facts import Adjusted
 from nirapp.records.ids import new_id
-from nirapp.records.replicates import Replicates
-from nirapp.records.targets import Target
 from nirapp.records.times import now
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.apply import ready_for
-from nirapp.tasks.calibrate.build import MIN_RPD
 from nirapp.tasks.calibrate.folds import lots_or_days
 from nirapp.tasks.calibrate.prepare import describe_inputs
 from nirapp.tasks.calibrate.split import linked
@@ -53,14 +44,13 @@ from nirapp.tasks.calibrate.suspects import stored_suspects
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source, rows_of
 from nirapp.tasks.load.importing import as_session
-from nirapp.tasks.load.lookalikes import as_replicates, which_replicates
 from nirapp.tasks.maintain.new_samples import (
     comparable_target,
+    observations,
     replicates_answer,
-    sets_of_lookalikes,
-    with_replicates,
 )
 from nirapp.tasks.maintain.pairing import MIN_SAMPLES, covering, paired_transfer
+from nirapp.tasks.maintain.renewing import odd_references, predicts_nothing, renewed, with_lot_error
 from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import in_known_quantity, require_real_calibration
 from nirapp.tasks.review.browse import Review
@@ -152,57 +142,6 @@ class Adjustment:
         )
 
 
-def _renewed(
-    parent: Calibration, model: Model, inherited: Floats, transfer: Transfer, validated: Validated
-) -> Predictor:
-    """Fit the screen and the committees to old and new samples together."""
-    old, X, y = parent.predictor, transfer.X, transfer.y
-    spectra, columns = np.vstack([inherited, X]), np.arange(X.shape[1])
-    folds = np.r_[np.arange(len(inherited)) % 5, validated.folds]
-    is_new = (np.arange(len(spectra)) >= len(inherited)).astype(np.intp)
-    screening = fit_screens(
-        spectral_views(spectra, columns, model), spectra, folds, families=is_new
-    )
-    # A few samples cannot show that the new version is better than its parent ever was.
-    half_width = max(old.half_width, conformal_half_width(validated.predicted - y))
-    rows = np.r_[
-        np.arange(len(inherited))[:: 1 + len(inherited) // MAX_SAMPLES], np.flatnonzero(is_new)
-    ]
-    both = Validated(folds, np.r_[transfer.old_y, validated.predicted]).take(rows)
-    committees, (doubts,) = fit_committees(
-        spectra[rows], np.r_[transfer.old_y, y][rows], columns, [both]
-    )
-    variance, shared = (half_width / NORMAL_975) ** 2, parent.shared_error
-    growth = half_width / old.half_width if old.half_width else 1.0
-    before = old.uncertainty
-    uncertainty = Uncertainty(
-        committees=committees,
-        variance=variance,
-        factor=half_width / math.sqrt(variance + np.median(doubts[-len(y) :])),
-        lot_variance=0.0,  # the parent's is in its half-width
-        point_variance=before.point_variance if before else math.nan,
-        points=before.points if before else 1.0,
-        shared_sd=shared.sd * growth,
-        shared_freedom=shared.freedom,
-        lots=before.lots if before else len(set(parent.samples.lot)) * shared.is_known,
-    )
-    low, high = min(old.low, float(y.min())), max(old.high, float(y.max()))
-    return Predictor(model, screening.screens, half_width, low, high, old.spread_limit, uncertainty)
-
-
-def _with_lot_error(
-    predictor: Predictor, errors: Floats, lots: Indices | None, *, is_changed: bool
-) -> Predictor:
-    """Allow for what the new lots erred by when left out. `lots` is None if there is only one."""
-    old = predictor.uncertainty
-    assert old
-    if lots is not None:
-        shared_sd = max(old.shared_sd, new_lot_error(errors, lots, old.shared_sd**2)[0])
-    else:  # the adjustment has taken that lot's own error for the season's
-        shared_sd = old.shared_sd * (math.sqrt(2) if is_changed else 1.0)
-    return replace(predictor, uncertainty=replace(old, shared_sd=shared_sd))
-
-
 def _methods(transfer: Transfer, method: str) -> list[str]:
     allowed = transfer.allowed()
     if method == "auto":
@@ -244,46 +183,6 @@ def _samples(
     )
 
 
-def _observations(rows: Dataset, target: Target | None, replicates: str) -> Dataset:
-    """Return one row for each reference value.
-
-    Fitting several fruit to their composite's one value would flatten the model.
-    """
-    if not target:
-        return rows.averaged()
-    samples = with_replicates(rows, target, replicates).averaged([target])
-    if not replicates and any(alike := sets_of_lookalikes(samples, target)):
-        raise which_replicates(samples.samples, alike)
-    shared = samples.references[target].shared
-    if not any(shared):
-        return samples
-    names = {
-        label: f"{own} …" for label, own in zip(shared[::-1], samples.samples[::-1], strict=True)
-    }
-    labels = texts(label and names[label] for label in shared)
-    composites = as_replicates(samples, samples.samples, labels)
-    # A composite of several lots is filed under the first.
-    firsts = Replicates(composites.samples)
-    lots = composites.info.lot[firsts.firsts][firsts.groups]
-    return replace(composites, info=replace(composites.info, lot=lots)).averaged([target])
-
-
-def _predicts_nothing(
-    parent: Calibration, transfer: Transfer, method: str, validated: Floats
-) -> bool:
-    """The new samples may span little, so their error is set against the spread of all."""
-    spread = np.r_[transfer.old_y, transfer.y].std(ddof=1)
-    if SLOPE in method:  # it has made the model as flat as these samples allow
-        spread = min(spread, transfer.y.std(ddof=1))
-    return parent.facts.predicts_nothing or bool(spread <= MIN_RPD * rmse(validated, transfer.y))
-
-
-def _suspects(samples: Dataset, validated: Floats, y: Floats) -> tuple[StoredSuspect, ...]:
-    is_odd = abs(find_suspects(np.zeros(len(y)), samples.values, validated - y).residual) > 1
-    pairs = zip(samples.samples[is_odd], validated[is_odd].tolist(), strict=True)
-    return tuple(StoredSuspect(label, "odd_reference", value) for label, value in pairs)
-
-
 def _doubts(calibration: Calibration) -> list[Message]:
     return [
         Message("suspect", "Sample {sample}: {reason}", sample=sample, reason=reason)
@@ -313,7 +212,7 @@ def _adjusted(
     rows, target = comparable_target(
         parent, in_known_quantity(parent, covering(parent, rows)), heading
     )
-    averaged_rows = _observations(rows, target, replicates).converted(parent.inputs.quantity)
+    averaged_rows = observations(rows, target, replicates).converted(parent.inputs.quantity)
     transfer, samples = paired_transfer(parent, averaged_rows, target, primary)
     (kind, lots), y = lots_or_days(samples), transfer.y
     groups = linked([lots.tolist()])
@@ -333,13 +232,13 @@ def _adjusted(
         inherited = on_new_axis(transfer.old_X)
         if pairs.sum() >= 3:  # as the old samples would look on the new instrument
             inherited += (transfer.X[pairs] - on_new_axis(transfer.paired[pairs])).mean(axis=0)
-        predictor = _renewed(
+        predictor = renewed(
             parent, model, inherited, transfer, Validated(folds, predictions[method])
         )
         if any(lots):
             errors = predictions[method] - y
             own_lots = None if kind == "samples" else groups
-            predictor = _with_lot_error(predictor, errors, own_lots, is_changed=method != NONE)
+            predictor = with_lot_error(predictor, errors, own_lots, is_changed=method != NONE)
         columns = {
             "lot": lots if kind != "samples" else blanks(len(y)),
             "group": groups,
@@ -354,8 +253,8 @@ def _adjusted(
         is_restated=False,
         split="none",
         folds_by=kind,
-        suspects=_suspects(samples, predictions[method], y),
-        predicts_nothing=_predicts_nothing(parent, transfer, method, predictions[method]),
+        suspects=odd_references(samples, predictions[method], y),
+        predicts_nothing=predicts_nothing(parent, transfer, method, predictions[method]),
         new_sample_error=None,
         compared=(),
         components=None if REFIT in method else parent.facts.components,

@@ -18,9 +18,9 @@ from nirapp.tasks.control_chart import (
     chart,
     instruments_of,
     record_alarms,
-    update_chart,
 )
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import update_chart
 from nirapp.tasks.people import require_manager
 
 

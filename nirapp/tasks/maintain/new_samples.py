@@ -1,12 +1,21 @@
 """New samples: which reference values a calibration predicts, and which samples count once."""
 
+from dataclasses import replace
+
 from chemometrics.arrays import Texts
 from nirapp.records.calibration import Calibration
-from nirapp.records.cells import blanks
+from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset
+from nirapp.records.replicates import Replicates
 from nirapp.records.targets import Target
 from nirapp.tasks.load import Source
-from nirapp.tasks.load.lookalikes import AVERAGE, are_common, as_replicates, lookalikes
+from nirapp.tasks.load.lookalikes import (
+    are_common,
+    as_replicates,
+    lookalikes,
+    which_replicates,
+    with_replicates,
+)
 from nirapp.tasks.predict import other_method
 
 
@@ -54,10 +63,25 @@ def sets_of_lookalikes(samples: Dataset, target: Target) -> Texts:
     return labels if are_common(labels[is_own]) else blanks(len(samples))
 
 
-def with_replicates(rows: Dataset, target: Target, answer: str) -> Dataset:
-    """Return the rows with one id for each set of lookalikes, if the user says to average them."""
-    if answer != AVERAGE:
-        return rows
-    samples = rows.averaged([target])
-    labels = lookalikes(samples.samples, samples.references[target].values, samples.info.lot)
-    return as_replicates(rows, samples.samples, labels)
+def observations(rows: Dataset, target: Target | None, replicates: str) -> Dataset:
+    """Return one row for each reference value.
+
+    Fitting several fruit to their composite's one value would flatten the model.
+    """
+    if not target:
+        return rows.averaged()
+    samples = with_replicates(rows, target, replicates).averaged([target])
+    if not replicates and any(alike := sets_of_lookalikes(samples, target)):
+        raise which_replicates(samples.samples, alike)
+    shared = samples.references[target].shared
+    if not any(shared):
+        return samples
+    names = {
+        label: f"{own} …" for label, own in zip(shared[::-1], samples.samples[::-1], strict=True)
+    }
+    labels = texts(label and names[label] for label in shared)
+    composites = as_replicates(samples, samples.samples, labels)
+    # A composite of several lots is filed under the first.
+    firsts = Replicates(composites.samples)
+    lots = composites.info.lot[firsts.firsts][firsts.groups]
+    return replace(composites, info=replace(composites.info, lot=lots)).averaged([target])

@@ -29,11 +29,11 @@ from nirapp.tasks.control_chart import record_failed_validation
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.folders import expand, sessions_among
+from nirapp.tasks.load.lookalikes import with_replicates
 from nirapp.tasks.maintain.new_samples import (
     comparable_target,
     replicates_answer,
     sets_of_lookalikes,
-    with_replicates,
 )
 from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import is_learned, predict
