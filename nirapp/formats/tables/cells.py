@@ -34,6 +34,17 @@ def id_rank(heading: str) -> int | None:
     return len(ID_HEADINGS) if _OTHER_ID.fullmatch(name) else None
 
 
+MAX_READ = 10  # rows and cells around a table, in which a basis or a tare may be stated
+
+
+class PassedOver(Message):
+    """A note of rows that are not used, with more of their text than it shows."""
+
+    def __init__(self, note: Message, text: str) -> None:
+        super().__init__(note.code, note.template, **note.values)
+        self.text = text
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Layout:
     """A table with one sample a row. `lines` locate its rows, or its columns if it was turned."""
@@ -61,7 +72,8 @@ class Layout:
             count=len(rows),
             rows=short_list((f"'{clipped(start, 30)}'" for start in starts), 4),
         )
-        return replace(self, notes=(*self.notes, note))
+        text = " ".join(clean(cell) for row in rows[:MAX_READ] for cell in row[:MAX_READ])
+        return replace(self, notes=(*self.notes, PassedOver(note, text)))
 
 
 def filled(row: list[str]) -> int:

@@ -7,7 +7,18 @@ import numpy as np
 
 from chemometrics.arrays import Mask
 from nirapp.formats.columns import interpret_columns
-from nirapp.formats.tables.weights import DRY, WET, meaning, moisture_from, tare_heading, with_dish
+from nirapp.formats.numbers import plain_number
+from nirapp.formats.tables.cells import PassedOver
+from nirapp.formats.tables.weights import (
+    DRY,
+    WET,
+    meaning,
+    moisture_from,
+    require_no_tare_in,
+    tare_heading,
+    unread_weights,
+    with_dish,
+)
 from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.cells import folded, texts
 from nirapp.records.columns import qualifier_heading
@@ -18,7 +29,10 @@ from nirapp.records.targets import MOISTURE, Target, property_and_unit
 
 ROUNDING = 0.6  # % moisture, by which a stated value may differ from its weights'
 _BASIS_HEADINGS = ("basis", "moisture basis", "基准", "计算基准", "干湿基")
-_PLAIN_WET = re.compile(r"(wet|fresh)( basis| weight)?|w\.?b\.?|as is|湿基|")
+_PLAIN_WET = re.compile(r"%? ?((wet|fresh)( basis| weight)?|w\.?b\.?|as is|湿基|)")
+_UNIT_HEADINGS = ("unit", "units", "单位")
+_DRY_BASIS = re.compile(r"dry[- ](weight )?basis|\bd\.b\b\.?|% ?db\b|干基", re.IGNORECASE)
+_WET_BASIS = re.compile(r"wet[- ](weight )?basis|\bw\.?b\b|湿基", re.IGNORECASE)
 
 
 def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
@@ -66,25 +80,42 @@ def _in_percent(table: Dataset, target: Target, moisture_as: str) -> Dataset:
     return table
 
 
-def _with_basis(table: Dataset) -> Dataset:
+def _passed_over(table: Dataset) -> str:
+    """Return the text around the table, such as its title."""
+    return " ".join(note.text for note in table.notes if isinstance(note, PassedOver))
+
+
+def _basis_column(table: Dataset) -> tuple[Dataset, str | None]:
+    """A column of units, or a title, may say that the moistures are on a dry basis."""
+    for heading, cells in table.extra.items():
+        if folded(heading) in _BASIS_HEADINGS:
+            return table, heading
+        if folded(heading) in _UNIT_HEADINGS and any(map(_DRY_BASIS.search, cells)):
+            return table, heading
+    around = _passed_over(table)
+    if (said := _DRY_BASIS.search(around)) and not _WET_BASIS.search(around):
+        return replace(table, extra=table.extra | {said[0]: texts([said[0]] * len(table))}), said[0]
+    return table, None
+
+
+def _with_basis(given: Dataset) -> Dataset:
     """A column headed only `Basis` qualifies the moisture, as `moisture_basis` would."""
-    basis = next((one for one in table.extra if folded(one) in _BASIS_HEADINGS), None)
+    table, basis = _basis_column(given)
     moistures = [one for one in table.extra if property_and_unit(one)[0] == MOISTURE]
     if basis is None or not moistures:
-        return table
+        return given
     heading = qualifier_heading(min(moistures, key=lambda one: folded(one) != MOISTURE), "basis")
     # Plain moisture is on a wet basis already, and must stay comparable with any that is.
     cells = texts("" if _PLAIN_WET.fullmatch(folded(one)) else one for one in table.extra[basis])
     if folded(heading) in map(folded, table.extra) or not any(cells):
-        return table
+        return given
     note = Message(
         "basis_read",
-        "In {source}, the column {heading} gives the basis of the moisture: {bases}.",
+        "In {source}, the basis of the moisture was read as: {bases}.",
         source=table.source,
-        heading=basis,
         bases=short_list(dict.fromkeys(filter(None, table.extra[basis]))),
     )
-    return replace(table, extra=table.extra | {heading: cells}).noting(note)
+    return replace(table, extra=given.extra | {heading: cells}).noting(note)
 
 
 def _with_lots_filled_down(table: Dataset) -> Dataset:
@@ -148,6 +179,9 @@ def _weight_doubts(
 
 def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
     """Return a sheet of reference values typed, with any weights turned into moisture."""
+    if (grams := plain_number(options.tare.replace(",", "."))) and options.tare not in table.extra:
+        table = replace(table, extra=table.extra | {"tare": texts([grams] * len(table))})
+        options = replace(options, tare="tare")
     meanings = [meaning(heading) for heading in table.extra]
     if repeated := [
         h for h, one in zip(table.extra, meanings, strict=True) if meanings.count(one) > 1
@@ -161,6 +195,8 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
     headings = dict(zip(meanings, table.extra, strict=True))
     has_weights = WET in headings and DRY in headings
     tare = tare_heading(table, headings, options.tare) if has_weights else None
+    if has_weights and not (tare or options.tare):
+        require_no_tare_in(_passed_over(table), table.source, headings)
     weights = {headings[WET], headings[DRY], tare} if has_weights else set()
     others = {heading: cells for heading, cells in table.extra.items() if heading not in weights}
     sheet = interpret_table(replace(table, extra=others), options)
@@ -193,4 +229,6 @@ def interpret_sheet(table: Dataset, options: ReadOptions) -> Dataset:
                 headings=short_list(gross),
             )
         sheet = sheet.noting(note, *_weight_doubts(table, headings, tare, stated, is_stated))
+    if not any(one.key() == MOISTURE for one in references):
+        sheet = sheet.noting(*unread_weights(table))
     return replace(sheet, references=references)

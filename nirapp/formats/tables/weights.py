@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 
 from chemometrics.arrays import Floats
-from nirapp.messages import InputError, Question, short_list
+from nirapp.messages import InputError, Message, Question, short_list
 from nirapp.records.cells import cell_numbers, folded
 from nirapp.records.dataset import Dataset
 from nirapp.records.sample_info import info_field
@@ -14,6 +14,7 @@ from nirapp.records.targets import MOISTURE, property_and_unit, split_unit
 
 WET, DRY, DISH = "wet weight", "dry weight", "dish weight"
 NO_TARE = "none"
+MAX_KINDS_OF_DISH = 3
 _WEIGHT = r"( sample)?( (weight|wt|mass))?"
 _VESSELS = r"dish|tin|pan|container|crucible|cup|tray|boat|can|vessel|铝?盒|称量[瓶皿]|皿|坩埚"
 WEIGHTS = {
@@ -30,6 +31,9 @@ _NET = (
 _GROSS = (
     rf"\b(gross|(with|incl(uding|\.)?|plus|in) {_THE_DISH})\b|毛|(\+ ?|含){_THE_DISH}"
     rf"|{_THE_DISH} ?\+"
+)
+_STATED_TARE = (
+    rf"(?<![a-z])({_VESSELS}|tare|皮重)s?(?![a-z])\D{{0,20}}(?P<grams>\d+[.,]\d+|\d+ ?g\b)"
 )
 _WEIGHTY = re.compile(r"weigh|mass|\b(wt|dry|wet|tare)\b|重|质量", re.IGNORECASE)
 _NOT_WEIGHTS = re.compile(
@@ -84,7 +88,7 @@ def _without_dish(table: Dataset, heading: str, tare: str | None) -> Floats:
 
 
 def _could_be_tare(table: Dataset, heading: str, dry: Floats) -> bool:
-    """Whole numbers beside weights with decimals are the dishes' numbers, unless all are one."""
+    """Whole numbers beside weights with decimals are the dishes' numbers, unless few differ."""
     if info_field(heading) or split_unit(heading)[1] or _NOT_WEIGHTS.search(folded(heading)):
         return False
     values = cell_numbers(table.extra[heading])
@@ -92,8 +96,8 @@ def _could_be_tare(table: Dataset, heading: str, dry: Floats) -> bool:
     values, dry = values[is_known], dry[is_known]
     if not values.size or np.mean((values > 0) & (values < dry)) <= 0.5:
         return False
-    is_constant = len(values) > 1 and not np.ptp(values)
-    return is_constant or _has_decimals(table, heading) or not np.any(dry % 1)
+    are_few = len(set(values.tolist())) <= min(MAX_KINDS_OF_DISH, (len(values) + 6) // 8)
+    return are_few or _has_decimals(table, heading) or not np.any(dry % 1)
 
 
 def _has_decimals(table: Dataset, heading: str) -> bool:
@@ -125,6 +129,31 @@ def tare_heading(table: Dataset, headings: dict[str, str], answer: str) -> str |
         source=table.source,
         headings=short_list(possible),
     )
+
+
+def require_no_tare_in(text: str, source: str, headings: dict[str, str]) -> None:
+    """Ask about a weight of the dishes that is written once, above or below the table."""
+    if (stated := re.search(_STATED_TARE, _plain(text))) and with_dish(headings):
+        raise Question(
+            "tare",
+            "In {source}, '{text}' may give the weight of the empty dishes, which changes the "
+            "moisture.",
+            choices=(stated["grams"].rstrip(" g"), NO_TARE),
+            source=source,
+            text=stated[0],
+        )
+
+
+def unread_weights(table: Dataset) -> list[Message]:
+    headings = [one for one in table.extra if _WEIGHTY.search(_plain(one))]
+    note = Message(
+        "weights_unread",
+        "In {source}, no moisture is computed from {headings}. For that, head the columns 'tare', "
+        "'wet weight' and 'dry weight'.",
+        source=table.source,
+        headings=short_list(headings),
+    )
+    return [note] if len(headings) > 1 else []
 
 
 def _require_plain(source: str, wet: str, dry: str) -> None:

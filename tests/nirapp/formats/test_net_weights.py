@@ -2,14 +2,15 @@
 
 import pytest
 
-from nirapp.messages import InputError
+from nirapp.messages import InputError, Question
 from nirapp.records.request import ReadOptions
+from nirapp.records.targets import Target
 from nirapp.tasks.load.sheets import read_sheet
 
 
-def sheet(tmp_path, *lines):
+def sheet(tmp_path, *lines, **options):
     (path := tmp_path / "oven.csv").write_text("\n".join(lines), encoding="utf-8")
-    return read_sheet(path, ReadOptions())
+    return read_sheet(path, ReadOptions(**options))
 
 
 @pytest.mark.parametrize(
@@ -75,3 +76,30 @@ def test_a_lot_that_is_named_once_has_the_rows_below(tmp_path, written, read):
     lines = [f"S{row},{lot.strip('.')},2{row}" for row, lot in enumerate(written)]
     lots = sheet(tmp_path, "sample,lot,moisture", *lines).info.lot
     assert "".join(lot or "." for lot in lots) == read
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("sample,moisture,unit", "A,33.3,% d.b.", "B,30.1,% d.b."),
+        ("Moisture on a dry basis,,", "sample,moisture,lot", "A,33.3,K", "B,30.1,K", "C,31,K"),
+    ],
+)
+def test_a_dry_basis_may_be_said_in_a_column_of_units_or_a_title(tmp_path, lines):
+    (target,) = sheet(tmp_path, *lines).references
+    assert target.is_dry_basis()
+    assert not Target("moisture").is_comparable(target)
+    assert not target.is_comparable(Target("moisture", "%"))
+
+
+def test_a_tare_above_the_table_is_asked_about(tmp_path):
+    lines = ("Tin weight (g):,2.00,,", "sample,lot,wet,dry", *[f"{n},K,12,9.5" for n in "ABC"])
+    with pytest.raises(Question) as asked:
+        sheet(tmp_path, *lines)
+    assert asked.value.choices == ("2.00", "none")
+    assert sheet(tmp_path, *lines, tare="2.00").numbers("moisture").tolist() == [25] * 3
+
+
+def test_dishes_of_two_whole_weights_are_asked_about(tmp_path):
+    with pytest.raises(Question):
+        sheet(tmp_path, "sample,dish,wet,dry", *[f"S{n},{2 + n % 2},12.1,9.5" for n in range(20)])
