@@ -13,6 +13,7 @@ from chemometrics.validation.lots import SharedError, mean_half_width
 from chemometrics.validation.student import t_975
 
 MIN_LOTS = 3
+MAX_OUTSIDE_SHARE = 0.2  # of the reference values, outside their 95 % intervals
 
 
 @dataclass(frozen=True)

@@ -160,6 +160,12 @@ class Calibration:
         return _digest({"model": to_tree(self.predictor.model)})
 
     @property
+    def models(self) -> list[str]:
+        """Its fingerprint, and those of the calibrations whose errors it has kept."""
+        adjustment = self.facts.adjustment
+        return [self.fingerprint, *(adjustment.follows.split() if adjustment else ())]
+
+    @property
     def made_from_parent_by(self) -> str:
         if self.facts.summary and not self.facts.is_restated:
             return "copy without samples"

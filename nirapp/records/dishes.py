@@ -86,3 +86,8 @@ def rejected_without_value(session: Session) -> list[str]:
     rejected = set(session[Result].where(verdict=Verdict.REJECTED)["fruit"])
     wanted, fruit = rejected - referenced_fruit(session), session[Fruit].where(excluded="")
     return [label for id_, label in zip(fruit["id"], fruit["sample"], strict=True) if id_ in wanted]
+
+
+def moisture(dish: float, wet: float, dry: float) -> float:
+    """Return % moisture on a wet basis, from weights that include the dish."""
+    return 100 * (wet - dry) / (wet - dish)

@@ -24,6 +24,8 @@ class Adjusted:
     method: str
     source: str  # of the new samples
     parent_checksum: str
+    corrects: str = ""  # the fingerprint of the parent, if new lab values showed it to be off
+    follows: str = ""  # otherwise those of the models whose errors it keeps, with spaces between
 
 
 @dataclass(frozen=True)

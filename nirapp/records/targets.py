@@ -90,8 +90,8 @@ class Target:
         return self.key() == other.key() and not self.conflict(other)
 
     def is_comparable(self, other: "Target") -> bool:
-        """Like `accepts`, for a calibration's target, which is on a wet basis unless it says."""
-        return self.accepts(other) and (self.is_dry_basis() or not other.is_dry_basis())
+        """Like `accepts`, but any value is on a wet basis unless it says otherwise."""
+        return self.accepts(other) and self.is_dry_basis() == other.is_dry_basis()
 
     def differs_only_in_procedure(self, other: "Target") -> bool:
         """Return whether the two are on one scale, and so may be one method in other words."""

@@ -15,12 +15,14 @@ from nirapp.records.times import seconds
 from nirapp.tasks import methods
 
 RECENT_CHECKS = 150
+REPLACED = "replaced"
 RULES = {
     message.code: message
     for message in (
         Message("action", "a lab check is past the action limit"),
         Message("warning", "two of three lab checks in a row are past the warning limit"),
         Message("run", "nine lab checks in a row are on one side"),
+        Message(REPLACED, "it was adjusted for being off, but products still use it"),
         Message("validation", "a validation failed"),
         Message("other_method", "lab values by a differently named method disagree with it"),
     )
@@ -57,6 +59,7 @@ class OtherMethod:
     """Lab checks whose procedure is not worded as the calibration's."""
 
     procedure: str
+    error: float  # their mean
     is_same: bool | None  # None until someone has said
     alarms: tuple[Alarm, ...]  # that they would raise on the chart
 
@@ -81,9 +84,11 @@ class Chart:
         return Message(
             "same_method",
             "Lab values by '{theirs}' are not on the control chart, because the calibration was "
-            "built on '{ours}'. Say under Maintain ▸ Monitor whether these are the same method.",
+            "built on '{ours}'. Predicted less lab value averages {errors}. Say under Maintain ▸ "
+            "Monitor whether these are the same method.",
             see="nirapp monitor --same-method",
             theirs="', '".join(one.procedure for one in self.unanswered),
+            errors=", ".join(f"{one.error:+.3g}" for one in self.unanswered),
             ours=self.calibration.target.procedure(),
         )
 
@@ -93,8 +98,9 @@ class Chart:
             return None
         return Message(
             "alarm",
-            "Calibration alarm at {label}: {rule}. Results may be wrong. Validate or adjust the "
-            "calibration, then acknowledge the alarm.",
+            "Calibration alarm at {label}: {rule}. Results may be wrong. Find the cause, then "
+            "acknowledge the alarm. If you adjust the calibration, revise its products to use the "
+            "new version.",
             label=short_list(dict.fromkeys(alarm.label for alarm in self.open_alarms), 4),
             rule=RULES[self.open_alarms[-1].rule],
         )
@@ -129,9 +135,9 @@ def instruments_of(history: History, calibration: Calibration) -> list[str]:
 
 
 def _alarms_of_twins(history: History, calibration: Calibration) -> list[Entry]:
-    """Calibrating again from the same data gives a new id, but the model that is in alarm."""
+    """Calibrating again, or adjusting to no effect, gives a new id to the model in alarm."""
     others = [one for one in history.entries(Kind.ALARM) if one.subject != calibration.model_id]
-    twins = [one for one in others if one.details.get("model") == calibration.fingerprint]
+    twins = [one for one in others if one.details.get("model") in calibration.models]
     settled = history.entries(Kind.ACKNOWLEDGED) if twins else []
     closed = {(one.subject, one.key) for one in settled}
     return [one for one in twins if (one.subject, one.key) not in closed]
@@ -173,7 +179,8 @@ def _other_methods(
     for procedure, own in by_procedure.items():
         points = points_of(calibration, own)
         raised = [Alarm(one.key, one.label, "other_method") for one in points if one.rule]
-        found.append(OtherMethod(procedure, answers.get(procedure), tuple(raised)))
+        error = float(np.mean([one.error or 0.0 for one in own]))
+        found.append(OtherMethod(procedure, error, answers.get(procedure), tuple(raised)))
     return found
 
 
@@ -222,6 +229,10 @@ def record_alarms(history: History, calibration: Calibration) -> None:
     for alarm in chart(history, calibration).open_alarms:
         if alarm.key not in recorded:
             _record_alarm(history, calibration, alarm)
+
+
+def record_replaced(history: History, parent: Calibration, child: Calibration) -> None:
+    _record_alarm(history, parent, Alarm(child.id, child.name, REPLACED))
 
 
 def record_failed_validation(

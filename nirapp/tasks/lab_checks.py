@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +13,12 @@ from chemometrics.errors import DataError
 from nirapp.messages import InputError, Message, Problem
 from nirapp.records.calibration import Calibration
 from nirapp.records.cells import blanks
+from nirapp.records.dishes import dishes, moisture
 from nirapp.records.history import History, Kind, OvenCheck
 from nirapp.records.references import ReferenceColumn, References
 from nirapp.records.rows import Edit, Fruit, Member, Point, Result
 from nirapp.records.session import Session
-from nirapp.records.session_dataset import session_dataset
+from nirapp.records.session_dataset import fruit_references, session_dataset
 from nirapp.records.subsets import referenced_fruit, with_fruit
 from nirapp.records.targets import Target
 from nirapp.records.verdicts import Verdict
@@ -89,6 +92,45 @@ def comparable_checks(
         if problem.code != "other_method":
             raise
         return []
+
+
+class LabValues(NamedTuple):
+    """What the lab has found for a lot's fruit, by their ids."""
+
+    final: dict[str, float]
+    at_least: dict[str, float]  # of those still in the oven, which can only lose more water
+
+    def mean_with(self, results: Sequence[Result]) -> float:
+        """Return the lot's mean with these in place of readings, rejected ones included."""
+        values = []
+        for one in results:
+            reading = -math.inf if one.verdict == Verdict.REJECTED else one.predicted
+            so_far = max(reading, self.at_least.get(one.fruit, -math.inf))
+            values.append(self.final.get(one.fruit, so_far))
+        return float(np.mean([value for value in values if math.isfinite(value)]))
+
+
+def lab_values(history: History, target: Target, lot: Session | None) -> LabValues:
+    """Values count if they are on the target's scale, unless said to be by another method."""
+    found = LabValues({}, {})
+    if not (lot and len(lot[Member])):
+        return found
+    answers = methods.answers(history, target)
+
+    def counts(other: Target) -> bool:
+        may_be_same = target.differs_only_in_procedure(other)
+        return target.is_comparable(other) or (may_be_same and answers.get(other.procedure(), True))
+
+    for other, column in fruit_references(lot).items():
+        if counts(other):
+            ids, values = lot[Fruit]["id"][column.is_known], column.values[column.is_known]
+            found.final.update(zip(ids.tolist(), values.tolist(), strict=True))
+    for dish in dishes(lot, Path()):
+        if (dry := dish.grams("dry")) and counts(dish.reference.target()):
+            so_far = moisture(dish.grams("dish")[0], dish.grams("wet")[0], dry[-1])
+            fruit = lot[Member].where(reference=dish.reference.id)["fruit"]
+            found.at_least.update(dict.fromkeys(fruit.tolist(), so_far))
+    return found
 
 
 def contradiction(history: History, calibration: Calibration, lot: Session) -> Message | None:

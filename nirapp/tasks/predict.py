@@ -164,7 +164,10 @@ def require_for_fruit(calibration: Calibration) -> None:
 
 
 def other_method(wanted: Target, found: Target) -> InputError:
-    ours, theirs = wanted.conflict(found) or ("wet basis", found.basis)
+    ours, theirs = wanted.conflict(found) or (
+        wanted.basis or "wet basis",
+        found.basis or "wet basis",
+    )
     if wanted.differs_only_in_procedure(found):
         return InputError(
             "other_method",

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from nirapp.messages import InputError, Message, word
+from nirapp.messages import InputError, Message, short_list, word
 from nirapp.records import hdf5
 from nirapp.records.calibration import Calibration
 from nirapp.records.files import require_folder, write_atomically
@@ -81,6 +81,31 @@ def _keep_earlier(path: Path) -> InputError:
     )
 
 
+def _hold_what_it_corrects(lab: Lab, new: Calibration) -> list[Message]:
+    """Raise an alarm on the parent, where a product uses it on the same instrument."""
+    if not (new.facts.adjustment and new.facts.adjustment.corrects):
+        return []
+    from nirapp.records.dataset import same_axis
+    from nirapp.tasks.control_chart import record_replaced
+
+    names = []
+    for product in lab.register.products().values():
+        for old in (lab.history.calibration(one.calibration) for one in product.specifications):
+            serials = {old.inputs.instrument, new.inputs.instrument} - {""}
+            is_same_instrument = len(serials) < 2 and same_axis(old.inputs.axis, new.inputs.axis)
+            if old.fingerprint == new.facts.adjustment.corrects and is_same_instrument:
+                record_replaced(lab.history, old, new)
+                names.append(product.name)
+    note = Message(
+        "products_use_old",
+        "These products still use the version that was off, so their lots are held: {names}. "
+        "Revise them to use the new one.",
+        see="nirapp product --calibration",
+        names=short_list(names),
+    )
+    return [note] if names else []
+
+
 def save_calibration(lab: Lab, who: Actor, calibration: Calibration, path: Path) -> list[Message]:
     """Write the file and enter it in the history. One that it replaces is kept there first."""
     earlier = replaced_by(path, is_adjustment=calibration.facts.adjustment is not None)
@@ -98,7 +123,13 @@ def save_calibration(lab: Lab, who: Actor, calibration: Calibration, path: Path)
             )
         )
     write_atomically(path, [calibration.file_bytes])
-    return notes + lab.remember(lambda history: history.add(calibration, who.name))
+
+    def record(history: "History") -> None:
+        history.add(calibration, who.name)
+        notes.extend(_hold_what_it_corrects(lab, calibration))
+
+    problems = lab.remember(record)
+    return notes + problems
 
 
 class Version(NamedTuple):

@@ -14,7 +14,7 @@ from nirapp.records.cells import number_text
 from nirapp.reports.figures import lot_facts, lot_plot
 from nirapp.tasks.lots import decision as lots
 
-TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.UNJUDGED: "faint"}
+TONES = {lots.PASS: "good", lots.FAIL: "bad", lots.CONTRADICTED: "bad", lots.UNJUDGED: "faint"}
 
 
 class LotPanel(QWidget):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nirapp.gui.dialogs import FormDialog
+from nirapp.gui.dialogs import FormDialog, confirm
 from nirapp.gui.keeping.sign_in import as_manager
 from nirapp.gui.tables import TableView
 from nirapp.gui.widgets import (
@@ -19,10 +19,10 @@ from nirapp.gui.widgets import (
     spin,
     text_field,
 )
-from nirapp.messages import InputError, tr
+from nirapp.messages import InputError, Message, tr
 from nirapp.records.register import Product, Specification
 from nirapp.reports.wording import in_brackets, limits_text, moment, property_text
-from nirapp.tasks.lots.decision import MIN_FRUIT, Limits
+from nirapp.tasks.lots.decision import MIN_FRUIT, Limits, doubtful_limits, require_plausible
 from nirapp.tasks.lots.products import (
     MAX_FRUIT,
     MAX_POINTS,
@@ -120,6 +120,12 @@ class ProductsPanel(QWidget):
                 for model, one in chosen
             }
             calibrations = [model for model, _ in chosen]
+            for model in calibrations:
+                own = limits[model.target.property]
+                require_plausible(own, model)
+                for doubt in doubtful_limits(own, model):
+                    if not confirm(self, Message("keep_limit", "{doubt} Keep it?", doubt=doubt)):
+                        raise InputError(doubt.code, doubt.template, **doubt.values)
             define_product(
                 lab,
                 who,

@@ -8,6 +8,7 @@ from nirapp.records.register import Product
 from nirapp.records.rows import Point, Result
 from nirapp.tasks.bench.ledger import Ledger, Measured
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import LabValues, lab_values
 from nirapp.tasks.lots.decision import MIN_FRUIT, lot_results, require_plausible
 from nirapp.tasks.lots.products import Criterion
 from nirapp.tasks.lots.standing import Standing, contradictions, current_fruit, holds_on, standing
@@ -20,6 +21,7 @@ class LotDesk:
         self._lab = lab
         self._key: object = None  # what the results were computed from
         self._lot, self._results = "", list[list[Result]]()
+        self._from_lab: list[LabValues] = []
         self._instruments: list[str] = []
         self._contradictions: list[Message] = []
         self._holds: list[Message] | None = None
@@ -64,10 +66,14 @@ class LotDesk:
                 else None
             )
             self._results = [lot_results(fruit, lot, one) if fruit else [] for one in calibrations]
+            history = self._lab.history
+            self._from_lab = [lab_values(history, one.target, fruit) for one in calibrations]
             self._instruments = list({serial, *(fruit[Point]["instrument"] if fruit else ())})
             self._contradictions = contradictions(self._lab, calibrations, fruit if lot else None)
             self._lot, self._key, self._holds = name_key(lot), key, None
         if self._holds is None:
             self._holds = holds_on(self._lab, calibrations, self._instruments)
         holds = self._holds + self._contradictions
-        return standing(criteria, self._results, holds, product.fruit if product else MIN_FRUIT)
+        return standing(
+            criteria, self._results, self._from_lab, holds, product.fruit if product else MIN_FRUIT
+        )

@@ -26,10 +26,10 @@ class Suspect:
 
     @property
     def reason(self) -> Message:
-        return _reason(self.code, self.value)
+        return reason_for(self.code, self.value)
 
 
-def _reason(code: str, value: object) -> Message:
+def reason_for(code: str, value: object) -> Message:
     if code == "duplicate":
         return Message("duplicate", "Its spectrum is identical to that of {value}.", value=value)
     if code == "odd_spectrum":
@@ -105,4 +105,4 @@ def suspects_in_the_test(
 
 
 def stored_suspects(calibration: Calibration) -> list[tuple[str, Message]]:
-    return [(sample, _reason(code, value)) for sample, code, value in calibration.facts.suspects]
+    return [(sample, reason_for(code, value)) for sample, code, value in calibration.facts.suspects]

@@ -16,6 +16,7 @@ from nirapp.records.times import seconds, stored_time
 from nirapp.tasks.lab_checks import comparable_checks
 from nirapp.tasks.lots import decision
 from nirapp.tasks.lots.decision import (
+    CONTRADICTED,
     DECISIONS,
     HELD,
     MORE,
@@ -69,7 +70,7 @@ class Certificate:
 
     def as_decided(self, code: str) -> "Certificate":
         """Return it with a pass held back as it was, by what the fruit themselves do not show."""
-        if self.judgement.decision is PASS and code in (HELD.code, MORE.code):
+        if self.judgement.decision is PASS and code in (HELD.code, MORE.code, CONTRADICTED.code):
             return replace(self, judgement=replace(self.judgement, decision=DECISIONS[code]))
         return self
 

@@ -30,10 +30,12 @@ WITHHELD = Message("withheld", "No pass: too many rejected samples. Use the refe
 NO_BASIS = Message(
     "no_basis", "No pass: the calibration predicts nothing. Use the reference method"
 )
+CONTRADICTED = Message("contradicted", "No pass: its own lab values put it outside the limits")
 UNJUDGED = Message("unjudged", "No limits set")
 HELD = Message("held", "Held: an alarm or a failed check is open")
 DECISIONS = {
-    one.code: one for one in (PASS, FAIL, MORE, TOO_CLOSE, WITHHELD, NO_BASIS, HELD, UNJUDGED)
+    one.code: one
+    for one in (PASS, FAIL, MORE, TOO_CLOSE, WITHHELD, NO_BASIS, CONTRADICTED, HELD, UNJUDGED)
 }
 RULE = Message(
     "decision_rule",
@@ -93,6 +95,24 @@ def require_plausible(limits: Limits, calibration: Calibration) -> None:
                 low=predictor.low,
                 high=predictor.high,
             )
+
+
+def doubtful_limits(limits: Limits, calibration: Calibration) -> list[Message]:
+    """Return a note of each limit, such as 82 for 28, that no accepted reading comes near."""
+    low, high = calibration.predictor.low, calibration.predictor.high
+    return [
+        Message(
+            "doubtful_limit",
+            "The limit {limit:g} of {name} is far from the calibrated range, {low:.4g} to "
+            "{high:.4g}. Check that it is typed correctly.",
+            limit=limit,
+            name=calibration.target.property,
+            low=low,
+            high=high,
+        )
+        for limit in filter(None, (limits.low, limits.high))
+        if not 2 * low - high <= limit <= 2 * high - low
+    ]
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from nirapp.tasks import sessions
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.keeping.settings import lab_settings, logo
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import lab_values
 from nirapp.tasks.lots.certificate import Certificate, LotCertificate, SettledAlarm, certify
 from nirapp.tasks.lots.decision import DECISIONS, MIN_FRUIT, PASS, Limits
 from nirapp.tasks.lots.products import Criterion
@@ -184,8 +185,13 @@ def _standing_of(lab: Lab, request: LotRequest, fruit: Session) -> tuple[Certifi
     part = certify(fruit, request.lot, request.calibration, request.limits)
     holds = holds_on(lab, [request.calibration], distinct(part.fruit[Point]["instrument"]))
     holds += contradictions(lab, [request.calibration], part.fruit)
+    from_lab = lab_values(lab.history, request.calibration.target, part.fruit)
     found = standing(
-        [Criterion(request.calibration, request.limits)], [part.results], holds, MIN_FRUIT
+        [Criterion(request.calibration, request.limits)],
+        [part.results],
+        [from_lab],
+        holds,
+        MIN_FRUIT,
     )
     return replace(part, judgement=found.judgements[0]), found
 

@@ -13,7 +13,7 @@ from nirapp.records.register import Product, Specification, audit_line
 from nirapp.records.targets import Target
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
-from nirapp.tasks.lots.decision import MIN_FRUIT, Limits, require_plausible
+from nirapp.tasks.lots.decision import MIN_FRUIT, Limits, doubtful_limits, require_plausible
 from nirapp.tasks.people import require_manager
 from nirapp.tasks.predict import require_for_fruit
 
@@ -242,6 +242,8 @@ def amend_product(
         fruit=fruit,
         why=why,
     )
+    for calibration, own in criteria_of(lab, product):
+        notes += doubtful_limits(own, calibration)
     return product, notes
 
 

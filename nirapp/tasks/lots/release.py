@@ -16,6 +16,7 @@ from nirapp.records.times import now
 from nirapp.tasks import sessions
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import lab_values
 from nirapp.tasks.lots.decision import PASS, lot_results
 from nirapp.tasks.lots.issuing import (
     Draw,
@@ -181,7 +182,8 @@ def judged(lab: Lab, lot: str, product: Product, fruit: Session | None) -> Stand
     instruments = fruit[Point]["instrument"].tolist() if fruit else []
     calibrations = [one.calibration for one in criteria]
     holds = holds_on(lab, calibrations, instruments) + contradictions(lab, calibrations, fruit)
-    return standing(criteria, results, holds, product.fruit)
+    from_lab = [lab_values(lab.history, one.target, fruit) for one in calibrations]
+    return standing(criteria, results, from_lab, holds, product.fruit)
 
 
 def _with_a_product(lab: Lab, name: str) -> LotRecord:

@@ -17,8 +17,9 @@ from nirapp.records.subsets import in_lot, with_fruit
 from nirapp.tasks import sessions
 from nirapp.tasks.control_chart import RECENT_CHECKS, chart
 from nirapp.tasks.lab import Lab
-from nirapp.tasks.lab_checks import contradiction
+from nirapp.tasks.lab_checks import LabValues, contradiction
 from nirapp.tasks.lots.decision import (
+    CONTRADICTED,
     FAIL,
     HELD,
     MORE,
@@ -32,7 +33,7 @@ from nirapp.tasks.lots.decision import (
 )
 from nirapp.tasks.lots.products import Criterion
 
-_WORST_FIRST = (FAIL, NO_BASIS, WITHHELD, MORE, TOO_CLOSE, HELD, PASS, UNJUDGED)
+_WORST_FIRST = (FAIL, CONTRADICTED, NO_BASIS, WITHHELD, MORE, TOO_CLOSE, HELD, PASS, UNJUDGED)
 
 
 class Standing(NamedTuple):
@@ -63,18 +64,32 @@ class Standing(NamedTuple):
         return self.may_be_closed and self.count >= self.wanted
 
 
+def _despite_the_readings(
+    judgement: Judgement, mean_with_lab: float, holds: Sequence[Message], wanted: int
+) -> Message:
+    """Return the decision on a property whose readings pass."""
+    low, high = judgement.limits.bounds
+    if not low <= mean_with_lab <= high:
+        return CONTRADICTED
+    if len(judgement.values) < wanted:
+        return MORE
+    return HELD if holds else PASS
+
+
 def standing(
     criteria: Sequence[Criterion],
     results: Sequence[Sequence[Result]],
+    from_lab: Sequence[LabValues],
     holds: Sequence[Message],
     wanted: int,
 ) -> Standing:
     judgements = []
-    for criterion, own in zip(criteria, results, strict=True):
+    for criterion, own, values in zip(criteria, results, from_lab, strict=True):
         judgement = judge(own, *criterion)
-        if judgement.decision == PASS and (holds or len(judgement.values) < wanted):
+        if judgement.decision == PASS:
+            mean = values.mean_with(own) if values.final or values.at_least else judgement.mean
             judgement = replace(
-                judgement, decision=MORE if len(judgement.values) < wanted else HELD
+                judgement, decision=_despite_the_readings(judgement, mean, holds, wanted)
             )
         judgements.append(judgement)
     return Standing(criteria, judgements, holds, wanted)

@@ -32,7 +32,6 @@ from nirapp.messages import InputError, Message, short_list
 from nirapp.records.calibration import Calibration, InputKind, Inputs, Role, Samples
 from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset, UnusableSamples, same_axis
-from nirapp.records.facts import Adjusted
 from nirapp.records.ids import new_id
 from nirapp.records.times import now
 from nirapp.tasks.actor import Actor
@@ -40,17 +39,18 @@ from nirapp.tasks.apply import ready_for
 from nirapp.tasks.calibrate.folds import lots_or_days
 from nirapp.tasks.calibrate.prepare import describe_inputs
 from nirapp.tasks.calibrate.split import linked
-from nirapp.tasks.calibrate.suspects import stored_suspects
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.load import Source, rows_of
 from nirapp.tasks.load.importing import as_session
 from nirapp.tasks.maintain.new_samples import (
     comparable_target,
+    doubt_notes,
     observations,
+    odd_references,
     replicates_answer,
 )
 from nirapp.tasks.maintain.pairing import MIN_SAMPLES, covering, paired_transfer
-from nirapp.tasks.maintain.renewing import odd_references, predicts_nothing, renewed, with_lot_error
+from nirapp.tasks.maintain.renewing import lineage, predicts_nothing, renewed, with_lot_error
 from nirapp.tasks.methods import in_its_words
 from nirapp.tasks.predict import in_known_quantity, require_real_calibration
 from nirapp.tasks.review.browse import Review
@@ -183,13 +183,6 @@ def _samples(
     )
 
 
-def _doubts(calibration: Calibration) -> list[Message]:
-    return [
-        Message("suspect", "Sample {sample}: {reason}", sample=sample, reason=reason)
-        for sample, reason in stored_suspects(calibration)
-    ]
-
-
 def _inputs(parent: Calibration, rows: Dataset, transfer: Transfer) -> Inputs:
     """A plain table says nothing of the instrument. If its axis is the parent's, so is the rest."""
     old, new = parent.inputs, describe_inputs(InputKind.SPECTRA, rows, parent.inputs.quantity)
@@ -249,7 +242,7 @@ def _adjusted(
     tried = [(name, f"{rmse(predicted, y):.4g}") for name, predicted in predictions.items()]
     facts = replace(
         parent.facts,
-        adjustment=Adjusted(method, rows.source, parent.checksum),
+        adjustment=lineage(parent, transfer, method, predictions[NONE], rows.source),
         is_restated=False,
         split="none",
         folds_by=kind,
@@ -276,7 +269,7 @@ def _adjusted(
         facts=facts,
         simulated=parent.simulated or rows.simulated,
     )
-    notes = (*rows.notes, *_doubts(calibration))
+    notes = (*rows.notes, *doubt_notes(facts.suspects))
     return Adjustment(
         parent, calibration, y, predictions, notes, _differences(transfer, models, method)
     )

@@ -14,6 +14,7 @@ from nirapp.tasks import methods
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.control_chart import (
     RECENT_CHECKS,
+    REPLACED,
     Chart,
     chart,
     instruments_of,
@@ -44,7 +45,9 @@ def acknowledge(lab: Lab, who: Actor, seen: Chart, note: str) -> None:
     require_manager(lab.register, who)
     if not note.strip():
         raise InputError("no_note", "Say what was done about the alarm.")
-    for alarm in seen.open_alarms:
+    # A note that says "adjusted" must not release lots on the version that was off.
+    others = [alarm for alarm in seen.open_alarms if alarm.rule != REPLACED]
+    for alarm in others or seen.open_alarms:
         details = {"who": who.name, "note": note}
         lab.history.record(Kind.ACKNOWLEDGED, seen.calibration.model_id, details, alarm.key)
         subject = f"{seen.calibration.name}: {alarm.label}"

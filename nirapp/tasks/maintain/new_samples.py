@@ -1,13 +1,20 @@
 """New samples: which reference values a calibration predicts, and which samples count once."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from chemometrics.arrays import Texts
+import numpy as np
+
+from chemometrics.arrays import Floats, Texts
+from chemometrics.validation.suspects import find_suspects
+from nirapp.messages import Message
 from nirapp.records.calibration import Calibration
 from nirapp.records.cells import blanks, texts
 from nirapp.records.dataset import Dataset
+from nirapp.records.facts import StoredSuspect
 from nirapp.records.replicates import Replicates
 from nirapp.records.targets import Target
+from nirapp.tasks.calibrate.suspects import reason_for
 from nirapp.tasks.load import Source
 from nirapp.tasks.load.lookalikes import (
     are_common,
@@ -17,6 +24,8 @@ from nirapp.tasks.load.lookalikes import (
     with_replicates,
 )
 from nirapp.tasks.predict import other_method
+
+MAX_NAMED = 5
 
 
 def comparable_target(
@@ -85,3 +94,18 @@ def observations(rows: Dataset, target: Target | None, replicates: str) -> Datas
     firsts = Replicates(composites.samples)
     lots = composites.info.lot[firsts.firsts][firsts.groups]
     return replace(composites, info=replace(composites.info, lot=lots)).averaged([target])
+
+
+def odd_references(samples: Dataset, validated: Floats, y: Floats) -> tuple[StoredSuspect, ...]:
+    is_odd = abs(find_suspects(np.zeros(len(y)), samples.values, validated - y).residual) > 1
+    pairs = zip(samples.samples[is_odd], validated[is_odd].tolist(), strict=True)
+    return tuple(StoredSuspect(label, "odd_reference", value) for label, value in pairs)
+
+
+def doubt_notes(suspects: Sequence[StoredSuspect]) -> list[Message]:
+    return [
+        Message(
+            "suspect", "Sample {sample}: {reason}", sample=sample, reason=reason_for(code, value)
+        )
+        for sample, code, value in suspects[:MAX_NAMED]
+    ]

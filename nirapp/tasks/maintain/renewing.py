@@ -1,4 +1,4 @@
-"""How far an adjusted calibration can be trusted: its screen, intervals and suspects."""
+"""How far an adjusted calibration can be trusted: its screen, its intervals and its alarms."""
 
 import math
 from dataclasses import replace
@@ -10,17 +10,17 @@ from chemometrics.inference.models import Model
 from chemometrics.inference.predictor import Predictor
 from chemometrics.inference.uncertainty import NORMAL_975, Uncertainty
 from chemometrics.transfer import (
+    NONE,
     SLOPE,
     Transfer,
 )
+from chemometrics.validation.acceptance import MAX_OUTSIDE_SHARE
 from chemometrics.validation.figures import conformal_half_width, rmse
 from chemometrics.validation.intervals import MAX_SAMPLES, Validated, fit_committees
 from chemometrics.validation.lots import new_lot_error
 from chemometrics.validation.screening import fit_screens, spectral_views
-from chemometrics.validation.suspects import find_suspects
 from nirapp.records.calibration import Calibration
-from nirapp.records.dataset import Dataset
-from nirapp.records.facts import StoredSuspect
+from nirapp.records.facts import Adjusted
 from nirapp.tasks.calibrate.build import MIN_RPD
 
 
@@ -85,7 +85,13 @@ def predicts_nothing(
     return parent.facts.predicts_nothing or bool(spread <= MIN_RPD * rmse(validated, transfer.y))
 
 
-def odd_references(samples: Dataset, validated: Floats, y: Floats) -> tuple[StoredSuspect, ...]:
-    is_odd = abs(find_suspects(np.zeros(len(y)), samples.values, validated - y).residual) > 1
-    pairs = zip(samples.samples[is_odd], validated[is_odd].tolist(), strict=True)
-    return tuple(StoredSuspect(label, "odd_reference", value) for label, value in pairs)
+def lineage(
+    parent: Calibration, transfer: Transfer, method: str, unadjusted: Floats, source: str
+) -> Adjusted:
+    """Only a version that new lab values have corrected is free of its parent's alarms."""
+    is_outside = abs(unadjusted - transfer.y) > parent.predictor.half_width
+    is_off = np.mean(is_outside & ~transfer.has_pair) > MAX_OUTSIDE_SHARE
+    made = Adjusted(method, source, parent.checksum)
+    if is_off and method != NONE:
+        return replace(made, corrects=parent.fingerprint)
+    return replace(made, follows=" ".join(parent.models))

@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 
 from chemometrics.arrays import Floats, Texts, group_means
-from chemometrics.validation.acceptance import Test, bias_test, sep_test, slope_test
+from chemometrics.validation.acceptance import (
+    MAX_OUTSIDE_SHARE,
+    Test,
+    bias_test,
+    sep_test,
+    slope_test,
+)
 from chemometrics.validation.figures import rmse
 from nirapp.formats.writing import flat
 from nirapp.messages import InputError, Message, short_list
@@ -32,6 +38,8 @@ from nirapp.tasks.load.folders import expand, sessions_among
 from nirapp.tasks.load.lookalikes import with_replicates
 from nirapp.tasks.maintain.new_samples import (
     comparable_target,
+    doubt_notes,
+    odd_references,
     replicates_answer,
     sets_of_lookalikes,
 )
@@ -40,7 +48,6 @@ from nirapp.tasks.predict import is_learned, predict
 
 MIN_SAMPLES = 20
 MAX_REJECTED_SHARE = 0.2
-MAX_OUTSIDE_SHARE = 0.2  # of the reference values, outside their 95 % intervals
 
 ALARM_RAISED = Message(
     "validation_alarm",
@@ -270,8 +277,19 @@ def _tested(
         tests,
         by_lot is not None,
         sel,
-        (*samples.notes, *_counted_once(own.samples, alike)),
+        (
+            *samples.notes,
+            *_counted_once(own.samples, alike),
+            *doubt_notes(odd_references(own, predicted, reference)),
+        ),
     )
+
+
+def _with_samples(lab: Lab, calibration: Calibration) -> Calibration:
+    """A copy without samples could not tell its own from new ones. The lab may have them."""
+    if not (calibration.facts.summary and lab.history.path_of(calibration.parent).exists()):
+        return calibration
+    return replace(calibration, samples=lab.history.calibration(calibration.parent).samples)
 
 
 def validate(
@@ -288,7 +306,7 @@ def validate(
     `target` heads their reference values, if that is not the calibration's property. `tolerance`
     is the laboratory's own limit on RMSEP. The same samples tried again replace their entry.
     """
-    stated, rows = ready_for(lab, calibration, data)
+    stated, rows = ready_for(lab, _with_samples(lab, calibration), data)
     rows, found = comparable_target(stated, in_its_words(lab.history, stated.target, rows), target)
     if found is None:
         if rows.references:

@@ -1,4 +1,4 @@
-"""The ways of drying a sample, and the moisture that its weights give."""
+"""The ways of drying a sample."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,8 +48,3 @@ METHODS = {
 
 def method_named(name: str) -> Method:
     return next(method for method in METHODS.values() if method.name == name)
-
-
-def moisture(dish: float, wet: float, dry: float) -> float:
-    """Return % moisture on a wet basis, from weights that include the dish."""
-    return 100 * (wet - dry) / (wet - dish)

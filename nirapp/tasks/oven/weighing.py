@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chemometrics.translatable import N_
 from nirapp.messages import InputError, Message, short_list
-from nirapp.records.dishes import Dish, dishes
+from nirapp.records.dishes import Dish, dishes, moisture
 from nirapp.records.rows import Fruit, Member, ReferenceValue, Row, Weighing
 from nirapp.records.session import Session, edit
 from nirapp.records.targets import MOISTURE
@@ -15,7 +15,7 @@ from nirapp.records.times import now, seconds, stored_time
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.oven.coverage import WantedRange
-from nirapp.tasks.oven.methods import Method, method_named, moisture
+from nirapp.tasks.oven.methods import Method, method_named
 from nirapp.tasks.people import require_manager
 
 MAX_GRAMS = 10_000.0

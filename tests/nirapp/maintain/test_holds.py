@@ -1,6 +1,7 @@
 """Evidence against a calibration holds its lots, in whatever form it reached the lab."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtWidgets import QComboBox
@@ -11,6 +12,7 @@ from nirapp.records.history import OvenCheck
 from nirapp.records.rows import Fruit
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import LabValues
 from nirapp.tasks.review.corrections import Corrections
 from tests.support.commands import write_table
 
@@ -134,3 +136,70 @@ def test_a_lots_own_values_hold_it_under_any_calibration(run, lot, fruit_file):
     assert (run("close", "L1").status, decision(run)) == (1, "held")
     run("monitor", "sg.h5", "s.h5", "--acknowledge", "the dishes were mixed up")
     assert decision(run) == "pass"
+
+
+def test_no_acknowledgement_passes_a_lot_that_the_oven_puts_over_its_limit(
+    run, lot, calibration_file
+):
+    dry(run, lot, -16)
+    run("monitor", calibration_file, "--acknowledge", "Cleaned the tile")
+    closing = run("close", "L1")
+    assert (closing.status, decision(run), ",closed," in closing.out) == (1, "contradicted", True)
+    assert run("dispute", "L1", "-o", "L1.zip").status == run("info", "L1.zip").status == 0
+
+
+def test_a_dish_that_is_still_drying_counts_for_what_it_has_lost(run, lot):
+    fruit = [word for row in lot for word in ("--sample", row["sample"])]
+    assert run("oven", "s.h5", *fruit, "--dish", 1, "--empty", 20, "--wet", 30).status == 0
+    assert decision(run) == "pass"
+    assert run("oven", "s.h5", "--dish", 1, "--dry", 25.9).status == 0
+    assert decision(run) == "contradicted"
+
+
+def test_a_rejected_fruit_counts_once_it_has_a_lab_value():
+    results = [
+        SimpleNamespace(fruit=name, predicted=value, verdict=verdict)
+        for name, value, verdict in (("a", 24, "ok"), ("b", 9, "rejected"), ("c", 7, "rejected"))
+    ]
+    assert LabValues({"b": 45}, {"a": 20}).mean_with(results) == (24 + 45) / 2
+
+
+@pytest.fixture
+def harvest(run, lot, calibration_file):
+    """Write new samples whose lab values lie this much above their readings."""
+    run("simulate", "new.h5", "--fruit", 30, "--seed", 5)
+    fruit = nirapp.read("new.h5").averaged()
+    values = nirapp.predict(calibration_file, fruit).predicted + [0.1, -0.1] * 15
+    ids = [f"n{number}" for number in range(30)]
+    return lambda by: write_table(
+        f"new{by}.csv", fruit.axis, fruit.values, sample=ids, moisture=values + by
+    )
+
+
+def test_a_product_passes_nothing_on_the_version_that_was_off(run, harvest, calibration_file):
+    run("validate", calibration_file, harvest(5))
+    adjusted = run("adjust", calibration_file, harvest(5), "-o", "v2.h5")
+    assert "still use the version that was off, so their lots are held: A." in adjusted.err
+    assert run("monitor", calibration_file, "--acknowledge", "Adjusted").status == 1
+    assert decision(run) == "held"
+    run("product", "A", "--calibration", "v2.h5")
+    assert decision(run) == "pass"
+    assert run("monitor", calibration_file, "--acknowledge", "Kept for old stock").status == 0
+
+
+def test_an_adjustment_that_corrects_nothing_keeps_the_alarm(run, harvest, calibration_file):
+    run("validate", calibration_file, harvest(5))
+    run("adjust", calibration_file, harvest(0.3), "--method", "bias", "-o", "v2.h5")
+    run("product", "A", "--calibration", "v2.h5")
+    assert decision(run) == "held"
+
+
+def test_a_copy_is_not_validated_on_its_own_samples(run, lot, calibration_file, fruit_file):
+    run("export", calibration_file, "-o", "copy.h5")
+    own = run("validate", calibration_file, fruit_file, "--json").json["n_identical"]
+    assert run("validate", "copy.h5", fruit_file, "--json").json["n_identical"] == own > 100
+
+
+def test_a_limit_with_its_digits_swapped_is_remarked_on(run, lot):
+    assert "typed correctly" in run("product", "A", "--limit", "moisture=:82").err
+    assert "typed correctly" not in run("product", "A", "--limit", "moisture=:28").err
