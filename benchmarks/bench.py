@@ -122,7 +122,8 @@ def time_long_session(folder: Path, calibration: Path) -> None:
     station.connect(MOCK, lambda: folder / "long.h5")
     times: list[float] = []
     while len(times) < 10_050:
-        station.choose_lot(lot := f"lot {len(times) // 50}")
+        if (lot := f"lot {len(times) // 50}") != station.choices.lot:
+            station.choose_lot(lot)
         started = time.perf_counter()
         while not station.advance(who, Details(lot=lot)):
             pass
