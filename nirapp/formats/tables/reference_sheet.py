@@ -85,6 +85,14 @@ def _passed_over(table: Dataset) -> str:
     return " ".join(note.text for note in table.notes if isinstance(note, PassedOver))
 
 
+def _is_about_moisture(title: str, table: Dataset) -> bool:
+    """It may give another property's basis, or the heading may have its own."""
+    if _WET_BASIS.search(" ".join([title, *table.extra])):
+        return False
+    named = {property_and_unit(word)[0] for word in re.findall(r"\w+", folded(title))}
+    return MOISTURE in named or named.isdisjoint(folded(meaning(one)) for one in table.extra)
+
+
 def _basis_column(table: Dataset) -> tuple[Dataset, str | None]:
     """A column of units, or a title, may say that the moistures are on a dry basis."""
     for heading, cells in table.extra.items():
@@ -93,7 +101,8 @@ def _basis_column(table: Dataset) -> tuple[Dataset, str | None]:
         if folded(heading) in _UNIT_HEADINGS and any(map(_DRY_BASIS.search, cells)):
             return table, heading
     around = _passed_over(table)
-    if (said := _DRY_BASIS.search(around)) and not _WET_BASIS.search(around):
+    said = _DRY_BASIS.search(around)
+    if said and _is_about_moisture(around, table):
         return replace(table, extra=table.extra | {said[0]: texts([said[0]] * len(table))}), said[0]
     return table, None
 

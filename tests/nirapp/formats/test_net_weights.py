@@ -103,3 +103,9 @@ def test_a_tare_above_the_table_is_asked_about(tmp_path):
 def test_dishes_of_two_whole_weights_are_asked_about(tmp_path):
     with pytest.raises(Question):
         sheet(tmp_path, "sample,dish,wet,dry", *[f"S{n},{2 + n % 2},12.1,9.5" for n in range(20)])
+
+
+def test_a_title_may_give_the_basis_of_another_property(tmp_path):
+    rows = [f"{name},12.{number},9.{number}" for number, name in enumerate("ABC")]
+    found = sheet(tmp_path, "Protein on a dry basis,,", "sample,moisture,protein", *rows)
+    assert not any(target.is_dry_basis() for target in found.references)
