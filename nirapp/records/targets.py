@@ -12,9 +12,13 @@ MOISTURE = "moisture"
 _MOISTURE_NAMES = re.compile(
     r"(oven |reference )?(moisture|water)( content| value)?|mc|含水率|含水量|水分(含量)?|feuchte"
 )
+_LIKE_MOISTURE = re.compile(r"\b(moisture|water content|mc|feuchte)\b|含水[率量]|水分")
+_NO_LAB_VALUE = re.compile(r"activ|loss|predict|\b(nir|error|sd|limit|target)\b|活度|预测")
+_BARE_WET_BASIS = re.compile(r"(.+?)[\s_,]+(%? ?(?:w\.?b\.?|wet basis))", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.+?)[\s_]*(?:[(\[]([^)\]]*)[)\]]|[/,]?\s*(%)|[/_ ](g|mg|pct|percent))")
 _WET_PERCENT = re.compile(r"%?[ ,]*(w\.?b\.?|wet basis|湿基)?|g/100 ?g", re.IGNORECASE)
 _DRY_BASIS = re.compile(r"\b(dry|d\.?w?\.?b|d\.?[mw])\b|干基|干重|干物质|trocken", re.IGNORECASE)
+_DRY_HEADING = re.compile(r"\b(dry (basis|matter|weight)|d\.?w?\.?b|d\.?[mw])\b|干基|干重|干物质")
 _UNIT = re.compile(r".*[%/°‰].*|[mkμ]?[gml]|cm|ppm|n|克", re.IGNORECASE)
 
 
@@ -32,6 +36,8 @@ def split_unit(heading: str) -> tuple[str, str]:
 def property_and_unit(heading: str) -> tuple[str, str]:
     """Return what a heading means. Every spelling of moisture on a wet basis gives `moisture`."""
     name, unit = split_unit(heading)
+    if not unit and (match := _BARE_WET_BASIS.fullmatch(name)):
+        name, unit = match[1].rstrip(" %"), match[2]
     if _MOISTURE_NAMES.fullmatch(folded(name).rstrip(".")):
         if _WET_PERCENT.fullmatch(unit):
             return MOISTURE, "%" if unit else ""
@@ -59,7 +65,20 @@ class Target:
         return "; ".join(filter(None, (self.unit, self.method, self.basis))) or "method not stated"
 
     def procedure(self) -> str:
-        return "; ".join(filter(None, (self.method, self.basis)))
+        """Return how it was determined. A heading such as `Moisture 105C` is part of that."""
+        heading = self.property if self.may_be_moisture() and self.key() != MOISTURE else ""
+        return "; ".join(filter(None, (heading, self.method, self.basis)))
+
+    def may_be_moisture(self) -> bool:
+        """Return whether it is moisture in percent, under whatever heading and on either basis."""
+        name = folded(self.property)
+        is_named_so = _LIKE_MOISTURE.search(name) and not _NO_LAB_VALUE.search(name)
+        return bool(self.key() == MOISTURE or is_named_so) and ("%" in self.unit or not self.unit)
+
+    def is_of_dry_matter(self) -> bool:
+        """Like `is_dry_basis`, but a heading such as `Moisture (% d.b.)` may say so too."""
+        says_so = self.may_be_moisture() and _DRY_HEADING.search(folded(self.property))
+        return self.is_dry_basis() or bool(says_so)
 
     def is_dry_basis(self) -> bool:
         return "wet" not in folded(self.basis) and bool(_DRY_BASIS.search(folded(self.basis)))
@@ -95,9 +114,17 @@ class Target:
 
     def differs_only_in_procedure(self, other: "Target") -> bool:
         """Return whether the two are on one scale, and so may be one method in other words."""
-        is_on_scale = Target(self.property, self.unit).accepts(other)
-        is_on_scale &= self.is_dry_basis() == other.is_dry_basis()
-        return is_on_scale and self.conflict(other) is not None
+        if self.is_of_dry_matter() != other.is_of_dry_matter():
+            return False
+        if self.key() != other.key():
+            return self.may_be_moisture() and other.may_be_moisture()
+        return Target(self.property, self.unit).accepts(other) and self.conflict(other) is not None
+
+    def converted(self, value: float, other: "Target") -> float:
+        """Return the other's moisture on this one's basis."""
+        if self.is_of_dry_matter() == other.is_of_dry_matter():
+            return value
+        return 100 * value / (100 + value if other.is_of_dry_matter() else max(100 - value, 1e-9))
 
     def is_same_way(self, other: "Target") -> bool:
         """Return whether the two differ at most in spelling, or in leaving the unit unstated."""

@@ -232,7 +232,7 @@ def record_alarms(history: History, calibration: Calibration) -> None:
 
 
 def record_replaced(history: History, parent: Calibration, child: Calibration) -> None:
-    _record_alarm(history, parent, Alarm(child.id, child.name, REPLACED))
+    _record_alarm(history, parent, Alarm(child.id, parent.name, REPLACED))
 
 
 def record_failed_validation(

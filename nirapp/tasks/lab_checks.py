@@ -27,6 +27,10 @@ from nirapp.tasks.control_chart import RECENT_CHECKS, chart, points_of, record_a
 from nirapp.tasks.predict import is_learned, other_method, predict
 
 
+def _are_moistures(one: Target, other: Target) -> bool:
+    return one.may_be_moisture() and other.may_be_moisture()
+
+
 def _lab_values(wanted: Target, references: References) -> tuple[ReferenceColumn, Texts] | None:
     """Return each fruit's value, by the calibration's own method if it has one by that.
 
@@ -36,7 +40,7 @@ def _lab_values(wanted: Target, references: References) -> tuple[ReferenceColumn
     targets = [*own, *filter(wanted.differs_only_in_procedure, references)]
     if not targets:
         for target in references:
-            if target.key() == wanted.key():
+            if target.key() == wanted.key() or _are_moistures(target, wanted):
                 raise other_method(wanted, target)
         return None
     column = references[targets[0]]
@@ -109,27 +113,36 @@ class LabValues(NamedTuple):
             values.append(self.final.get(one.fruit, so_far))
         return float(np.mean([value for value in values if math.isfinite(value)]))
 
+    def are_already_wetter(self, results: Sequence[Result]) -> bool:
+        """Return whether the dishes that are still drying have lost more than was read."""
+        drying = [
+            one for one in results if one.fruit in self.at_least and one.verdict != Verdict.REJECTED
+        ]
+        return sum(self.at_least[one.fruit] - one.upper for one in drying) > 0
+
 
 def lab_values(history: History, target: Target, lot: Session | None) -> LabValues:
-    """Values count if they are on the target's scale, unless said to be by another method."""
+    """Values count, on the target's basis, unless they are said to be by another method."""
     found = LabValues({}, {})
     if not (lot and len(lot[Member])):
         return found
     answers = methods.answers(history, target)
 
     def counts(other: Target) -> bool:
-        may_be_same = target.differs_only_in_procedure(other)
+        may_be_same = target.differs_only_in_procedure(other) or _are_moistures(target, other)
         return target.is_comparable(other) or (may_be_same and answers.get(other.procedure(), True))
 
-    for other, column in fruit_references(lot).items():
-        if counts(other):
-            ids, values = lot[Fruit]["id"][column.is_known], column.values[column.is_known]
-            found.final.update(zip(ids.tolist(), values.tolist(), strict=True))
+    references = fruit_references(lot)
+    for other in sorted(filter(counts, references), key=target.is_comparable):  # its own come last
+        column = references[other]
+        ids, values = lot[Fruit]["id"][column.is_known], column.values[column.is_known]
+        for fruit, value in zip(ids.tolist(), values.tolist(), strict=True):
+            found.final[fruit] = target.converted(value, other)
     for dish in dishes(lot, Path()):
         if (dry := dish.grams("dry")) and counts(dish.reference.target()):
             so_far = moisture(dish.grams("dish")[0], dish.grams("wet")[0], dry[-1])
-            fruit = lot[Member].where(reference=dish.reference.id)["fruit"]
-            found.at_least.update(dict.fromkeys(fruit.tolist(), so_far))
+            for fruit in lot[Member].where(reference=dish.reference.id)["fruit"]:
+                found.at_least[fruit] = target.converted(so_far, dish.reference.target())
     return found
 
 

@@ -31,11 +31,7 @@ def in_its_words(history: History, wanted: Target, rows: Dataset) -> Dataset:
     """Return the rows with the values by an equal procedure named as the wanted target's."""
     others = list(filter(wanted.differs_only_in_procedure, rows.references))
     known = answers(history, wanted) if others else {}
-    renamed = {
-        one: replace(one, method=wanted.method, basis=wanted.basis)
-        for one in others
-        if known.get(one.procedure())
-    }
+    renamed = {one: wanted for one in others if known.get(one.procedure())}
     if not renamed:
         return rows
     columns = ((renamed.get(one, one), column) for one, column in rows.references.items())

@@ -164,10 +164,8 @@ def require_for_fruit(calibration: Calibration) -> None:
 
 
 def other_method(wanted: Target, found: Target) -> InputError:
-    ours, theirs = wanted.conflict(found) or (
-        wanted.basis or "wet basis",
-        found.basis or "wet basis",
-    )
+    bases = ("dry basis" if one.is_of_dry_matter() else "wet basis" for one in (wanted, found))
+    ours, theirs = wanted.conflict(found) or bases
     if wanted.differs_only_in_procedure(found):
         return InputError(
             "other_method",

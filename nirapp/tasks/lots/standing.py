@@ -33,6 +33,11 @@ from nirapp.tasks.lots.decision import (
 )
 from nirapp.tasks.lots.products import Criterion
 
+STILL_DRYING = Message(
+    "still_drying",
+    "Fruit of this lot have already lost more water in the oven than their readings allow. Finish "
+    "drying them first.",
+)
 _WORST_FIRST = (FAIL, CONTRADICTED, NO_BASIS, WITHHELD, MORE, TOO_CLOSE, HELD, PASS, UNJUDGED)
 
 
@@ -83,6 +88,9 @@ def standing(
     holds: Sequence[Message],
     wanted: int,
 ) -> Standing:
+    pairs = zip(results, from_lab, strict=True)
+    if any(values.at_least and values.are_already_wetter(own) for own, values in pairs):
+        holds = [*holds, STILL_DRYING]
     judgements = []
     for criterion, own, values in zip(criteria, results, from_lab, strict=True):
         judgement = judge(own, *criterion)

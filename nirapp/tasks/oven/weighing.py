@@ -121,7 +121,7 @@ def put_in(
         path, lambda session: _wet_rows(session, who, dish, [*dishes(session, path), *elsewhere])
     )
     answer = Message(
-        "in_dish", "{samples} is in dish {dish}.", samples=short_list(dish.samples), dish=dish.name
+        "in_dish", "Dish {dish} holds {samples}.", samples=short_list(dish.samples), dish=dish.name
     )
     return Weighed(answer, stored.notes)
 

@@ -229,7 +229,7 @@ def test_enter_leads_through_the_weighing_dialog(open_window, press, settle, qtb
         qtbot.keyClicks(dialog.focusWidget(), text)
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
     settle(window.bench)
-    assert "1 is in dish 14" in window.bench.banner.text()
+    assert "Dish 14 holds 1" in window.bench.banner.text()
 
 
 def test_a_question_is_answered_by_its_buttons_and_no_tick_sits_under_a_wet_fruit(

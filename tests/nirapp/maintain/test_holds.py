@@ -10,6 +10,7 @@ import nirapp
 from nirapp.gui.dialogs import FormDialog
 from nirapp.records.history import OvenCheck
 from nirapp.records.rows import Fruit
+from nirapp.records.targets import Target
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab
 from nirapp.tasks.lab_checks import LabValues
@@ -34,10 +35,10 @@ def decision(run):
     return run("lots", "--lot", "L1").rows[0]["decision"]
 
 
-def dry(run, rows, error, *options):
+def dry(run, rows, error, *options, heading="moisture"):
     values = [float(row["predicted"]) - error + 0.01 * n for n, row in enumerate(rows)]
     ids = [row["sample"] for row in rows]
-    sheet = write_table("oven.csv", [], [[]] * len(rows), sample=ids, moisture=values)
+    sheet = write_table("oven.csv", [], [[]] * len(rows), sample=ids, **{heading: values})
     return run("import", "s.h5", "--references", sheet, *options)
 
 
@@ -203,3 +204,32 @@ def test_a_copy_is_not_validated_on_its_own_samples(run, lot, calibration_file, 
 def test_a_limit_with_its_digits_swapped_is_remarked_on(run, lot):
     assert "typed correctly" in run("product", "A", "--limit", "moisture=:82").err
     assert "typed correctly" not in run("product", "A", "--limit", "moisture=:28").err
+
+
+@pytest.mark.parametrize(
+    ("heading", "error", "expected"),
+    [
+        ("moisture %wb", -8, "held"),
+        ("Moisture_wb", -8, "held"),
+        ("Moisture 105C", -8, "held"),
+        ("Moisture 105C", 0, "pass"),
+        ("Moisture (% d.b.)", -45, "contradicted"),  # 71 % of the dry matter is 41.5 % of the fruit
+        ("Moisture (% d.b.)", -35, "pass"),
+        ("Moisture loss", -30, "pass"),
+    ],
+)
+def test_moisture_counts_under_any_heading(run, lot, heading, error, expected):
+    assert dry(run, lot, error, heading=heading).status == 0
+    assert decision(run) == expected
+
+
+def test_a_moisture_is_converted_between_the_bases():
+    wet, on_dry = Target("moisture", "%"), Target("Moisture (% d.b.)", "% d.b.")
+    assert (wet.converted(100, on_dry), on_dry.converted(20, wet)) == (50, 25)
+
+
+def test_a_dish_that_is_already_wetter_than_its_reading_holds_the_lot(run, lot):
+    run("oven", "s.h5", "--sample", 1, "--dish", 1, "--empty", 20, "--wet", 30)
+    run("oven", "s.h5", "--dish", 1, "--dry", 26.7)
+    closing = run("close", "L1")
+    assert (decision(run), "Finish drying them first" in closing.err) == ("held", True)
