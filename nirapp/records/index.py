@@ -273,6 +273,14 @@ class Index:
             places[fruit_id].append(place)
         return places
 
+    def places_of(self, fruit_ids: Iterable[str]) -> list[str]:
+        """Return the sessions that hold any of these fruit, in whatever form."""
+        query = (
+            "SELECT DISTINCT place FROM fruit"
+            " WHERE NOT is_gone AND id IN (SELECT value FROM json_each(?)) ORDER BY place"
+        )
+        return [place for (place,) in self._select(query, json.dumps(list(fruit_ids)))]
+
     def differing_copies(self, lot_key: str) -> list[list[Copy]]:
         """Return all copies of each fruit that one has in this lot, and another has otherwise."""
         query = (

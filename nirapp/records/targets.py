@@ -12,7 +12,7 @@ MOISTURE = "moisture"
 _MOISTURE_NAMES = re.compile(
     r"(oven |reference )?(moisture|water)( content| value)?|mc|含水率|含水量|水分(含量)?|feuchte"
 )
-_LIKE_MOISTURE = re.compile(r"\b(moisture|water content|mc|feuchte)\b|含水[率量]|水分")
+_LIKE_MOISTURE = re.compile(r"\b(moisture|water content|h2o|mc|feuchte)\b|含水[率量]|水分")
 _NO_LAB_VALUE = re.compile(r"activ|loss|predict|\b(nir|error|sd|limit|target)\b|活度|预测")
 _BARE_WET_BASIS = re.compile(r"(.+?)[\s_,]+(%? ?(?:w\.?b\.?|wet basis))", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.+?)[\s_]*(?:[(\[]([^)\]]*)[)\]]|[/,]?\s*(%)|[/_ ](g|mg|pct|percent))")

@@ -16,11 +16,12 @@ from nirapp.records.dataset import Dataset
 from nirapp.records.ids import new_ids
 from nirapp.records.references import References
 from nirapp.records.request import ReadOptions
-from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Row
+from nirapp.records.rows import Edit, Event, Fruit, Member, Point, ReferenceValue, Result, Row
 from nirapp.records.sample_info import FIELDS
 from nirapp.records.session import Session, edit
 from nirapp.records.session_dataset import fruit_dataset
 from nirapp.records.table import Table
+from nirapp.records.targets import Target
 from nirapp.records.times import time_texts
 from nirapp.tasks.actor import Actor
 from nirapp.tasks.lab import Lab, Stored
@@ -134,6 +135,25 @@ def add_spectra(session: Session, rows: Dataset) -> Session:
     return session.extended(*added.tables.values())
 
 
+def _checks_nothing(session: Session, sheet: Dataset) -> list[Message]:
+    """A mistyped heading makes a property of its own, which no reading is compared with."""
+    read = [Target(name) for name in dict.fromkeys(session[Result]["property"])]
+    if not read or any(
+        one.key() == given.key() or (one.may_be_moisture() and given.may_be_moisture())
+        for one in read
+        for given in sheet.references
+    ):
+        return []
+    note = Message(
+        "checks_nothing",
+        "These values are of {given}, so they do not check the readings of {read}. If they should, "
+        "correct the heading and import the sheet again.",
+        given=short_list(one.property for one in sheet.references),
+        read=short_list(one.property for one in read),
+    )
+    return [note]
+
+
 def add_references(session: Session, sheet: Dataset, who: Actor) -> tuple[Session, list[Message]]:
     """A value that the fruit already has is passed over; another one is listed and left out."""
     if not sheet.references:
@@ -145,6 +165,7 @@ def add_references(session: Session, sheet: Dataset, who: Actor) -> tuple[Sessio
     known, found = known.take(rows >= 0), sheet.take(rows[rows >= 0])
     references, present, conflicts = new_values(known, found.references)
 
+    notes += _checks_nothing(session, sheet)
     edits: list[Edit] = []
     for field in SHEET_FIELDS:
         for row in np.flatnonzero(found.info.is_known(field) & ~known.info.is_known(field)):

@@ -1,5 +1,6 @@
 """Products: the calibrations, limits and numbers of points and fruit that a lot is judged by."""
 
+import contextlib
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
@@ -11,8 +12,11 @@ from nirapp.records.cells import number_text
 from nirapp.records.labels import name_key
 from nirapp.records.register import Product, Specification, audit_line
 from nirapp.records.targets import Target
+from nirapp.tasks import sessions
 from nirapp.tasks.actor import Actor
+from nirapp.tasks.control_chart import chart
 from nirapp.tasks.lab import Lab
+from nirapp.tasks.lab_checks import update_chart
 from nirapp.tasks.lots.decision import MIN_FRUIT, Limits, doubtful_limits, require_plausible
 from nirapp.tasks.people import require_manager
 from nirapp.tasks.predict import require_for_fruit
@@ -247,6 +251,21 @@ def amend_product(
     return product, notes
 
 
+def _chart_what_alarmed(lab: Lab, old: Calibration, new: Calibration) -> None:
+    """The lab checks that raised an open alarm are put to the calibration that takes over."""
+    if new.facts.adjustment and new.facts.adjustment.corrects == old.fingerprint:
+        return
+    labels = {alarm.label for alarm in chart(lab.history, old).open_alarms}
+    checks = lab.history.oven_checks(old.model_id) if labels else []
+    if not (ids := {check.fruit for check in checks if (check.lot or check.sample) in labels}):
+        return
+    sessions.refresh(lab)
+    for place in lab.index.places_of(ids):
+        # A session that is away, or values that it cannot be compared with, say nothing of it.
+        with contextlib.suppress(InputError), lab.turn:
+            update_chart(lab.history, new, lab.read(lab.home / place), ids)
+
+
 def define_product(
     lab: Lab,
     who: Actor,
@@ -285,6 +304,9 @@ def define_product(
         return product
     for calibration in calibrations:
         lab.history.add(calibration, who.name)
+        before = _by_property(lab, old).get(calibration.target.key())
+        if before and before.calibration.model_id != calibration.model_id:
+            _chart_what_alarmed(lab, before.calibration, calibration)
     product = product._replace(version=product.version + 1)
     change = audit_line(
         who.name, "product", product.name, product_text(old), product_text(product), why

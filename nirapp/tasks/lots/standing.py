@@ -1,7 +1,8 @@
 """How a lot stands: all its fruit, wherever they were measured, against every property."""
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from nirapp.records.calibration import Calibration
 from nirapp.records.dataset import same_axis
 from nirapp.records.history import Kind
 from nirapp.records.labels import name_key
-from nirapp.records.rows import Fruit, Point, Result
+from nirapp.records.rows import Fruit, Member, Point, ReferenceValue, Result, Weighing
 from nirapp.records.session import Session
 from nirapp.records.subsets import in_lot, with_fruit
 from nirapp.tasks import sessions
@@ -38,6 +39,7 @@ STILL_DRYING = Message(
     "Fruit of this lot have already lost more water in the oven than their readings allow. Finish "
     "drying them first.",
 )
+_LAB_ROWS = (ReferenceValue, Member, Weighing)
 _WORST_FIRST = (FAIL, CONTRADICTED, NO_BASIS, WITHHELD, MORE, TOO_CLOSE, HELD, PASS, UNJUDGED)
 
 
@@ -176,12 +178,26 @@ def _without_twins(part: Session, whole: Session) -> Session:
     return with_fruit(part, set(part[Fruit]["id"]) - twins) if twins else part
 
 
+def _with_values_of_copies(lab: Lab, whole: Session, read: Collection[str]) -> Session:
+    """A fruit's lab value may have been entered on an exported copy of it."""
+    ids = set(whole[Fruit]["id"])
+    for place in lab.index.places_of(ids):
+        if place not in read and (wanted := ids - set(whole[Member]["fruit"])):
+            with contextlib.suppress(Problem):  # a copy may be moved or deleted
+                copy = with_fruit(lab.read(lab.home / place), wanted)
+                whole = whole.extended(
+                    *(table for table in whole.lacking(copy) if table.row_type in _LAB_ROWS)
+                )
+    return whole
+
+
 def lot_fruit(lab: Lab, lot: str) -> Session | None:
     """Return every fruit that the lab's index has under this name, once, as one session."""
     if problem := sessions.disagreement(lab, lot):
         raise problem
     whole: Session | None = None
-    for place, part in _parts(lab, lot) if name_key(lot) else ():
+    parts = dict(_parts(lab, lot) if name_key(lot) else ())
+    for place, part in parts.items():
         if whole and not same_axis(whole.axis, part.axis):
             raise InputError(
                 "lot_on_two_axes",
@@ -191,7 +207,7 @@ def lot_fruit(lab: Lab, lot: str) -> Session | None:
                 place=place,
             )
         whole = whole.extended(*whole.lacking(_without_twins(part, whole))) if whole else part
-    return whole
+    return _with_values_of_copies(lab, whole, parts) if whole else None
 
 
 def current_fruit(lab: Lab, lot: str, *, thoroughly: bool = False) -> Session | None:

@@ -210,7 +210,7 @@ def test_calibrating_again_from_the_same_data_escapes_no_alarm(lab, run):
     run("product", "A", "--calibration", "m.h5")
     lab.measure("s.h5", "K")
     lab.raise_an_alarm()
-    for name, decision in (("other.h5", "pass"), ("twin.h5", "held")):
+    for name, decision in (("other.h5", "held"), ("twin.h5", "held")):
         assert run("product", "A", "--calibration", name).status == 0
         assert lab.lots("--lot", "K")[0]["decision"] == decision
     run("monitor", "twin.h5", "--acknowledge", "Wrong dishes")

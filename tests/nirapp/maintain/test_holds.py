@@ -233,3 +233,17 @@ def test_a_dish_that_is_already_wetter_than_its_reading_holds_the_lot(run, lot):
     run("oven", "s.h5", "--dish", 1, "--dry", 26.7)
     closing = run("close", "L1")
     assert (decision(run), "Finish drying them first" in closing.err) == ("held", True)
+
+
+def test_values_on_an_exported_copy_count_for_the_lot(run, lot):
+    run("export", "s.h5", "-o", "x.csv")
+    run("import", "x.h5", "x.csv")
+    ids = [row["sample"] for row in lot]
+    sheet = write_table("o.csv", [], [[]] * 6, sample=ids, moisture=range(42, 48))
+    run("import", "x.h5", "--references", sheet)
+    assert decision(run) == "contradicted"
+
+
+def test_values_under_a_mistyped_heading_are_said_to_check_nothing(run, lot):
+    assert "do not check the readings of moisture" in dry(run, lot, -8, heading="Moisure").err
+    assert "do not check" not in dry(run, lot, 0).err
